@@ -1,0 +1,117 @@
+// The peer that the benchmarks time: CUB under nvcc, hipCUB under hipcc.
+// Each sort follows the two-call protocol, out of place, and returns the runtime's error code.
+#include <cstdint>
+
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#include <hipcub/hipcub.hpp>
+namespace peer = hipcub;
+using Stream = hipStream_t;
+#define RUNTIME(name) hip##name
+#else
+#include <cub/cub.cuh>
+#include <thrust/execution_policy.h>
+#include <thrust/sort.h>
+namespace peer = cub;
+using Stream = cudaStream_t;
+#define RUNTIME(name) cuda##name
+#endif
+
+using u32 = uint32_t;
+using u64 = uint64_t;
+
+// `Job` of benches/sort/peer.rs.
+struct Job {
+    void* temp;
+    size_t temp_bytes;
+    void *keys_in, *keys_out, *values_in, *values_out;
+    size_t len;
+    Stream stream;
+};
+
+template <class K> int radix_keys(Job& j) {
+    return peer::DeviceRadixSort::SortKeys(j.temp, j.temp_bytes, (const K*)j.keys_in,
+                                           (K*)j.keys_out, int(j.len), 0, sizeof(K) * 8, j.stream);
+}
+
+template <class K, class V> int radix_pairs(Job& j, int bits = sizeof(K) * 8) {
+    return peer::DeviceRadixSort::SortPairs(j.temp, j.temp_bytes, (const K*)j.keys_in,
+                                            (K*)j.keys_out, (const V*)j.values_in, (V*)j.values_out,
+                                            int(j.len), 0, bits, j.stream);
+}
+
+// In place, on the output, which the caller has filled with the input.
+template <class K, class Less> int merge_keys(Job& j, Less less) {
+    return peer::DeviceMergeSort::StableSortKeys(j.temp, j.temp_bytes, (K*)j.keys_out, int(j.len),
+                                                 less, j.stream);
+}
+
+template <int BYTES> struct alignas(BYTES % 16 == 0 ? 16 : 4) Record {
+    u32 words[BYTES / 4];
+};
+
+struct ByValue {
+    __host__ __device__ bool operator()(u32 a, u32 b) const { return a < b; }
+};
+
+struct ByTwoFields {
+    template <class R> __host__ __device__ bool operator()(const R& a, const R& b) const {
+        return a.words[0] != b.words[0] ? a.words[0] < b.words[0] : a.words[1] > b.words[1];
+    }
+};
+
+__global__ void count_up(u32* items, u32 len) {
+    const u32 i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < len) items[i] = i;
+}
+
+__global__ void find_difference(const u32* a, const u32* b, size_t len, u32* found) {
+    const size_t stride = size_t(gridDim.x) * blockDim.x;
+    for (size_t i = size_t(blockIdx.x) * blockDim.x + threadIdx.x; i < len; i += stride) {
+        if (a[i] != b[i]) *found = 1;
+    }
+}
+
+extern "C" {
+
+int peer_radix_u32(Job& j) { return radix_keys<u32>(j); }
+int peer_radix_u64(Job& j) { return radix_keys<u64>(j); }
+int peer_radix_f32(Job& j) { return radix_keys<float>(j); }
+int peer_radix_u32_u32(Job& j) { return radix_pairs<u32, u32>(j); }
+int peer_radix_u64_u32(Job& j) { return radix_pairs<u64, u32>(j); }
+int peer_merge_u32(Job& j) { return merge_keys<u32>(j, ByValue{}); }
+int peer_merge_16(Job& j) { return merge_keys<Record<16>>(j, ByTwoFields{}); }
+
+int peer_radix_f32_descending(Job& j) {
+    return peer::DeviceRadixSort::SortKeysDescending(j.temp, j.temp_bytes, (const float*)j.keys_in,
+                                                     (float*)j.keys_out, int(j.len), 0, 32,
+                                                     j.stream);
+}
+
+// Ids on 6 bits with their positions, which it has to write out first.
+int peer_routing(Job& j) {
+    if (j.temp) count_up<<<(j.len + 255) / 256, 256, 0, j.stream>>>((u32*)j.values_in, u32(j.len));
+    return radix_pairs<int32_t, u32>(j, 6);
+}
+
+// As a user calls it: in place on the output, finding its own scratch, and waiting.
+int peer_thrust_u32(Job& j) {
+#ifdef __HIP__
+    return RUNTIME(ErrorNotSupported);
+#else
+    if (j.temp) thrust::sort(thrust::device, (u32*)j.keys_out, (u32*)j.keys_out + j.len);
+    return 0;
+#endif
+}
+
+int peer_copy(void* dst, const void* src, size_t bytes, Stream stream) {
+    return RUNTIME(MemcpyAsync)(dst, src, bytes, RUNTIME(MemcpyDeviceToDevice), stream);
+}
+
+// Sets `*found` if the buffers differ, and waits.
+int peer_compare(const u32* a, const u32* b, size_t bytes, u32* found, Stream stream) {
+    find_difference<<<1024, 256, 0, stream>>>(a, b, bytes / 4, found);
+    const int launched = RUNTIME(GetLastError)();
+    return launched ? launched : RUNTIME(StreamSynchronize)(stream);
+}
+}

@@ -1,0 +1,224 @@
+//! What is timed.
+
+use hipthrust::__private::{Described, Outcome, Source, binary};
+use hipthrust::order::{Bits, Greater, Less};
+use hipthrust::{DeviceOrd, DeviceType, Order, Positions, device_fn, prim};
+
+use crate::inputs::{Keys, mix, normal};
+use crate::peer::{Sort, peer};
+use crate::work::{Form, Ours, Prepare, Rival, Work};
+
+pub struct Case {
+    pub name: String,
+    /// Each length, as a power of two.
+    pub sizes: Vec<u32>,
+    pub work: Box<dyn Prepare>,
+}
+
+fn case(name: &str, sizes: impl IntoIterator<Item = u32>, work: impl Prepare + 'static) -> Case {
+    Case { name: name.into(), sizes: sizes.into_iter().collect(), work: Box::new(work) }
+}
+
+fn keys_only<K>(
+    key: impl Fn(usize, usize) -> K + Sync + 'static,
+    form: Form,
+    ours: Ours<K, ()>,
+    peer: Option<Sort>,
+) -> Work<K, ()> {
+    Work { key: Box::new(key), value: |_| (), form, ours, rival: Rival::Peer(peer) }
+}
+
+fn radix_keys<K: DeviceOrd>(
+    key: impl Fn(usize, usize) -> K + Sync + 'static,
+    peer: Option<Sort>,
+) -> Work<K, ()>
+where
+    Less: hipthrust::order::RadixOrder<K>,
+{
+    let ours: Ours<K, ()> =
+        |p, temp, i, o| prim::radix_sort_keys(p, temp, (&i.keys, &mut o.keys), Less);
+    keys_only(key, Form::OutOfPlace, ours, peer)
+}
+
+fn radix_pairs<K: DeviceOrd>(
+    key: impl Fn(usize, usize) -> K + Sync + 'static,
+    peer: Option<Sort>,
+) -> Work<K, u32>
+where
+    Less: hipthrust::order::RadixOrder<K>,
+{
+    let ours: Ours<K, u32> = |p, temp, i, o| {
+        prim::radix_sort_pairs(p, temp, (&i.keys, &mut o.keys), (&i.values, &mut o.values), Less)
+    };
+    Work {
+        key: Box::new(key),
+        value: |i| mix(!(i as u64)) as u32,
+        form: Form::OutOfPlace,
+        ours,
+        rival: Rival::Peer(peer),
+    }
+}
+
+fn narrow(keys: Keys) -> impl Fn(usize, usize) -> u32 {
+    move |i, len| keys.word(i, len, 32) as u32
+}
+
+fn wide(keys: Keys) -> impl Fn(usize, usize) -> u64 {
+    move |i, len| keys.word(i, len, 64)
+}
+
+#[derive(Clone, Copy, DeviceType)]
+#[repr(C)]
+struct Record<const REST: usize> {
+    a: u32,
+    b: u32,
+    rest: [u32; REST],
+}
+
+fn records<const REST: usize>(keys: Keys) -> impl Fn(usize, usize) -> Record<REST> {
+    move |i, len| {
+        let word: u64 = keys.word(i, len, 64);
+        Record { a: (word >> 32) as u32, b: !word as u32, rest: [i as u32; REST] }
+    }
+}
+
+fn by_two_fields<const REST: usize>() -> impl Order<Record<REST>> {
+    device_fn!(|x: &Record<REST>, y: &Record<REST>| x.a.cmp(&y.a).then(y.b.cmp(&x.b)))
+}
+
+/// A comparator whose C++ is written by hand, for the same kernels that `device_fn!` feeds.
+macro_rules! in_cpp {
+    ($T:ty, $rust:expr, $cpp:literal) => {
+        binary((), |x: &$T, y: &$T| -> Outcome<bool> { Ok($rust(x, y)) }, |source: &mut Source| {
+            let item: String = source.declare(<$T>::TYPE);
+            let text = concat!(
+                "struct @ { FaultSink sink; HT_FN bool call(Fault&, Ref<$0$> p, Ref<$0$> q) const {",
+                "const $0$ &x = *p, &y = *q; return ", $cpp, "; } };\n"
+            );
+            source.function("by_hand", text, &[item])
+        })
+    };
+}
+
+/// `all` adds every size and every skewed input to the headline cases.
+pub fn cases(all: bool) -> Vec<Case> {
+    use Keys::*;
+    let every = |from: u32, to: u32| -> Vec<u32> {
+        if all { (from..=to).collect() } else { vec![14, 20, 24, to] }
+    };
+    let mut cases: Vec<Case> = vec![
+        case("radix u32", every(10, 28), radix_keys(narrow(Uniform), peer!(peer_radix_u32))),
+        case("radix u64", [24, 28], radix_keys(wide(Uniform), peer!(peer_radix_u64))),
+        case(
+            "radix u32/u32",
+            every(10, 28),
+            radix_pairs(narrow(Uniform), peer!(peer_radix_u32_u32)),
+        ),
+        case("radix u64/u32", [24, 28], radix_pairs(wide(Uniform), peer!(peer_radix_u64_u32))),
+        case("radix f32 normal", [28], radix_keys(|i, _| normal(i), peer!(peer_radix_f32))),
+        case(
+            "radix f32 normal descending",
+            [28],
+            keys_only(
+                |i, _| normal(i),
+                Form::OutOfPlace,
+                |p, temp, i, o| prim::radix_sort_keys(p, temp, (&i.keys, &mut o.keys), Greater),
+                peer!(peer_radix_f32_descending),
+            ),
+        ),
+        case("radix u64 below 2^24", [28], radix_keys(wide(Below2To24), peer!(peer_radix_u64))),
+        case("radix u32 Sorted", [28], radix_keys(narrow(Sorted), peer!(peer_radix_u32))),
+        case(
+            "routing i32 on 6 bits",
+            [14],
+            Work {
+                key: Box::new(|i, _| (mix(i as u64) % 64) as i32),
+                value: |_| 0u32,
+                form: Form::OutOfPlace,
+                ours: |p, temp, i, o| {
+                    prim::radix_sort_pairs(
+                        p,
+                        temp,
+                        (&i.keys, &mut o.keys),
+                        Positions(&mut o.values),
+                        Bits(0..6),
+                    )
+                },
+                rival: Rival::Peer(peer!(peer_routing)),
+            },
+        ),
+        case(
+            "merge u32",
+            [24, 28],
+            keys_only(
+                narrow(Uniform),
+                Form::InPlace,
+                |p, temp, _, o| {
+                    prim::merge_sort_keys(
+                        p,
+                        temp,
+                        &mut o.keys,
+                        device_fn!(|a: &u32, b: &u32| a < b),
+                    )
+                },
+                peer!(peer_merge_u32),
+            ),
+        ),
+    ];
+    let merge_16 = || {
+        keys_only(
+            records::<2>(Uniform),
+            Form::InPlace,
+            |p, temp, _, o| prim::merge_sort_keys(p, temp, &mut o.keys, by_two_fields()),
+            peer!(peer_merge_16),
+        )
+    };
+    cases.push(case("merge 16-byte", [26], merge_16()));
+    let by_hand: Ours<Record<2>, ()> = |p, temp, _, o| {
+        let less = |x: &Record<2>, y: &Record<2>| (x.a, y.b) < (y.a, x.b);
+        prim::merge_sort_keys(
+            p,
+            temp,
+            &mut o.keys,
+            in_cpp!(Record<2>, less, "x.m_a != y.m_a ? x.m_a < y.m_a : x.m_b > y.m_b"),
+        )
+    };
+    cases.push(case(
+        "merge 16-byte against C++ comparator",
+        [26],
+        Work { rival: Rival::Ourselves(by_hand), ..merge_16() },
+    ));
+
+    if all {
+        if cfg!(feature = "cuda") {
+            let sort: Ours<u32, ()> = |p, temp, _, o| {
+                temp.map_or(Ok(()), |_| hipthrust::sort(p, &mut o.keys)).map(|()| 1)
+            };
+            cases.push(case(
+                "sort u32 against Thrust",
+                10..=20,
+                keys_only(narrow(Uniform), Form::AsCalled, sort, peer!(peer_thrust_u32)),
+            ));
+        }
+        for keys in [Zipf, Distinct16, AllEqual, Reversed, NearlySorted, AndOfFour, OneHugeBucket] {
+            cases.extend([
+                case(
+                    &format!("radix u32 {keys:?}"),
+                    [24, 28],
+                    radix_keys(narrow(keys), peer!(peer_radix_u32)),
+                ),
+                case(
+                    &format!("radix u64 {keys:?}"),
+                    [24, 28],
+                    radix_keys(wide(keys), peer!(peer_radix_u64)),
+                ),
+                case(
+                    &format!("radix u64/u32 {keys:?}"),
+                    [24, 28],
+                    radix_pairs(wide(keys), peer!(peer_radix_u64_u32)),
+                ),
+            ]);
+        }
+    }
+    cases
+}

@@ -1,0 +1,65 @@
+//! The keys that are sorted. Each is a function of its index, so they are made in parallel.
+
+use rayon::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keys {
+    Uniform,
+    Below2To24,
+    Sorted,
+    Reversed,
+    /// Sorted, but for one key in a hundred, which is random.
+    NearlySorted,
+    /// The value `k` comes in proportion to `1 / k`, and is hashed, as ids are.
+    Zipf,
+    Distinct16,
+    AllEqual,
+    AndOfFour,
+    /// Nine keys in ten share their top 16 bits.
+    OneHugeBucket,
+}
+
+/// SplitMix64's output function (Steele, Lea and Flood, 2014).
+pub fn mix(x: u64) -> u64 {
+    let x: u64 = x.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let x: u64 = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x: u64 = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
+}
+
+fn fraction(word: u64) -> f64 {
+    ((word >> 11) + 1) as f64 / (1u64 << 53) as f64
+}
+
+impl Keys {
+    /// Key `i` of `len`, in the low `bits` bits.
+    pub fn word(self, i: usize, len: usize, bits: u32) -> u64 {
+        let random = |stream: u64| mix(i as u64 + (stream << 40));
+        let ramp = |i: usize| i as u64 * (u64::MAX / len as u64);
+        let word: u64 = match self {
+            Self::Uniform => random(0),
+            Self::Below2To24 => return random(0) >> 40,
+            Self::Sorted => ramp(i),
+            Self::Reversed => ramp(len - 1 - i),
+            Self::NearlySorted if random(1) % 100 == 0 => random(0),
+            Self::NearlySorted => ramp(i),
+            Self::Zipf => mix((len as f64).powf(fraction(random(0))) as u64),
+            Self::Distinct16 => mix(random(0) % 16),
+            Self::AllEqual => mix(0),
+            Self::AndOfFour => random(0) & random(1) & random(2) & random(3),
+            Self::OneHugeBucket if random(1) % 10 == 0 => random(0),
+            Self::OneHugeBucket => 0x5eed << 48 | random(0) >> 16,
+        };
+        word >> (64 - bits)
+    }
+}
+
+/// A standard normal, by the Box-Muller transform.
+pub fn normal(i: usize) -> f32 {
+    let (u, v) = (fraction(mix(i as u64)), fraction(mix(!(i as u64))));
+    ((-2.0 * u.ln()).sqrt() * (std::f64::consts::TAU * v).cos()) as f32
+}
+
+pub fn generate<T: Send>(len: usize, item: &(dyn Fn(usize, usize) -> T + Sync)) -> Vec<T> {
+    (0..len).into_par_iter().map(|i| item(i, len)).collect()
+}

@@ -1,0 +1,176 @@
+//! One piece of work with its buffers, which either side can be timed on.
+
+use std::time::{Duration, Instant};
+
+use hipthrust::__private::device_time;
+use hipthrust::{DeviceSliceMut, DeviceVec, Policy, Result};
+
+use crate::inputs::generate;
+use crate::peer::{self, Job, Peer};
+
+pub trait Item: Copy + Send + Sync + 'static {}
+impl<T: Copy + Send + Sync + 'static> Item for T {}
+
+pub struct Columns<K, V> {
+    pub keys: DeviceVec<K>,
+    pub values: DeviceVec<V>,
+}
+
+/// One call of the two-call protocol: from an input, to an output.
+pub type Ours<K, V> = fn(
+    &Policy,
+    Option<DeviceSliceMut<'_, u8>>,
+    &Columns<K, V>,
+    &mut Columns<K, V>,
+) -> Result<usize>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    OutOfPlace,
+    /// The output is filled with the input before the timing starts.
+    InPlace,
+    /// In place, and timed by the wall clock until the call has returned.
+    AsCalled,
+}
+
+/// What we are timed against.
+#[derive(Clone, Copy)]
+pub enum Rival<K, V> {
+    Peer(Option<peer::Sort>),
+    Ourselves(Ours<K, V>),
+}
+
+pub struct Work<K, V> {
+    pub key: Box<dyn Fn(usize, usize) -> K + Sync>,
+    pub value: fn(usize) -> V,
+    pub form: Form,
+    pub ours: Ours<K, V>,
+    pub rival: Rival<K, V>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Ours,
+    Rival,
+    /// One device copy of the same bytes.
+    Copy,
+}
+
+pub trait Prepare {
+    fn prepare<'a>(&'a self, policy: &Policy, len: usize) -> Result<Box<dyn Prepared + 'a>>;
+}
+
+pub trait Prepared {
+    /// Runs one side once. `None` if it is not available.
+    fn time(&mut self, policy: &Policy, side: Side) -> Result<Option<Duration>>;
+
+    /// Whether both sides' last outputs have the same bytes.
+    fn outputs_match(&self, policy: &Policy) -> Result<Option<bool>>;
+}
+
+struct Buffers<'a, K, V> {
+    work: &'a Work<K, V>,
+    input: Columns<K, V>,
+    /// Ours, then the rival's.
+    outputs: [Columns<K, V>; 2],
+    temp: DeviceVec<u8>,
+}
+
+impl<K: Item, V: Item> Prepare for Work<K, V> {
+    fn prepare<'a>(&'a self, policy: &Policy, len: usize) -> Result<Box<dyn Prepared + 'a>> {
+        let value: fn(usize) -> V = self.value;
+        let input = Columns {
+            keys: DeviceVec::from_slice(policy, &generate(len, &*self.key))?,
+            values: DeviceVec::from_slice(policy, &generate(len, &|i, _| value(i)))?,
+        };
+        let output = || -> Result<Columns<K, V>> {
+            let keys = DeviceVec::filled(policy, (self.key)(0, len), len)?;
+            Ok(Columns { keys, values: DeviceVec::filled(policy, value(0), len)? })
+        };
+        let temp = DeviceVec::filled(policy, 0, 1)?;
+        Ok(Box::new(Buffers { work: self, input, outputs: [output()?, output()?], temp }))
+    }
+}
+
+impl<K: Item, V: Item> Prepared for Buffers<'_, K, V> {
+    fn time(&mut self, policy: &Policy, side: Side) -> Result<Option<Duration>> {
+        let Self { work, input, outputs, temp } = self;
+        let (peer, output) = (Peer::on(policy), &mut outputs[usize::from(side != Side::Ours)]);
+        let refill = |output: &mut Columns<K, V>| -> Result<()> {
+            match peer {
+                Some(peer) => {
+                    peer.copy(&mut output.keys, &input.keys);
+                    peer.copy(&mut output.values, &input.values);
+                }
+                None => {
+                    output.keys = DeviceVec::from_slice(policy, &input.keys.to_vec()?)?;
+                    output.values = DeviceVec::from_slice(policy, &input.values.to_vec()?)?;
+                }
+            }
+            Ok(())
+        };
+        let timed = |run: &mut dyn FnMut(&Policy) -> Result<()>| -> Result<Option<Duration>> {
+            policy.synchronize()?;
+            if work.form == Form::AsCalled && side != Side::Copy {
+                let start = Instant::now();
+                return run(policy).map(|()| Some(start.elapsed()));
+            }
+            let queueing: Policy = hipthrust::__private::queueing(policy);
+            device_time(policy, || run(&queueing)).map(Some)
+        };
+        let reserve = |temp: &mut DeviceVec<u8>, bytes: usize| -> Result<()> {
+            if temp.len() < bytes {
+                *temp = DeviceVec::filled(policy, 0, bytes)?;
+            }
+            Ok(())
+        };
+        if work.form != Form::OutOfPlace {
+            refill(output)?;
+        }
+
+        match (side, work.rival, peer) {
+            (Side::Copy, _, Some(_)) => timed(&mut |_| refill(output)),
+            (Side::Ours, ..) | (Side::Rival, Rival::Ourselves(_), _) => {
+                let sort: Ours<K, V> = match work.rival {
+                    Rival::Ourselves(sort) if side == Side::Rival => sort,
+                    _ => work.ours,
+                };
+                reserve(temp, sort(policy, None, input, output)?)?;
+                timed(&mut |policy| sort(policy, Some(temp.slice_mut(..)), input, output).map(drop))
+            }
+            (Side::Rival, Rival::Peer(Some(sort)), Some(peer)) => {
+                let mut job = Job {
+                    temp: std::ptr::null_mut(),
+                    temp_bytes: 0,
+                    keys_in: input.keys.as_ptr().cast(),
+                    keys_out: output.keys.as_mut_ptr().cast(),
+                    values_in: input.values.as_ptr().cast(),
+                    values_out: output.values.as_mut_ptr().cast(),
+                    len: input.keys.len(),
+                    stream: peer.stream,
+                };
+                // SAFETY: the buffers hold the types that the peer's function is named for, and the
+                // timing waits for it.
+                let run = |job: &mut Job| peer::check(unsafe { sort(job) });
+                run(&mut job);
+                reserve(temp, job.temp_bytes)?;
+                job.temp = temp.as_mut_ptr();
+                timed(&mut |_| {
+                    run(&mut job);
+                    Ok(())
+                })
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn outputs_match(&self, policy: &Policy) -> Result<Option<bool>> {
+        let ([ours, theirs], Some(peer)) = (&self.outputs, Peer::on(policy)) else {
+            return Ok(None);
+        };
+        Ok(Some(
+            peer.same(policy, &ours.keys, &theirs.keys)?
+                && peer.same(policy, &ours.values, &theirs.values)?,
+        ))
+    }
+}

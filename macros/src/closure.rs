@@ -1,0 +1,140 @@
+//! `device_fn!`: a list of captures and a closure.
+
+use proc_macro2::{Span, TokenStream};
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Error, ExprClosure, Ident, Pat, Result, ReturnType, Token, Type, bracketed, token};
+
+use crate::limits;
+use crate::names::{emit, support};
+use crate::translate::{Parameter, Translated, Translator, ungroup_type};
+
+struct Capture {
+    name: Ident,
+    ty: Type,
+}
+
+struct Input {
+    captures: Punctuated<Capture, Token![,]>,
+    closure: ExprClosure,
+}
+
+impl Parse for Capture {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let name: Ident = input.parse()?;
+        if input.parse::<Token![:]>().is_err() {
+            let message =
+                format!("a capture needs its type, as in `[{name}: f32]` or `[{name}: &[u8]]`");
+            return Err(Error::new(name.span(), message));
+        }
+        Ok(Self { name, ty: input.parse()? })
+    }
+}
+
+impl Parse for Input {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let mut captures = Punctuated::new();
+        if input.peek(token::Bracket) {
+            let list;
+            bracketed!(list in input);
+            captures = Punctuated::parse_terminated(&list)?;
+        }
+        if !(input.peek(Token![|]) || input.peek(Token![move])) {
+            return Err(
+                input.error("expected a closure, as in `device_fn!(|a: &u32, b: &u32| a < b)`")
+            );
+        }
+        let closure: ExprClosure = input.parse()?;
+        input.parse::<Option<Token![,]>>()?;
+        Ok(Self { captures, closure })
+    }
+}
+
+fn parameters(closure: &ExprClosure) -> Result<Vec<Parameter>> {
+    if !matches!(closure.inputs.len(), 1 | 2) {
+        return Err(Error::new(closure.or1_token.span, "a device function takes one item or two"));
+    }
+    let parameter = |input: &Pat| match input {
+        Pat::Type(typed) => match ungroup_type(&typed.ty) {
+            Type::Reference(reference) if reference.mutability.is_none() => {
+                Ok(Parameter { pattern: (*typed.pat).clone(), ty: (*typed.ty).clone() })
+            }
+            ty => Err(Error::new_spanned(
+                ty,
+                "a device function takes its items by reference: write `&T`",
+            )),
+        },
+        _ => Err(Error::new_spanned(input, "write this parameter's type out, as in `a: &u32`")),
+    };
+    closure.inputs.iter().map(parameter).collect()
+}
+
+/// The statements that take a capture's value, and the expression that joins the list.
+fn capture(Capture { name, ty }: &Capture) -> Result<(TokenStream, TokenStream)> {
+    let (span, rt) = (name.span(), support(name.span()));
+    let Type::Reference(reference) = ungroup_type(ty) else {
+        return Ok((
+            emit!(span => let #name: #ty = #name;),
+            emit!(ty.span() => #rt::by_value::<#ty>(#name)),
+        ));
+    };
+    let (Type::Slice(slice), None) = (ungroup_type(&reference.elem), reference.mutability) else {
+        return Err(Error::new_spanned(ty, "capture a value as `T`, or device memory as `&[T]`"));
+    };
+    let (item, kept) = (&slice.elem, crate::names::hidden("slice", name));
+    let statements = emit! {span =>
+        let #kept: ::hipthrust::DeviceSlice<'_, #item> = {
+            use #rt::NotOnTheDevice as _;
+            #name.slice(..)
+        };
+        let #name: &[#item] = #rt::on_host(#kept);
+    };
+    Ok((statements, emit!(span => #kept)))
+}
+
+pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
+    limits::check(&tokens)?;
+    let Input { captures, closure } = syn::parse2(tokens)?;
+    let parameters: Vec<Parameter> = parameters(&closure)?;
+    let (span, rt) = (Span::call_site(), support(Span::call_site()));
+
+    let mut translator = Translator::default();
+    let (mut statements, mut list, mut members) =
+        (TokenStream::new(), emit!(span => ()), String::new());
+    for item in &captures {
+        let (take, entry) = capture(item)?;
+        let (member, tie) = translator.capture(&item.name);
+        statements.extend([take, tie]);
+        list = emit!(span => (#list, #entry));
+        members += &format!("    {member};\n");
+    }
+    let output: Option<&Type> = match &closure.output {
+        ReturnType::Type(_, ty) => Some(ty),
+        ReturnType::Default => None,
+    };
+    let template = |output: &str, parameters: &str, body: &str| {
+        format!(
+            "struct @ {{\n    FaultSink sink;\n{members}\n    \
+             HT_FN {output} call({parameters}) const {{\n{body}    }}\n}};\n"
+        )
+    };
+    let Translated { setup, call, write } =
+        translator.function("closure", &parameters, output, &closure.body, 2, template)?;
+
+    let constructor =
+        if parameters.len() == 1 { emit!(span => unary) } else { emit!(span => binary) };
+    let (probes, rest) = setup;
+    Ok(emit! {span => {
+        #[allow(unused, unreachable_code, non_snake_case, non_camel_case_types, clippy::all, clippy::pedantic)]
+        let function = {
+            #probes
+            #statements
+            {
+                #rest
+                #rt::#constructor(#list, #call, #write)
+            }
+        };
+        function
+    }})
+}

@@ -1,0 +1,165 @@
+//! Unary and binary operators, and casts.
+
+use proc_macro2::{Span, TokenStream};
+use quote::format_ident;
+use syn::spanned::Spanned;
+use syn::{
+    BinOp, Expr, ExprBinary, ExprCast, ExprUnary, Lit, Result, Stmt, Type, UnOp, parse_quote,
+};
+
+use super::values::literal;
+use super::{Both, Destination, Translator, refuse};
+use crate::names::{at, emit, support};
+
+/// What an operator does, and the function that does it in both languages.
+enum Operator {
+    Compute(&'static str),
+    Update(&'static str),
+    Compare(&'static str),
+    /// `&&` or `||`, by the value of the left side that makes it go on.
+    ShortCircuit(bool),
+}
+
+fn operator(op: &BinOp) -> Option<Operator> {
+    use Operator::*;
+    Some(match op {
+        BinOp::Add(_) => Compute("add"),
+        BinOp::Sub(_) => Compute("sub"),
+        BinOp::Mul(_) => Compute("mul"),
+        BinOp::Div(_) => Compute("div"),
+        BinOp::Rem(_) => Compute("rem"),
+        BinOp::BitAnd(_) => Compute("bit_and"),
+        BinOp::BitOr(_) => Compute("bit_or"),
+        BinOp::BitXor(_) => Compute("bit_xor"),
+        BinOp::Shl(_) => Compute("shl"),
+        BinOp::Shr(_) => Compute("shr"),
+        BinOp::AddAssign(_) => Update("add"),
+        BinOp::SubAssign(_) => Update("sub"),
+        BinOp::MulAssign(_) => Update("mul"),
+        BinOp::DivAssign(_) => Update("div"),
+        BinOp::RemAssign(_) => Update("rem"),
+        BinOp::BitAndAssign(_) => Update("bit_and"),
+        BinOp::BitOrAssign(_) => Update("bit_or"),
+        BinOp::BitXorAssign(_) => Update("bit_xor"),
+        BinOp::ShlAssign(_) => Update("shl"),
+        BinOp::ShrAssign(_) => Update("shr"),
+        BinOp::Eq(_) => Compare("is_equal"),
+        BinOp::Ne(_) => Compare("is_unequal"),
+        BinOp::Lt(_) => Compare("is_less"),
+        BinOp::Le(_) => Compare("is_at_most"),
+        BinOp::Gt(_) => Compare("is_greater"),
+        BinOp::Ge(_) => Compare("is_at_least"),
+        BinOp::And(_) => ShortCircuit(true),
+        BinOp::Or(_) => ShortCircuit(false),
+        _ => return None,
+    })
+}
+
+/// Gives a literal under `as` the type that Rust gives it there, as in `3_000_000_000 as u64`.
+/// Once it is an argument, rustc would make it an `i32`.
+fn apply_cast_hint(expr: &mut Expr, target: &Type) {
+    let kind: TokenStream = match literal(expr) {
+        Some(Lit::Int(number)) if number.suffix().is_empty() => quote::quote!(Integer),
+        Some(Lit::Float(number)) if number.suffix().is_empty() => quote::quote!(Float),
+        _ => {
+            let inner: &mut Expr = match expr {
+                Expr::Paren(inner) => &mut inner.expr,
+                Expr::Group(inner) => &mut inner.expr,
+                Expr::Unary(inner) if !matches!(inner.op, UnOp::Deref(_)) => &mut inner.expr,
+                Expr::Block(block) => match block.block.stmts.last_mut() {
+                    Some(Stmt::Expr(tail, None)) => tail,
+                    _ => return,
+                },
+                _ => return,
+            };
+            return apply_cast_hint(inner, target);
+        }
+    };
+    let rt: TokenStream = support(expr.span());
+    let hinted =
+        emit!(expr.span() => ::core::convert::identity::<<#target as #rt::CastHint>::#kind>(#expr));
+    *expr = parse_quote!(const { #hinted });
+}
+
+impl Translator {
+    pub(super) fn unary(&mut self, unary: &ExprUnary) -> Result<Both> {
+        let (span, Both { rust, cpp }) = (unary.op.span(), self.value(&unary.expr)?);
+        let name: &str = if matches!(unary.op, UnOp::Neg(_)) { "neg" } else { "not" };
+        let (rt, function) = (support(span), format_ident!("{name}", span = at(span)));
+        let cpp: String = self.keep("const auto", format!("op_{name}(peel({cpp}))"));
+        Ok(Both { rust: emit!(span => #rt::#function(#rust)), cpp })
+    }
+
+    pub(super) fn binary(&mut self, binary: &ExprBinary) -> Result<Both> {
+        let (span, left, right) = (binary.op.span(), &*binary.left, &*binary.right);
+        match operator(&binary.op) {
+            Some(Operator::Compute(name)) => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                Ok(self.compute(name, span, left, right))
+            }
+            // For numbers, Rust evaluates the right side first.
+            Some(Operator::Update(name)) => {
+                let (Both { rust: right, cpp }, Both { rust: place, cpp: target }) =
+                    (self.value(right)?, self.place_for_writing(left)?);
+                let old = Both { rust: emit!(span => *place), cpp: target.clone() };
+                let Both { rust, cpp } =
+                    self.compute(name, span, old, Both { rust: emit!(span => right), cpp });
+                self.line(format!("{target} = {cpp};"));
+                let rust = emit!(span => ({ let (right, place) = (#right, &mut #place); *place = #rust; }));
+                Ok(Both { rust, cpp: "Unit{}".into() })
+            }
+            Some(Operator::Compare(name)) => {
+                let (left, right) = (self.place(left)?, self.place(right)?);
+                Ok(self.compare(name, span, left, right))
+            }
+            Some(Operator::ShortCircuit(goes_on)) => {
+                let (Both { rust: left, cpp }, op) = (self.value(left)?, binary.op);
+                let cpp: String = self.keep("bool", cpp);
+                let (head, result) =
+                    (format!("if ({cpp} == {goes_on})"), Destination::Variable(cpp.clone()));
+                let right: TokenStream = self.braces(&head, |this| this.flow(right, &result))?;
+                Ok(Both { rust: emit!(span => (#left #op (#right))), cpp })
+            }
+            None => refuse(binary.op, "a device function cannot use this operator"),
+        }
+    }
+
+    fn compute(&mut self, name: &str, span: Span, left: Both, right: Both) -> Both {
+        let (rt, function) = (support(span), format_ident!("{name}", span = at(span)));
+        let cpp: String = self.keep(
+            "const auto",
+            format!("ht::{name}(fault, peel({}), peel({}))", left.cpp, right.cpp),
+        );
+        let (left, right) = (left.rust, right.rust);
+        if !matches!(name, "div" | "rem") {
+            return Both { rust: emit!(span => #rt::#function(#left, #right)), cpp };
+        }
+        let site: TokenStream = self.check_fault(span);
+        Both { rust: emit!(span => #rt::#function(#left, #right, #site)?), cpp }
+    }
+
+    fn compare(&mut self, name: &str, span: Span, left: Both, right: Both) -> Both {
+        let (rt, function) = (support(span), format_ident!("{name}", span = at(span)));
+        let cpp: String = self.keep("const bool", format!("{name}({}, {})", left.cpp, right.cpp));
+        let (left, right) = (left.rust, right.rust);
+        Both { rust: emit!(span => #rt::#function(&#left, &#right)), cpp }
+    }
+
+    /// Returns from the C++ if the last operation faulted. Gives the location for the Rust.
+    pub(super) fn check_fault(&mut self, span: Span) -> TokenStream {
+        let site: Both = self.site(span);
+        self.line(format!("HT_CHECK({})", site.cpp));
+        site.rust
+    }
+
+    pub(super) fn cast(&mut self, cast: &ExprCast) -> Result<Both> {
+        let (span, target, mut operand) = (cast.as_token.span, &*cast.ty, (*cast.expr).clone());
+        if matches!(target, Type::Infer(_)) {
+            return refuse(target, "in a device function, name the type to cast to");
+        }
+        apply_cast_hint(&mut operand, target);
+        let (Both { rust, cpp }, ty) = (self.value(&operand)?, self.infer(target.span()));
+        let cpp: String = self.keep("const auto", format!("cast<{}>(fault, {cpp})", ty.cpp));
+        Ok(Both { rust: ty.tie(emit!(span => #rust as #target)), cpp })
+    }
+}

@@ -1,0 +1,251 @@
+//! Patterns. The Rust copy keeps them as they are. In C++ one is a condition that binds as it goes.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Lit, Pat, PatIdent, RangeLimits, Result};
+
+use super::values::literal;
+use super::{Translator, Variable, refuse};
+use crate::names::{cpp_name, emit, field_name, is_capitalised, support};
+
+pub fn has_alternatives(pattern: &Pat) -> bool {
+    struct Finder(bool);
+    impl VisitMut for Finder {
+        fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+            self.0 |= matches!(pattern, Pat::Or(_));
+            visit_mut::visit_pat_mut(self, pattern);
+        }
+    }
+    let mut finder = Finder(false);
+    finder.visit_pat_mut(&mut pattern.clone());
+    finder.0
+}
+
+/// The state of one whole pattern.
+struct Bindings {
+    /// Where its variables start in the translator's list.
+    first: usize,
+    ties: TokenStream,
+    /// Whether it cannot fail, in which case a capitalised name is a variable too.
+    is_irrefutable: bool,
+}
+
+fn all(tests: Vec<String>) -> String {
+    if tests.is_empty() { "true".into() } else { tests.join(" && ") }
+}
+
+impl Translator {
+    /// Declares the pattern's variables. Returns the condition under which `place` matches, and the
+    /// Rust statements that tie the variables.
+    pub(super) fn pattern(
+        &mut self,
+        pattern: &Pat,
+        place: &str,
+        is_irrefutable: bool,
+    ) -> Result<(String, TokenStream)> {
+        let mut bindings =
+            Bindings { first: self.variables.len(), ties: TokenStream::new(), is_irrefutable };
+        Ok((self.test(pattern, place, &mut bindings)?, bindings.ties))
+    }
+
+    /// Returns the variable's C++ name and its probe.
+    pub(super) fn declare(&mut self, variable: &PatIdent) -> (String, Ident) {
+        let (name, ty) = (variable.ident.clone(), self.infer(variable.ident.span()));
+        let cpp: String = self.fresh(&cpp_name(&name));
+        self.line(format!("{} {cpp};", ty.cpp));
+        self.variables.push(Variable {
+            name,
+            cpp: cpp.clone(),
+            mutable: variable.mutability.is_some(),
+        });
+        (cpp, ty.probe)
+    }
+
+    fn test(&mut self, pattern: &Pat, place: &str, bindings: &mut Bindings) -> Result<String> {
+        let value = format!("peel({place})");
+        match pattern {
+            Pat::Wild(_) | Pat::Rest(_) => Ok("true".into()),
+            Pat::Paren(inner) => self.test(&inner.pat, place, bindings),
+            Pat::Reference(inner) => self.test(&inner.pat, &format!("(*{place})"), bindings),
+            Pat::Ident(variable) => {
+                let is_plain = variable.by_ref.is_none()
+                    && variable.mutability.is_none()
+                    && variable.subpat.is_none();
+                match is_plain && is_capitalised(&variable.ident) && !bindings.is_irrefutable {
+                    true => self.equals(&syn::parse2(quote::quote!(#variable))?, &value),
+                    false => self.bind(variable, place, bindings),
+                }
+            }
+            Pat::Lit(constant) => self.equals(&Expr::Lit(constant.clone()), &value),
+            Pat::Path(constant) => self.equals(&Expr::Path(constant.clone()), &value),
+            Pat::Range(range) => {
+                let below: &str = if matches!(range.limits, RangeLimits::Closed(_)) {
+                    "is_at_most"
+                } else {
+                    "is_less"
+                };
+                let mut tests: Vec<String> = Vec::new();
+                for (end, test) in [(&range.start, "is_at_least"), (&range.end, below)] {
+                    if let Some(end) = end {
+                        tests.push(format!(
+                            "{test}({value}, {})",
+                            self.pattern_constant(end, &value)?
+                        ));
+                    }
+                }
+                Ok(all(tests))
+            }
+            Pat::Or(options) => {
+                let tests: Result<Vec<String>> =
+                    options.cases.iter().map(|case| self.test(case, place, bindings)).collect();
+                Ok(format!("(({}))", tests?.join(") || (")))
+            }
+            Pat::Tuple(syn::PatTuple { elems, .. })
+            | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => {
+                if let Some(rest) =
+                    elems.iter().rev().skip(1).find(|field| matches!(field, Pat::Rest(_)))
+                {
+                    return refuse(
+                        rest,
+                        "on the device, `..` can only end a tuple pattern: write `_` for each field",
+                    );
+                }
+                self.fields(
+                    elems.iter().enumerate().map(|(i, field)| (i.to_string(), field)),
+                    &value,
+                    bindings,
+                )
+            }
+            Pat::Struct(structure) if structure.fields.is_empty() => {
+                refuse(structure, "on the device, write this pattern without braces, or as `_`")
+            }
+            Pat::Struct(structure) => {
+                let fields =
+                    structure.fields.iter().map(|field| (field_name(&field.member), &*field.pat));
+                self.fields(fields, &value, bindings)
+            }
+            Pat::Slice(slice) => {
+                self.items(&slice.elems.iter().collect::<Vec<&Pat>>(), &value, bindings)
+            }
+            _ => refuse(pattern, "a device function cannot hold this kind of pattern"),
+        }
+    }
+
+    fn bind(
+        &mut self,
+        variable: &PatIdent,
+        place: &str,
+        bindings: &mut Bindings,
+    ) -> Result<String> {
+        if let (Some(token), Some(_)) = (variable.by_ref, variable.mutability) {
+            return refuse(token, "a device function cannot borrow mutably: bind by value");
+        }
+        // Each alternative of an or-pattern binds the same variable.
+        let (name, span) = (&variable.ident, variable.ident.span());
+        let cpp: String =
+            match self.variables[bindings.first..].iter().find(|earlier| earlier.name == *name) {
+                Some(earlier) => earlier.cpp.clone(),
+                None => {
+                    let ((cpp, probe), rt) = (self.declare(variable), support(span));
+                    bindings.ties.extend(emit!(span => #rt::tie_ref(#probe, &#name);));
+                    cpp
+                }
+            };
+        let inner = variable.subpat.iter().map(|(_, inner)| self.test(inner, place, bindings));
+        Ok(all(inner.chain([Ok(format!("bind({cpp}, {place})"))]).collect::<Result<_>>()?))
+    }
+
+    fn fields<'a>(
+        &mut self,
+        fields: impl Iterator<Item = (String, &'a Pat)>,
+        value: &str,
+        bindings: &mut Bindings,
+    ) -> Result<String> {
+        let tests =
+            fields.map(|(name, field)| self.test(field, &format!("{value}.f_{name}()"), bindings));
+        Ok(all([Ok(format!("has_fields({value})"))]
+            .into_iter()
+            .chain(tests)
+            .collect::<Result<_>>()?))
+    }
+
+    fn items(&mut self, items: &[&Pat], value: &str, bindings: &mut Bindings) -> Result<String> {
+        let (rest, len) = (
+            items.iter().position(|item| matches!(item, Pat::Rest(_))),
+            format!("length({value})"),
+        );
+        let mut tests: Vec<String> = vec![match rest {
+            Some(_) => format!("{len} + 1 >= {}", items.len()),
+            None => format!("{len} == {}", items.len()),
+        }];
+        for (i, item) in items.iter().enumerate() {
+            if let Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) = item
+                && matches!(**inner, Pat::Rest(_))
+            {
+                return refuse(
+                    item,
+                    "on the device, `..` cannot be bound: slice by a range instead",
+                );
+            }
+            let index: String = if rest.is_some_and(|rest| i > rest) {
+                format!("{len} - {}", items.len() - i)
+            } else {
+                i.to_string()
+            };
+            tests.push(self.test(item, &format!("{value}[{index}]"), bindings)?);
+        }
+        Ok(all(tests))
+    }
+
+    fn equals(&mut self, constant: &Expr, value: &str) -> Result<String> {
+        match constant {
+            // Alone, it would not say which `Option` it is.
+            Expr::Path(path)
+                if path.path.segments.last().is_some_and(|last| last.ident == "None")
+                    && path
+                        .path
+                        .segments
+                        .iter()
+                        .rev()
+                        .nth(1)
+                        .is_none_or(|owner| owner.ident == "Option") =>
+            {
+                // A user's own `None` may be in scope under that name.
+                let rt: TokenStream = support(path.span());
+                self.checks.extend(emit!(path.span() => #rt::must_be_option(|option| ::core::matches!(option, #path));));
+                Ok(format!("!{value}.is_some"))
+            }
+            _ => Ok(format!("is_equal({value}, {})", self.pattern_constant(constant, value)?)),
+        }
+    }
+
+    /// A number takes its type from `value`. Any other constant has one of its own.
+    fn pattern_constant(&mut self, constant: &Expr, value: &str) -> Result<String> {
+        let sign: &str = if matches!(constant, Expr::Unary(_)) { "-" } else { "" };
+        let float = |digits: &str| -> Option<String> {
+            let (narrow, wide) = (
+                format!("{sign}{digits}").parse::<f32>().ok()?,
+                format!("{sign}{digits}").parse::<f64>().ok()?,
+            );
+            Some(format!("float_like({value}, {:#x}u, {:#x}u)", narrow.to_bits(), wide.to_bits()))
+        };
+        let cpp: Option<String> = match literal(constant) {
+            Some(Lit::Int(number)) if number.suffix().starts_with('f') => {
+                float(number.base10_digits())
+            }
+            Some(Lit::Float(number)) => float(number.base10_digits()),
+            Some(Lit::Int(number)) => {
+                let digits = format!("{sign}{}", number.base10_digits());
+                let bits: Option<u128> =
+                    digits.parse::<u128>().ok().or(digits.parse::<i128>().ok().map(|n| n as u128));
+                bits.map(|bits| {
+                    format!("integer_like({value}, {:#x}u, {:#x}u)", bits as u64, bits >> 64)
+                })
+            }
+            Some(_) => Some(self.value(constant)?.cpp),
+            None => Some(self.constant(constant, constant.span()).cpp),
+        };
+        cpp.map_or_else(|| refuse(constant, "this number is out of range"), Ok)
+    }
+}

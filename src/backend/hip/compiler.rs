@@ -1,0 +1,118 @@
+//! hipRTC.
+
+use std::ffi::{CStr, CString, c_char};
+use std::path::PathBuf;
+use std::ptr::{null, null_mut};
+
+use super::bindings::compiler::{self as sys, hiprtcProgram, hiprtcResult};
+use super::{INSTALL, Version, library};
+use crate::backend::text_of;
+use crate::error::{Result, refuse};
+
+/// `-ffp-contract=off` keeps a multiply and an add apart, as Rust does.
+pub(super) const OPTIONS: [&str; 3] = ["-std=c++17", "-O3", "-ffp-contract=off"];
+
+pub(super) struct Compiler {
+    api: sys::Compiler,
+    options: Vec<CString>,
+}
+
+macro_rules! call {
+    ($compiler:expr, $function:ident($($argument:expr),*)) => {
+        $compiler.check(stringify!($function), $compiler.api.$function($($argument),*))
+    };
+}
+
+/// Whether the code object manager, which hipRTC compiles with, lists `processor`. Some versions of
+/// hipRTC crash on one that it does not. `None` if there is no such list to ask.
+fn knows(processor: &str, directories: &[PathBuf]) -> Option<bool> {
+    let (library, _) = library::CODE_MANAGER.open(directories).ok()?;
+    // It holds an LLVM, which is not made to be unloaded.
+    let library = std::mem::ManuallyDrop::new(library);
+    type Count = unsafe extern "C" fn(*mut usize) -> u32;
+    type Name = unsafe extern "C" fn(usize, *mut *const c_char) -> u32;
+    // SAFETY: these are the signatures in amd_comgr.h. On success a name is a static C string.
+    unsafe {
+        let count: Count = *library.get(b"amd_comgr_get_isa_count").ok()?;
+        let name: Name = *library.get(b"amd_comgr_get_isa_name").ok()?;
+        let (mut len, suffix) = (0, format!("--{processor}"));
+        (count(&mut len) == 0).then(|| {
+            (0..len).any(|i| {
+                let mut isa: *const c_char = null();
+                name(i, &mut isa) == 0
+                    && CStr::from_ptr(isa).to_bytes().ends_with(suffix.as_bytes())
+            })
+        })
+    }
+}
+
+impl Compiler {
+    /// `target` is a processor with its features, such as `gfx90a:sramecc+:xnack-`.
+    pub fn open(version: Version, target: &str, directories: &[PathBuf]) -> Result<Self> {
+        let library = match library::open_compiler(version.major(), version.minor(), directories) {
+            Ok(library) => library,
+            Err(cause) => refuse!(Unavailable, "hipRTC is needed, but {cause}; {INSTALL}"),
+        };
+        // SAFETY: the library is hipRTC, whose signatures the bindings have.
+        let api = match unsafe { sys::Compiler::from_library(library) } {
+            Ok(api) if api.hiprtcCompileProgram.is_ok() && api.hiprtcGetCode.is_ok() => api,
+            _ => refuse!(Unavailable, "the installed hipRTC lacks its functions; {INSTALL}"),
+        };
+        let processor: &str = target.split(':').next().unwrap_or(target);
+        if knows(processor, directories) == Some(false) {
+            refuse!(
+                Unavailable,
+                "the hipRTC of ROCm {version} does not know {processor}: install a newer ROCm"
+            );
+        }
+        let target = format!("--offload-arch={target}");
+        let options = OPTIONS.into_iter().chain([&*target]).flat_map(CString::new).collect();
+        Ok(Self { api, options })
+    }
+
+    fn check(&self, call: &str, code: hiprtcResult) -> Result<()> {
+        if code != sys::HIPRTC_SUCCESS {
+            // SAFETY: the result is a static C string for any code.
+            let text: &CStr = unsafe { CStr::from_ptr(self.api.hiprtcGetErrorString(code)) };
+            refuse!(Compile, "{call} failed: {}", text.to_string_lossy());
+        }
+        Ok(())
+    }
+
+    pub fn compile(&self, source: &CStr) -> Result<Vec<u8>> {
+        let (mut program, name) = (null_mut(), c"kernel.hip".as_ptr());
+        // SAFETY: the strings end in a zero, and the program lives until it is destroyed here.
+        unsafe {
+            call!(
+                self,
+                hiprtcCreateProgram(&mut program, source.as_ptr(), name, 0, null_mut(), null_mut())
+            )?;
+            let code: Result<Vec<u8>> = self.build(program);
+            self.api.hiprtcDestroyProgram(&mut program);
+            code
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `program` is live.
+    unsafe fn build(&self, program: hiprtcProgram) -> Result<Vec<u8>> {
+        let mut options: Vec<*const c_char> = self.options.iter().map(|o| o.as_ptr()).collect();
+        let (count, mut len) = (options.len() as i32, 0);
+        // SAFETY: each buffer has the length that hipRTC asked for.
+        unsafe {
+            if let Err(error) =
+                call!(self, hiprtcCompileProgram(program, count, options.as_mut_ptr()))
+            {
+                call!(self, hiprtcGetProgramLogSize(program, &mut len))?;
+                let mut log: Vec<u8> = vec![0; len + 1];
+                self.api.hiprtcGetProgramLog(program, log.as_mut_ptr().cast());
+                refuse!(Compile, "{error}\n{}", text_of(&log));
+            }
+            call!(self, hiprtcGetCodeSize(program, &mut len))?;
+            let mut code: Vec<u8> = vec![0; len];
+            call!(self, hiprtcGetCode(program, code.as_mut_ptr().cast()))?;
+            Ok(code)
+        }
+    }
+}

@@ -1,0 +1,320 @@
+//! AMD GPUs, through the HIP runtime and hipRTC, both loaded at run time.
+//!
+//! Each call's own return code is checked. `hipGetLastError` is never used, since ROCm 6 and 7
+//! keep it differently.
+
+mod bindings;
+mod compiler;
+mod library;
+
+use std::ffi::{CStr, c_void};
+use std::fmt;
+use std::path::PathBuf;
+use std::ptr::null_mut;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::{Direction, Family, Function, Gpu, Handle, Properties, Vendor, text_of};
+use crate::error::{Result, refuse};
+use bindings::runtime::{self as sys, hipError_t};
+use compiler::Compiler;
+
+const INSTALL: &str = "install ROCm 6.2 or newer with its HIP runtime, \
+    or set ROCM_PATH or HIPTHRUST_HIP_PATH to where it is";
+
+/// As `hipRuntimeGetVersion` gives it. `hiprtcVersion` does not follow the releases.
+#[derive(Clone, Copy)]
+struct Version(i32);
+
+impl Version {
+    fn major(self) -> i32 {
+        self.0 / 10_000_000
+    }
+
+    fn minor(self) -> i32 {
+        self.0 / 100_000 % 100
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.major(), self.minor(), self.0 % 100_000)
+    }
+}
+
+/// The two fields that are read from the 1,472 bytes of `hipDeviceProp_tR0600`.
+#[repr(C, align(8))]
+struct DeviceProperties {
+    name: [u8; 256],
+    _between: [u8; 904],
+    gcn_arch_name: [u8; 256],
+    _rest: [u8; 56],
+}
+
+/// The runtime library. It runs threads of its own, so it is never unloaded.
+struct Runtime {
+    api: sys::Runtime,
+    /// Where to look for the rest of ROCm: beside the runtime first.
+    directories: Vec<PathBuf>,
+}
+
+impl Runtime {
+    fn get() -> Result<&'static Self> {
+        static RUNTIME: OnceLock<Result<Runtime, String>> = OnceLock::new();
+        let loaded = RUNTIME.get_or_init(|| {
+            let mut directories: Vec<PathBuf> = library::directories();
+            let (library, dir) = library::RUNTIME.open(&directories)?;
+            directories.insert(0, dir);
+            // SAFETY: the library is HIP, whose signatures the bindings have.
+            match unsafe { sys::Runtime::from_library(library) } {
+                Ok(api) if api.hipInit.is_ok() => Ok(Self { api, directories }),
+                _ => Err("the installed libamdhip64 lacks HIP's functions".into()),
+            }
+        });
+        loaded.as_ref().map_err(|cause| Vendor::Amd.not_found(&format!("{cause}; {INSTALL}")))
+    }
+
+    fn check(&self, call: &str, code: hipError_t) -> Result<()> {
+        match code {
+            sys::hipSuccess => Ok(()),
+            sys::hipErrorOutOfMemory => refuse!(OutOfMemory, "{call} ran out of memory"),
+            _ => {
+                // SAFETY: the result is a static C string for any code.
+                let text: &CStr = unsafe { CStr::from_ptr(self.api.hipGetErrorString(code)) };
+                refuse!(Runtime, "{call} failed: {} (error {code})", text.to_string_lossy())
+            }
+        }
+    }
+}
+
+macro_rules! checked {
+    ($runtime:expr, $function:ident($($argument:expr),*)) => {
+        $runtime.check(stringify!($function), $runtime.api.$function($($argument),*))
+    };
+}
+
+/// Calls a runtime function with this device current.
+macro_rules! call {
+    ($hip:expr, $($call:tt)*) => { $hip.on_device(|| checked!($hip.runtime, $($call)*)) };
+}
+
+pub(super) struct Hip {
+    runtime: &'static Runtime,
+    index: i32,
+    compiler: Compiler,
+    properties: Properties,
+}
+
+impl Hip {
+    pub fn open(index: usize) -> Result<Self> {
+        let runtime: &Runtime = Runtime::get()?;
+        let (mut count, mut version, mut units) = (0, Version(0), 0);
+        // SAFETY: every pointer is to a local of the type and length that the call writes, and
+        // bytes may be zero.
+        let device: DeviceProperties = unsafe {
+            let counted = checked!(runtime, hipInit(0))
+                .and_then(|()| checked!(runtime, hipGetDeviceCount(&mut count)));
+            if counted.is_err() || count == 0 {
+                let cause: String = counted.err().map(|e| format!(" ({e})")).unwrap_or_default();
+                return Err(Vendor::Amd.not_found(&format!(
+                    "the HIP runtime sees none{cause}; it needs the amdgpu driver, a GPU that \
+                     this ROCm supports, and access to /dev/kfd through the `render` group"
+                )));
+            }
+            if index >= count as usize {
+                refuse!(NoDevice, "there is no hip:{index}: the runtime sees {count} devices");
+            }
+            checked!(runtime, hipRuntimeGetVersion(&mut version.0))?;
+            if version.major() < 6 || runtime.api.hipGetDevicePropertiesR0600.is_err() {
+                refuse!(Unavailable, "ROCm {version} is too old for hip:{index}; {INSTALL}");
+            }
+            let mut device: DeviceProperties = std::mem::zeroed();
+            checked!(runtime, hipGetDevicePropertiesR0600((&raw mut device).cast(), index as i32))?;
+            let attribute = sys::hipDeviceAttributeMultiprocessorCount;
+            checked!(runtime, hipDeviceGetAttribute(&mut units, attribute, index as i32))?;
+            device
+        };
+
+        let target: String = text_of(&device.gcn_arch_name);
+        let compiler = Compiler::open(version, &target, &runtime.directories)?;
+        let properties = Properties {
+            name: text_of(&device.name),
+            family: if target.starts_with("gfx9") { Family::Cdna } else { Family::Rdna },
+            compiler: format!("hipRTC {version} {:?}", compiler::OPTIONS),
+            units: units as u32,
+            target,
+        };
+        Ok(Self { runtime, index: index as i32, compiler, properties })
+    }
+
+    /// The current device belongs to the thread, and so to the caller: put it back afterwards.
+    fn on_device(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let mut current: i32 = 0;
+        // SAFETY: the pointer is to a local, and both numbers are of devices.
+        unsafe {
+            checked!(self.runtime, hipGetDevice(&mut current))?;
+            if current == self.index {
+                return work();
+            }
+            checked!(self.runtime, hipSetDevice(self.index))?;
+            work().and(checked!(self.runtime, hipSetDevice(current)))
+        }
+    }
+}
+
+impl Gpu for Hip {
+    fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    fn compile(&self, source: &CStr) -> Result<Vec<u8>> {
+        self.compiler.compile(source)
+    }
+
+    unsafe fn load(&self, code: &[u8], entry: &CStr) -> Result<Function> {
+        let (mut module, mut function) = (null_mut(), null_mut());
+        // HIP does not promise to copy the image, so it lives as long as the module: for good.
+        let image: &'static [u8] = code.to_vec().leak();
+        // SAFETY: the caller vouches for `code`, and the other pointers are to locals.
+        unsafe {
+            call!(self, hipModuleLoadData(&mut module, image.as_ptr().cast()))?;
+            call!(self, hipModuleGetFunction(&mut function, module, entry.as_ptr()))?;
+        }
+        Ok(Function { handle: Handle(function.cast()), shared_bytes: 0 })
+    }
+
+    unsafe fn launch(
+        &self,
+        function: Function,
+        blocks: u32,
+        threads: u32,
+        stream: Handle,
+        parameters: &mut [*mut c_void],
+    ) -> Result<()> {
+        let (f, shared, list) =
+            (function.handle.0.cast(), function.shared_bytes, parameters.as_mut_ptr());
+        let stream: sys::hipStream_t = stream.0.cast();
+        // SAFETY: by the trait's contract.
+        unsafe {
+            call!(
+                self,
+                hipModuleLaunchKernel(
+                    f,
+                    blocks,
+                    1,
+                    1,
+                    threads,
+                    1,
+                    1,
+                    shared,
+                    stream,
+                    list,
+                    null_mut()
+                )
+            )
+        }
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<*mut u8> {
+        let mut memory: *mut c_void = null_mut();
+        // SAFETY: the pointer is to a local.
+        unsafe { call!(self, hipMalloc(&mut memory, bytes)) }.map(|()| memory.cast())
+    }
+
+    unsafe fn free(&self, memory: *mut u8) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipFree(memory.cast())) }
+    }
+
+    fn allocate_mapped(&self, bytes: usize) -> Result<*mut u8> {
+        let mut memory: *mut c_void = null_mut();
+        let flags =
+            sys::hipHostMallocPortable | sys::hipHostMallocMapped | sys::hipHostMallocCoherent;
+        // SAFETY: the pointer is to a local.
+        unsafe { call!(self, hipHostMalloc(&mut memory, bytes, flags)) }.map(|()| memory.cast())
+    }
+
+    unsafe fn copy(
+        &self,
+        dst: *mut u8,
+        src: *const u8,
+        bytes: usize,
+        direction: Direction,
+        stream: Handle,
+    ) -> Result<()> {
+        let kind: sys::hipMemcpyKind = match direction {
+            Direction::ToDevice => sys::hipMemcpyHostToDevice,
+            Direction::ToHost => sys::hipMemcpyDeviceToHost,
+            Direction::OnDevice => sys::hipMemcpyDeviceToDevice,
+        };
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipMemcpyAsync(dst.cast(), src.cast(), bytes, kind, stream.0.cast())) }
+    }
+
+    unsafe fn zero(&self, dst: *mut u8, bytes: usize, stream: Handle) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipMemsetAsync(dst.cast(), 0, bytes, stream.0.cast())) }
+    }
+
+    fn create_stream(&self) -> Result<Handle> {
+        let mut stream: sys::hipStream_t = null_mut();
+        // SAFETY: the pointer is to a local.
+        unsafe { call!(self, hipStreamCreateWithFlags(&mut stream, sys::hipStreamNonBlocking)) }?;
+        Ok(Handle(stream.cast()))
+    }
+
+    unsafe fn destroy_stream(&self, stream: Handle) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipStreamDestroy(stream.0.cast())) }
+    }
+
+    unsafe fn wait_for_stream(&self, stream: Handle) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipStreamSynchronize(stream.0.cast())) }
+    }
+
+    unsafe fn is_capturing(&self, stream: Handle) -> Result<bool> {
+        let mut status = sys::hipStreamCaptureStatusNone;
+        // The null stream cannot be captured, and asking is an error while another stream is.
+        if !stream.0.is_null() {
+            // SAFETY: by the trait's contract.
+            unsafe { call!(self, hipStreamIsCapturing(stream.0.cast(), &mut status)) }?;
+        }
+        Ok(status != sys::hipStreamCaptureStatusNone)
+    }
+
+    fn create_event(&self, timed: bool) -> Result<Handle> {
+        let mut event: sys::hipEvent_t = null_mut();
+        let flags: u32 = if timed { sys::hipEventDefault } else { sys::hipEventDisableTiming };
+        // SAFETY: the pointer is to a local.
+        unsafe { call!(self, hipEventCreateWithFlags(&mut event, flags)) }?;
+        Ok(Handle(event.cast()))
+    }
+
+    unsafe fn destroy_event(&self, event: Handle) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipEventDestroy(event.0.cast())) }
+    }
+
+    unsafe fn record(&self, event: Handle, stream: Handle) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipEventRecord(event.0.cast(), stream.0.cast())) }
+    }
+
+    unsafe fn queue_wait(&self, stream: Handle, event: Handle) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipStreamWaitEvent(stream.0.cast(), event.0.cast(), 0)) }
+    }
+
+    unsafe fn wait_for_event(&self, event: Handle) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipEventSynchronize(event.0.cast())) }
+    }
+
+    unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration> {
+        let mut ms: f32 = 0.0;
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipEventElapsedTime(&mut ms, start.0.cast(), end.0.cast())) }?;
+        Ok(Duration::from_secs_f64(f64::from(ms.max(0.0)) / 1e3))
+    }
+}

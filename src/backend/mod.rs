@@ -1,0 +1,144 @@
+//! The only code that knows a vendor. Each GPU runtime stands behind [`Gpu`].
+
+pub(crate) mod cpu;
+#[cfg(feature = "cuda")]
+mod cuda;
+#[cfg(feature = "hip")]
+mod hip;
+mod presence;
+
+use std::ffi::{CStr, c_void};
+use std::time::Duration;
+
+use crate::error::{Result, refuse};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Vendor {
+    Amd,
+    Nvidia,
+}
+
+impl Vendor {
+    /// The name of its back end, its Cargo feature and its devices.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Amd => "hip",
+            Self::Nvidia => "cuda",
+        }
+    }
+
+    pub fn open(self, index: usize) -> Result<Box<dyn Gpu>> {
+        match self {
+            #[cfg(feature = "hip")]
+            Self::Amd => Ok(Box::new(hip::Hip::open(index)?)),
+            #[cfg(feature = "cuda")]
+            Self::Nvidia => Ok(Box::new(cuda::Cuda::open(index)?)),
+            #[allow(unreachable_patterns, reason = "both features may be on")]
+            _ => {
+                let name: &str = self.prefix();
+                refuse!(NoDevice, "{name}:{index} needs hipthrust's `{name}` feature, which is off")
+            }
+        }
+    }
+}
+
+/// A row of the tuning table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(all(feature = "hip", feature = "cuda")), allow(dead_code))]
+pub(crate) enum Family {
+    /// AMD's GCN and CDNA: waves of 64.
+    Cdna,
+    /// AMD's RDNA: waves of 32.
+    Rdna,
+    Nvidia,
+}
+
+pub(crate) struct Properties {
+    pub name: String,
+    /// What the compiler builds for, such as `gfx942` or `sm_90`.
+    pub target: String,
+    /// The compiler's version and options. With the target and the source, it decides the code.
+    pub compiler: String,
+    pub family: Family,
+    /// Compute units, or multiprocessors.
+    pub units: u32,
+}
+
+/// A stream, an event or a function of the vendor's runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Handle(pub *mut c_void);
+
+// SAFETY: both runtimes let any thread use a handle.
+unsafe impl Send for Handle {}
+// SAFETY: as above.
+unsafe impl Sync for Handle {}
+
+/// A loaded kernel. It stays loaded until the process ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Function {
+    pub handle: Handle,
+    /// The shared memory to ask for at launch, beyond what the code declares.
+    pub shared_bytes: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    ToDevice,
+    ToHost,
+    OnDevice,
+}
+
+/// One GPU. No method changes the calling thread's current device.
+///
+/// Each `unsafe` method needs live handles of this device, and memory that is valid for the access
+/// until the stream has done it.
+pub(crate) trait Gpu: Send + Sync {
+    fn properties(&self) -> &Properties;
+
+    fn compile(&self, source: &CStr) -> Result<Vec<u8>>;
+    /// `code` must be what `compile` returned.
+    unsafe fn load(&self, code: &[u8], entry: &CStr) -> Result<Function>;
+    unsafe fn launch(
+        &self,
+        function: Function,
+        blocks: u32,
+        threads: u32,
+        stream: Handle,
+        parameters: &mut [*mut c_void],
+    ) -> Result<()>;
+
+    /// Device memory aligned to 256. `bytes` is not zero.
+    fn allocate(&self, bytes: usize) -> Result<*mut u8>;
+    unsafe fn free(&self, memory: *mut u8) -> Result<()>;
+    /// Host memory that kernels can write at the same address. It is never freed.
+    fn allocate_mapped(&self, bytes: usize) -> Result<*mut u8>;
+    unsafe fn copy(
+        &self,
+        dst: *mut u8,
+        src: *const u8,
+        bytes: usize,
+        direction: Direction,
+        stream: Handle,
+    ) -> Result<()>;
+    unsafe fn zero(&self, dst: *mut u8, bytes: usize, stream: Handle) -> Result<()>;
+
+    /// A stream that the null stream does not order.
+    fn create_stream(&self) -> Result<Handle>;
+    unsafe fn destroy_stream(&self, stream: Handle) -> Result<()>;
+    unsafe fn wait_for_stream(&self, stream: Handle) -> Result<()>;
+    unsafe fn is_capturing(&self, stream: Handle) -> Result<bool>;
+
+    fn create_event(&self, timed: bool) -> Result<Handle>;
+    unsafe fn destroy_event(&self, event: Handle) -> Result<()>;
+    unsafe fn record(&self, event: Handle, stream: Handle) -> Result<()>;
+    /// Makes later work on `stream` wait for `event`. The host does not wait.
+    unsafe fn queue_wait(&self, stream: Handle, event: Handle) -> Result<()>;
+    unsafe fn wait_for_event(&self, event: Handle) -> Result<()>;
+    unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration>;
+}
+
+/// A C string in a buffer that a runtime filled.
+fn text_of(bytes: &[u8]) -> String {
+    let end: usize = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+    String::from_utf8_lossy(&bytes[..end]).into_owned()
+}

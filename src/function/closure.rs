@@ -1,0 +1,115 @@
+//! The values that the macros give.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::captures::Captures;
+use super::fault::Outcome;
+use crate::kernel::arguments::{FaultSink, MAX_CAPTURE_BYTES};
+use crate::kernel::source::Source;
+use crate::types::layout::Described;
+use crate::types::ranking::Compared;
+
+/// What `device_fn!` gives: the captured values, the Rust copy, and the writer of the C++ copy.
+#[derive(Clone, Copy)]
+pub struct DeviceFn<Signature, C, F, S> {
+    pub(crate) captures: C,
+    pub(crate) call: F,
+    pub(crate) write: S,
+    signature: PhantomData<Signature>,
+}
+
+impl<Signature, C: Captures, F, S> DeviceFn<Signature, C, F, S> {
+    fn new(captures: C, call: F, write: S) -> Self {
+        const {
+            assert!(
+                C::END - size_of::<FaultSink>() <= MAX_CAPTURE_BYTES,
+                "a device function can capture at most 768 bytes: capture a device slice instead"
+            );
+        }
+        Self { captures, call, write, signature: PhantomData }
+    }
+}
+
+pub fn unary<A, R, C: Captures, F, S>(
+    captures: C,
+    call: F,
+    write: S,
+) -> DeviceFn<fn(A) -> R, C, F, S>
+where
+    F: Fn(&A) -> Outcome<R>,
+    S: Fn(&mut Source) -> String,
+{
+    DeviceFn::new(captures, call, write)
+}
+
+#[allow(clippy::type_complexity, reason = "the signature is part of the type")]
+pub fn binary<A, B, R, C: Captures, F, S>(
+    captures: C,
+    call: F,
+    write: S,
+) -> DeviceFn<fn(A, B) -> R, C, F, S>
+where
+    F: Fn(&A, &B) -> Outcome<R>,
+    S: Fn(&mut Source) -> String,
+{
+    DeviceFn::new(captures, call, write)
+}
+
+impl<Signature, C, F, S> fmt::Debug for DeviceFn<Signature, C, F, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "device_fn!({})", std::any::type_name::<Signature>())
+    }
+}
+
+/// What `#[device]` gives for a function: its Rust copy, and the writer of its C++ copy.
+#[derive(Clone, Copy)]
+pub struct Function<F, S> {
+    pub call: F,
+    pub write: S,
+}
+
+/// The writer of a function that is built in, or that does not exist.
+pub type Writer = fn(&mut Source) -> String;
+
+/// Nothing implements this. A call falls back on it when the callee has no device copy.
+#[diagnostic::on_unimplemented(
+    message = "this function cannot be called on the device",
+    label = "not marked `#[device]`",
+    note = "put `#[hipthrust::device]` on its definition"
+)]
+pub trait Marked {}
+
+impl<F, S> Function<F, S> {
+    /// A user's own `min` or `max` need not be `std`'s.
+    pub fn must_be_std<A, B>(self, _callee: A, _from_std: B) -> Self {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this is not `std::cmp`'s function, and it cannot be called on the device",
+    label = "not marked `#[device]`",
+    note = "put `#[hipthrust::device]` on its definition"
+)]
+pub trait IsFromStd<Std> {}
+impl<F> IsFromStd<F> for F {}
+/// With a single impl, rustc would report a bare mismatch instead of the message above.
+impl<F> IsFromStd<F> for [F; 0] {}
+
+/// What a call of `min` or `max` falls back on.
+pub struct StdPick<const MAX: bool>;
+
+impl<const MAX: bool> StdPick<MAX> {
+    /// The bound shows that the name, as the user imported it, is the one in `std::cmp`.
+    pub fn must_be_std<A: IsFromStd<B>, B, T: Compared + Described + Ord>(
+        self,
+        _callee: A,
+        _from_std: B,
+    ) -> Function<impl Fn(T, T) -> Outcome<T> + Copy + use<A, B, T, MAX>, Writer> {
+        Function {
+            call: |a: T, b: T| Ok(if super::ops::is_less(&b, &a) == MAX { a } else { b }),
+            write: |_| if MAX { "m_max" } else { "m_min" }.into(),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Fields, indices, references and loops, kept from a user's `Deref`, `Index` and `Iterator`.
+
+use std::cmp::Reverse;
+use std::iter::StepBy;
+use std::ops::{Range, RangeInclusive};
+use std::slice::SliceIndex;
+
+use super::fault::{Cause, Fault, Outcome, Site, require};
+use super::ops::Primitive;
+use crate::types::layout::Subject;
+
+/// A name as a number, since a const generic cannot be a string. It is FNV-1a.
+pub const fn name(text: &str) -> u64 {
+    let (mut hash, mut i) = (0xcbf2_9ce4_8422_2325_u64, 0);
+    while i < text.len() {
+        hash = (hash ^ text.as_bytes()[i] as u64).wrapping_mul(0x100_0000_01b3);
+        i += 1;
+    }
+    hash
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no such field of its own",
+    note = "a device function does not follow `Deref`: name the inner field, as in `x.0.field`"
+)]
+pub trait HasField<const NAME: u64> {}
+
+impl<T> HasField<{ name("0") }> for Reverse<T> {}
+
+macro_rules! tuple_fields {
+    ([$($T:ident)*] [$($i:tt)*]) => {};
+    ([$($T:ident)*] [$($i:tt)*] $U:ident $j:tt $($rest:tt)*) => {
+        tuple_fields!(@impls ($($T,)* $U,) $($i)* $j);
+        tuple_fields!([$($T)* $U] [$($i)* $j] $($rest)*);
+    };
+    (@impls $tuple:tt $($i:tt)*) => { $(tuple_fields!(@impl $tuple $i);)* };
+    (@impl ($($T:ident,)*) $i:tt) => {
+        impl<$($T),*> HasField<{ name(stringify!($i)) }> for ($($T,)*) {}
+    };
+}
+tuple_fields!([] [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+
+/// An array or a slice.
+#[diagnostic::on_unimplemented(
+    message = "a device function can index only arrays and slices, not `{Self}`",
+    note = "a hand-written `Index` or `Deref` does not run on the device: use a `#[device]` method"
+)]
+pub trait Items {
+    type Item;
+    fn items(&self) -> &[Self::Item];
+    fn items_mut(&mut self) -> &mut [Self::Item];
+}
+
+macro_rules! items {
+    ($([$($generics:tt)*] $ty:ty),*) => {$(
+        impl<T, $($generics)*> Items for $ty {
+            type Item = T;
+            #[inline(always)]
+            fn items(&self) -> &[T] { self }
+            #[inline(always)]
+            fn items_mut(&mut self) -> &mut [T] { self }
+        }
+    )*};
+}
+items!([] [T], [const N: usize] [T; N]);
+
+/// These are methods, so that rustc peels the receiver's references just as it does for `.` and `[]`.
+pub trait Place: Subject {
+    #[inline(always)]
+    fn __field<const NAME: u64>(&self) -> &Self
+    where
+        Self: HasField<NAME>,
+    {
+        self
+    }
+
+    #[inline(always)]
+    fn __field_mut<const NAME: u64>(&mut self) -> &mut Self
+    where
+        Self: HasField<NAME>,
+    {
+        self
+    }
+
+    #[inline(always)]
+    fn __items(&self) -> &[Self::Item]
+    where
+        Self: Items,
+    {
+        self.items()
+    }
+
+    #[inline(always)]
+    fn __index(&self, index: usize, site: Site) -> Outcome<&Self::Item>
+    where
+        Self: Items,
+    {
+        self.items().get(index).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))
+    }
+
+    #[inline(always)]
+    fn __index_mut(&mut self, index: usize, site: Site) -> Outcome<&mut Self::Item>
+    where
+        Self: Items,
+    {
+        self.items_mut().get_mut(index).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))
+    }
+
+    #[inline(always)]
+    fn __slice<R>(&self, range: R, site: Site) -> Outcome<&[Self::Item]>
+    where
+        Self: Items,
+        R: SliceIndex<[Self::Item], Output = [Self::Item]>,
+    {
+        self.items().get(range).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))
+    }
+}
+impl<T: Subject + ?Sized> Place for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "a device function can dereference only a reference, not `{Self}`",
+    note = "a hand-written `Deref` does not run on the device: name the field instead"
+)]
+pub trait Reference {}
+impl<T: ?Sized> Reference for &T {}
+
+#[inline(always)]
+pub fn reference<R: Reference>(reference: R) -> R {
+    reference
+}
+
+/// The coercions that `hip/rust/values.hpp` has too.
+#[diagnostic::on_unimplemented(
+    message = "mismatched types: expected `{To}`, found `{Self}`",
+    note = "a device function does not follow `Deref`"
+)]
+pub trait Pass<To> {
+    fn pass(self) -> To;
+}
+
+macro_rules! passes {
+    ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
+        impl<$($generics)*> Pass<$to> for $from {
+            #[inline(always)]
+            fn pass(self) -> $to { self }
+        }
+    )*};
+}
+
+passes! {
+    [T] T => T;
+    ['a, T: ?Sized] &&'a T => &'a T;
+    ['a, T: ?Sized] &&&'a T => &'a T;
+    ['a, T, const N: usize] &'a [T; N] => &'a [T];
+}
+
+/// A second way to pass any reference. With only one, rustc would take it before it knew `To`, and
+/// then coerce the result through a user's `Deref`.
+impl<T: ?Sized> Pass<std::convert::Infallible> for &T {
+    fn pass(self) -> std::convert::Infallible {
+        unreachable!("no device function takes this type")
+    }
+}
+
+#[inline(always)]
+pub fn pass<To>(value: impl Pass<To>) -> To {
+    value.pass()
+}
+
+/// What a `for` loop can run over.
+#[diagnostic::on_unimplemented(
+    message = "a device function cannot loop over `{Self}`",
+    note = "loop over a range of integers, an array or a slice"
+)]
+pub trait Sequence: IntoIterator {}
+impl<T: Primitive + num_traits::PrimInt> Sequence for Range<T> where Self: Iterator {}
+impl<T: Primitive + num_traits::PrimInt> Sequence for RangeInclusive<T> where Self: Iterator {}
+impl<T, const N: usize> Sequence for [T; N] {}
+impl<T, const N: usize> Sequence for &[T; N] {}
+impl<T> Sequence for &[T] {}
+
+#[inline(always)]
+pub fn sequence<S: Sequence>(sequence: S) -> S::IntoIter {
+    sequence.into_iter()
+}
+
+#[inline(always)]
+pub fn step_by<I: Iterator>(items: I, step: usize, site: Site) -> Outcome<StepBy<I>> {
+    require(step > 0, Cause::BadArgument, site).map(|()| items.step_by(step))
+}

@@ -1,0 +1,129 @@
+//! How a macro, which sees no types, learns them from rustc.
+//!
+//! A probe is an empty value that both the Rust copy and the writer of the C++ copy capture. The
+//! first ties it to an expression, and the second asks for the type that was inferred.
+
+use std::marker::PhantomData;
+
+use super::ops::Primitive;
+use crate::DeviceType;
+use crate::kernel::source::Source;
+use crate::types::layout::{Described, sample};
+
+pub struct Probe<T>(PhantomData<fn(T) -> T>);
+
+impl<T> Clone for Probe<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl<T> Copy for Probe<T> {}
+
+pub fn probe<T>() -> Probe<T> {
+    Probe(PhantomData)
+}
+
+/// A probe outlives the function's own borrows, so it takes the type with those erased.
+#[inline(always)]
+pub fn tie<T: Described>(_: Probe<T::Erased>, value: T) -> T {
+    value
+}
+
+#[inline(always)]
+pub fn tie_ref<T: Described>(_: Probe<T::Erased>, value: &T) -> &T {
+    value
+}
+
+#[inline(always)]
+pub fn tie_exact<T>(_: Probe<T>, value: T) -> T {
+    value
+}
+
+/// Ties a variable that is declared without a value, in code that never runs.
+pub fn tie_unset<T: Described>(_: Probe<T::Erased>) -> T {
+    unreachable!("the call is under `if false`")
+}
+
+pub fn type_name<T: Described>(source: &mut Source, _: Probe<T>) -> String {
+    source.declare(T::TYPE)
+}
+
+/// A value on which to look up the writer of a method, as the call looked up its Rust copy.
+pub fn owner<T: DeviceType>(_: Probe<T>) -> Box<T> {
+    sample()
+}
+
+/// Shows that a name means the binding that the macro took it for. It might not, if the name is a
+/// constant's or comes from another macro.
+pub struct LocalVariable;
+
+/// Shows that a pattern's `None` is `Option`'s.
+pub fn must_be_option(_matches: fn(Option<()>) -> bool) {}
+
+/// The type that Rust gives a literal directly under `as Self`.
+pub trait CastHint {
+    type Integer;
+    type Float;
+}
+
+macro_rules! cast_hints {
+    ($($ty:ty),* => $integer:ty, $float:ty) => {$(
+        impl CastHint for $ty {
+            type Integer = $integer;
+            type Float = $float;
+        }
+    )*};
+}
+cast_hints!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => Self, f64);
+cast_hints!(f32, f64 => i32, Self);
+cast_hints!(char => u8, f64);
+
+/// Picks out the receivers on which a user's trait can take a method's name from `std`. The macro
+/// calls that name on the result with a rival trait in scope, which is ambiguous if one does.
+///
+/// Each method here gives such a receiver, and its namesake in [`Uncontested`] gives `exempt`.
+pub trait Contested: Copy {
+    type Receiver;
+
+    /// For a method that takes `self`: a trait on a reference to the number comes first.
+    fn __contested_by_value<E>(self, _exempt: E) -> Self::Receiver {
+        unreachable!("the call is under `if false`")
+    }
+}
+impl<'a, T: Primitive> Contested for &&'a T {
+    type Receiver = &'a T;
+}
+
+/// For `min`, `max` and `clamp`, which a reference to an integer has from `Ord`.
+pub trait ContestedPick: Copy {
+    fn __contested_pick<E>(self, _exempt: E) -> Self::Receiver
+    where
+        Self: Contested,
+    {
+        unreachable!("the call is under `if false`")
+    }
+}
+impl ContestedPick for &&f32 {}
+impl ContestedPick for &&f64 {}
+
+/// For a method that takes `&self`: a trait on the number itself comes first.
+pub trait ContestedByRef<T>: Copy {
+    fn __contested_by_ref<E>(self, _exempt: E) -> T {
+        unreachable!("the call is under `if false`")
+    }
+}
+impl<T: Primitive> ContestedByRef<T> for &T {}
+
+pub trait Uncontested: Sized {
+    fn __contested_by_value<E>(self, exempt: E) -> E {
+        exempt
+    }
+    fn __contested_pick<E>(self, exempt: E) -> E {
+        exempt
+    }
+    fn __contested_by_ref<E>(self, exempt: E) -> E {
+        exempt
+    }
+}
+/// On `&mut`, so that it is tried only after the three above.
+impl<T: ?Sized> Uncontested for &mut &T {}

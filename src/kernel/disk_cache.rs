@@ -1,0 +1,165 @@
+//! Code objects on disk, one file each.
+//!
+//! A file's name is the digest of all that went into it. Its content is a checksum and the code.
+//! The cache only saves time, so any failure here is a miss.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
+use std::{env, fs};
+
+use sha2::{Digest as _, Sha256};
+
+/// Room for a few thousand kernels.
+const MAX_BYTES: u64 = 256 << 20;
+const EXTENSION: &str = "hipthrust";
+
+pub(crate) type Digest = [u8; 32];
+
+pub(crate) fn digest(parts: &[&[u8]]) -> Digest {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update(part.len().to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize().into()
+}
+
+pub(crate) struct DiskCache {
+    dir: PathBuf,
+}
+
+impl DiskCache {
+    /// The cache in `HIPTHRUST_CACHE`, or else in the user's cache directory. `None` if it is off.
+    pub fn from_env() -> Option<Self> {
+        let var = |name: &str| -> Option<OsString> { env::var_os(name).filter(|v| !v.is_empty()) };
+        let dir: PathBuf = match var("HIPTHRUST_CACHE") {
+            Some(dir) if dir == "off" => return None,
+            Some(dir) => dir.into(),
+            None if cfg!(windows) => Path::new(&var("LOCALAPPDATA")?).join("hipthrust"),
+            None => match var("XDG_CACHE_HOME") {
+                Some(cache) => Path::new(&cache).join("hipthrust"),
+                None => Path::new(&var("HOME")?).join(".cache/hipthrust"),
+            },
+        };
+        Some(Self { dir })
+    }
+
+    fn path(&self, key: &Digest) -> PathBuf {
+        let name: String = key.iter().map(|byte| format!("{byte:02x}")).collect();
+        self.dir.join(name).with_extension(EXTENSION)
+    }
+
+    pub fn load(&self, key: &Digest) -> Option<Vec<u8>> {
+        let path: PathBuf = self.path(key);
+        let entry: Vec<u8> = fs::read(&path).ok()?;
+        let (checksum, code) = entry.split_first_chunk()?;
+        if *checksum != digest(&[key, code]) {
+            log::warn!("{} is damaged and will be rebuilt", path.display());
+            return None;
+        }
+        // Eviction goes by this time.
+        let file = fs::File::options().write(true).open(&path);
+        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+        Some(code.to_vec())
+    }
+
+    pub fn store(&self, key: &Digest, code: &[u8]) {
+        if let Err(error) = self.write(key, code).and_then(|()| self.evict(MAX_BYTES)) {
+            log::warn!("cannot write to the kernel cache in {}: {error}", self.dir.display());
+        }
+    }
+
+    /// Writes under another name first, so that no reader sees half an entry.
+    fn write(&self, key: &Digest, code: &[u8]) -> io::Result<()> {
+        static DRAFTS: AtomicU64 = AtomicU64::new(0);
+        let (mut dir, mut file) = (fs::DirBuilder::new(), fs::File::options());
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+            dir.mode(0o700);
+            file.mode(0o600);
+        }
+        dir.recursive(true).create(&self.dir)?;
+
+        let (process, count) = (std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
+        let draft: PathBuf =
+            self.path(key).with_extension(format!("{process}-{count}.{EXTENSION}"));
+        let mut file: fs::File = file.write(true).create_new(true).open(&draft)?;
+        let written = file.write_all(&[&digest(&[key, code]), code].concat());
+        drop(file);
+        written.and_then(|()| fs::rename(&draft, self.path(key))).inspect_err(|_| {
+            let _ = fs::remove_file(&draft);
+        })
+    }
+
+    /// Removes the entries that were used longest ago until `limit` bytes hold the rest.
+    fn evict(&self, limit: u64) -> io::Result<()> {
+        let mut entries: Vec<(SystemTime, u64, PathBuf)> = fs::read_dir(&self.dir)?
+            .filter_map(|entry| {
+                let path: PathBuf = entry.ok()?.path();
+                let metadata: fs::Metadata = path.metadata().ok()?;
+                (path.extension()? == EXTENSION).then_some((
+                    metadata.modified().ok()?,
+                    metadata.len(),
+                    path,
+                ))
+            })
+            .collect();
+        entries.sort();
+        let mut kept: u64 = 0;
+        for (_, bytes, path) in entries.iter().rev() {
+            kept += bytes;
+            if kept > limit {
+                // Another process may have removed it already.
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_or_misplaced_entry_is_a_miss() {
+        let dir = tempfile::tempdir().unwrap();
+        let cache = DiskCache { dir: dir.path().join("new") };
+        let (key, other) = ([1; 32], [2; 32]);
+        cache.store(&key, b"code");
+        assert_eq!(cache.load(&key).unwrap(), b"code");
+
+        let entry = fs::read(cache.path(&key)).unwrap();
+        fs::write(cache.path(&other), &entry).unwrap();
+        assert_eq!(cache.load(&other), None);
+        for i in 0..entry.len() {
+            fs::write(cache.path(&key), &entry[..i]).unwrap();
+            assert_eq!(cache.load(&key), None);
+            let mut garbled = entry.clone();
+            garbled[i] ^= 1;
+            fs::write(cache.path(&key), garbled).unwrap();
+            assert_eq!(cache.load(&key), None);
+        }
+    }
+
+    #[test]
+    fn eviction_keeps_what_was_used_last_and_other_peoples_files() {
+        let dir = tempfile::tempdir().unwrap();
+        let cache = DiskCache { dir: dir.path().into() };
+        fs::write(dir.path().join("notes.txt"), [0; 1000]).unwrap();
+        for i in 0..3 {
+            cache.store(&[i; 32], &[0; 68]);
+            let file = fs::File::options().write(true).open(cache.path(&[i; 32])).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(i.into()))
+                .unwrap();
+        }
+        cache.load(&[0; 32]).unwrap();
+        cache.evict(200).unwrap();
+        assert_eq!([0, 1, 2].map(|i| cache.path(&[i; 32]).exists()), [true, false, true]);
+        assert!(dir.path().join("notes.txt").exists());
+    }
+}

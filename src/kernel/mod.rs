@@ -1,0 +1,99 @@
+//! From a kernel template and the user's types to source text, and the cache of what it compiles to.
+
+pub(crate) mod arguments;
+mod constants;
+mod declare;
+pub(crate) mod disk_cache;
+pub(crate) mod headers;
+pub(crate) mod source;
+
+use std::any::TypeId;
+use std::fmt::Write;
+use std::panic::Location;
+
+use crate::Result;
+use arguments::{Arguments, FaultSink};
+use source::Source;
+
+/// The part of a kernel that comes from the caller's types: an order, as a C++ type.
+pub(crate) trait Functor {
+    /// Tells apart any two functors whose source could differ.
+    fn id(&self) -> TypeId;
+
+    /// Declares the functor and returns its C++ name.
+    fn declare(&self, source: &mut Source) -> String;
+
+    /// Writes the members of the declared type.
+    fn arguments(&self, sink: FaultSink, arguments: &mut Arguments);
+}
+
+/// One instantiation of a kernel template in `hip/`.
+#[derive(Clone, Copy)]
+pub(crate) struct Kernel<'a> {
+    /// The file under `hip/` that defines it.
+    pub header: &'static str,
+    /// A template of a functor and a `Config`, with `Args`, `Shared` and `run` as its members.
+    pub name: &'static str,
+    pub functor: Option<&'a dyn Functor>,
+    pub threads: u32,
+    /// How many blocks should fit a multiprocessor at once, which caps their registers on NVIDIA.
+    pub resident: u32,
+    /// The constants of its `Config`, beside `THREADS` and `RESIDENT`.
+    pub config: &'a [(&'static str, u64)],
+}
+
+/// Identifies a [`Kernel`] without building its source.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct KernelId(&'static str, Option<TypeId>, [u32; 2], [u64; 14]);
+
+/// A whole translation unit.
+pub(crate) struct Program {
+    pub entry: String,
+    pub text: String,
+    /// The places in the user's code that can fault, by the number that the kernel reports.
+    pub sites: Vec<&'static Location<'static>>,
+}
+
+impl<'a> Kernel<'a> {
+    /// A kernel with no functor, whose registers are the compiler's choice.
+    pub fn new(
+        header: &'static str,
+        name: &'static str,
+        threads: u32,
+        config: &'a [(&'static str, u64)],
+    ) -> Self {
+        Self { header, name, functor: None, threads, resident: 0, config }
+    }
+
+    pub fn with(self, functor: &'a dyn Functor) -> Self {
+        Self { functor: Some(functor), ..self }
+    }
+
+    pub fn id(&self) -> KernelId {
+        let mut values = [0; 14];
+        for (i, (_, value)) in self.config.iter().enumerate() {
+            values[i] = *value;
+        }
+        KernelId(self.name, self.functor.map(Functor::id), [self.threads, self.resident], values)
+    }
+
+    pub fn program(&self) -> Result<Program> {
+        let mut source = Source::default();
+        source.include(self.header);
+        let functor: String = self.functor.map_or("Nothing".into(), |f| f.declare(&mut source));
+        let (mut text, sites) = source.finish()?;
+
+        let (name, entry) = (self.name, format!("hipthrust_{}", self.name));
+        text += "\nstruct Config {\n";
+        let launch = [("THREADS", self.threads.into()), ("RESIDENT", self.resident.into())];
+        for (constant, value) in launch.iter().chain(self.config) {
+            let _ = writeln!(text, "    static constexpr auto {constant} = {value}u;");
+        }
+        let _ = write!(
+            text,
+            "}};\nusing Functor = {functor};\nusing Kernel = {name}<Functor, Config>;\n\n\
+             }} // namespace ht\n\nHT_ENTRY({entry})\n"
+        );
+        Ok(Program { entry, text, sites })
+    }
+}

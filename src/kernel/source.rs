@@ -1,0 +1,89 @@
+//! Collects the C++ that stands for the user's types and functions.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::panic::Location;
+
+use super::headers;
+use crate::{Error, ErrorKind, Result};
+
+/// The generated part of a translation unit. A definition always follows those that it uses.
+#[derive(Debug, Default)]
+pub struct Source {
+    includes: Vec<&'static str>,
+    text: String,
+    /// The name given to each definition, by its text.
+    names: HashMap<String, String>,
+    /// The name of each function, or `None` while it is being written.
+    functions: HashMap<TypeId, Option<String>>,
+    sites: Vec<&'static Location<'static>>,
+    error: Option<Error>,
+}
+
+impl Source {
+    pub(crate) fn include(&mut self, header: &'static str) {
+        self.includes.push(header);
+    }
+
+    /// Adds a definition, in which `@` stands for its own name, and returns that name.
+    pub(super) fn define(&mut self, stem: &str, definition: String) -> String {
+        if let Some(name) = self.names.get(&definition) {
+            return name.clone();
+        }
+        let stem: String =
+            stem.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();
+        let name = format!("u{}_{stem}", self.names.len());
+        self.text.push('\n');
+        self.text.push_str(&definition.replace('@', &name));
+        self.names.insert(definition, name.clone());
+        name
+    }
+
+    /// Adds a device function from a macro's template, in which `$n$` stands for `slots[n]`.
+    pub fn function(&mut self, stem: &str, template: &str, slots: &[String]) -> String {
+        self.include("rust/methods.hpp");
+        let fill = |(i, piece): (usize, &str)| match piece.parse::<usize>() {
+            Ok(slot) if i % 2 == 1 => slots[slot].clone(),
+            _ => piece.to_owned(),
+        };
+        self.define(stem, template.split('$').enumerate().map(fill).collect())
+    }
+
+    /// Runs `write` once for each function, however many call it, and refuses recursion.
+    pub fn once<F: FnOnce(&mut Self) -> String>(&mut self, name: &str, write: F) -> String {
+        let id: TypeId = typeid::of::<F>();
+        match self.functions.get(&id) {
+            Some(Some(written)) => written.clone(),
+            Some(None) => self.fail(format!(
+                "the device function `{name}` calls itself, which a GPU cannot do: use a loop"
+            )),
+            None => {
+                self.functions.insert(id, None);
+                let written: String = write(self);
+                self.functions.insert(id, Some(written.clone()));
+                written
+            }
+        }
+    }
+
+    /// The number by which a kernel reports a fault at `location`.
+    pub fn site(&mut self, location: &'static Location<'static>) -> String {
+        self.sites.push(location);
+        self.sites.len().to_string()
+    }
+
+    /// Makes [`finish`](Self::finish) fail, and returns a name to go on with.
+    pub(super) fn fail(&mut self, message: String) -> String {
+        self.error.get_or_insert(Error::new(ErrorKind::Compile, message));
+        String::new()
+    }
+
+    /// The text so far, with `namespace ht` left open, and the fault sites.
+    pub(super) fn finish(self) -> Result<(String, Vec<&'static Location<'static>>)> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        let headers: String = headers::join(&self.includes);
+        Ok((format!("{headers}#line 1 \"generated\"\nnamespace ht {{\n{}", self.text), self.sites))
+    }
+}

@@ -1,0 +1,118 @@
+//! Thrust for Rust, on AMD GPUs first.
+//!
+//! Call [`sort`] or one of its kin on device data. Numbers under `Less` or `Greater` go to radix
+//! kernels. Any other type or comparator, written in plain Rust, goes to a merge sort.
+//!
+//! ```
+//! use hipthrust::{DeviceType, DeviceVec, Policy, device_fn};
+//!
+//! #[derive(Clone, Copy, DeviceType)]
+//! struct Hit { score: f32, doc: u32 }
+//!
+//! let p = Policy::auto()?; // AMD, else NVIDIA, else the CPU
+//! let hits = [Hit { score: 0.2, doc: 7 }, Hit { score: 0.9, doc: 3 }];
+//! let mut hits = DeviceVec::from_slice(&p, &hits)?;
+//!
+//! let best_first =
+//!     device_fn!(|a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(a.doc.cmp(&b.doc)));
+//! hipthrust::sort_with(&p, &mut hits, best_first)?;
+//! assert_eq!(hits.get(0)?.doc, 3);
+//! # Ok::<(), hipthrust::Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! - [`Policy`] chooses the device and the stream.
+//! - [`DeviceVec`] holds the data, and [`args`] lists the forms in which a call takes it.
+//! - [`order`] lists the orders and the algorithm that each one takes.
+//! - [`device_fn!`] and [`macro@device`] carry Rust code to the device.
+//! - [`prim`] has the same sorts with temporary storage that you own.
+//!
+//! # What every sort promises
+//!
+//! - It is stable, and under a valid order gives the same bits on every device.
+//! - Any comparator, even an inconsistent one, leaves a permutation of the input.
+//! - A refused call is an [`Error`] that names the cause, and leaves the data as it was.
+
+// Without a GPU back end, the drivers and the kernel builder are never reached.
+#![cfg_attr(not(any(feature = "hip", feature = "cuda")), allow(dead_code))]
+
+// The macros name this crate by its path, from inside it too.
+extern crate self as hipthrust;
+
+mod algorithms;
+pub mod args;
+mod backend;
+mod error;
+#[allow(missing_docs, reason = "most of it is public only for the macros")]
+mod function;
+#[allow(missing_docs, reason = "most of it is public only for the macros")]
+mod kernel;
+mod memory;
+pub mod order;
+mod policy;
+pub mod prim;
+mod runtime;
+#[allow(missing_docs, reason = "most of it is public only for the macros")]
+mod types;
+
+pub use algorithms::sort::{
+    algorithm, argsort, argsort_with, sort, sort_by_key, sort_by_key_with, sort_with, stable_sort,
+    stable_sort_by_key, stable_sort_by_key_with, stable_sort_with,
+};
+pub use args::Positions;
+pub use error::{Error, ErrorKind, Result};
+///
+/// ```
+/// use hipthrust::{DeviceType, Policy, device, device_fn};
+///
+/// #[derive(Clone, Copy, DeviceType)]
+/// struct Span { start: u32, end: u32 }
+///
+/// impl Span {
+///     #[device]
+///     fn len(&self) -> u32 {
+///         self.end - self.start
+///     }
+/// }
+///
+/// let mut spans = [Span { start: 0, end: 9 }, Span { start: 4, end: 6 }];
+/// let shorter = device_fn!(|a: &Span, b: &Span| a.len() < b.len());
+/// hipthrust::sort_with(&Policy::auto()?, &mut spans, shorter)?;
+/// assert_eq!(spans[0].len(), 2);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+///
+/// The function stays as it is for host code. [`device_fn!`] says what its body may hold.
+pub use hipthrust_macros::device;
+///
+#[doc = include_str!("../docs/device-functions.md")]
+pub use hipthrust_macros::device_fn;
+pub use hipthrust_macros::{DeviceOrd, DeviceType};
+pub use memory::{DeviceSlice, DeviceSliceMut, DeviceVec};
+pub use order::Order;
+pub use policy::Policy;
+pub use types::{Algorithm, DeviceOrd, DeviceType};
+
+/// What the macros expand to, and what this crate's own tests and benchmarks reach for. It is not
+/// part of the API and may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::function::{
+        calls::*, captures::*, closure::*, fault::*, ops::*, places::*, probe::*,
+    };
+    pub use crate::kernel::{headers::kernel_names, source::Source};
+    pub use crate::policy::testing::*;
+    pub use crate::prim::tuning::tile_lens;
+    pub use crate::types::layout::{Described, Field, Shape, Subject, Type};
+    pub use crate::types::ranking::{Compared, Merge, Ranked};
+    pub use crate::types::{layout_of, rank_cmp};
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/device-functions.md")]
+struct DeviceFunctions;

@@ -1,0 +1,159 @@
+//! The orders that run no code of the user's, and the wrappers of any order.
+
+use std::ops::Range;
+
+use num_traits::PrimInt;
+
+use super::{Bits, Greater, Less, Order, Reverse, TotalOrder, sealed};
+use crate::DeviceOrd;
+use crate::error::refuse;
+use crate::function::fault::Fault;
+use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::kernel::source::Source;
+use crate::memory::region::Region;
+use crate::types::layout::Described;
+use crate::types::ranking::{Radix, Ranked};
+
+impl<T: DeviceOrd> Order<T> for Less {}
+impl<T: DeviceOrd> sealed::Order<T> for Less {
+    type Route = T::Route;
+    const KEY_BITS: u32 = T::RANK_BITS;
+
+    #[inline]
+    fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
+        Ok(T::rank_cmp(a, b).is_lt())
+    }
+
+    #[inline]
+    fn key_part(&self, item: &T, part: u32) -> Result<u64, Fault> {
+        Ok(T::rank_word(item, -64 * i64::from(part)))
+    }
+
+    fn declare_functor(&self, source: &mut Source) -> String {
+        format!("Less<{}, {}>", source.declare(T::TYPE), T::RANK_BITS)
+    }
+}
+
+/// Implements an order by another, `$inner`, which is mirrored or not.
+macro_rules! wrapper {
+    ([$($generics:tt)*] $ty:ty, mirrored: $mirrored:literal, |$this:ident| $inner:expr => $Inner:ty) => {
+        impl<$($generics)*> Order<T> for $ty {}
+        impl<$($generics)*> sealed::Order<T> for $ty {
+            type Route = <$Inner as sealed::Order<T>>::Route;
+            const RUNS_USER_CODE: bool = <$Inner as sealed::Order<T>>::RUNS_USER_CODE;
+            const KEY_BITS: u32 = <$Inner as sealed::Order<T>>::KEY_BITS;
+
+            #[inline]
+            fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
+                let $this = self;
+                if $mirrored { $inner.is_less(b, a) } else { $inner.is_less(a, b) }
+            }
+
+            #[inline]
+            fn key_part(&self, item: &T, part: u32) -> Result<u64, Fault> {
+                let $this = self;
+                $inner.key_part(item, part).map(|word| if $mirrored { !word } else { word })
+            }
+
+            fn key_range(&self) -> crate::Result<Range<u32>> {
+                let $this = self;
+                sealed::Order::<T>::key_range($inner)
+            }
+
+            fn declare_functor(&self, source: &mut Source) -> String {
+                let $this = self;
+                let inner: String = sealed::Order::<T>::declare_functor($inner, source);
+                if $mirrored { format!("Mirrored<{inner}>") } else { inner }
+            }
+
+            fn push_members(&self, sink: FaultSink, arguments: &mut Arguments) {
+                let $this = self;
+                sealed::Order::<T>::push_members($inner, sink, arguments);
+            }
+
+            fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+                let $this = self;
+                sealed::Order::<T>::captured_slices($inner, slices);
+            }
+        }
+    };
+}
+
+wrapper!([T: DeviceOrd] Greater, mirrored: true, |_this| &Less => Less);
+wrapper!([T, O: Order<T>] Reverse<O>, mirrored: true, |this| &this.0 => O);
+wrapper!([T, O: Order<T>] &O, mirrored: false, |this| *this => O);
+
+impl Bits {
+    #[inline]
+    fn mask(&self, part: u32) -> u64 {
+        let from = |bit: u32| u64::MAX.checked_shl(bit.saturating_sub(64 * part)).unwrap_or(0);
+        from(self.0.start) & !from(self.0.end)
+    }
+}
+
+impl<T: DeviceOrd + PrimInt> Order<T> for Bits {}
+impl<T: DeviceOrd + PrimInt> sealed::Order<T> for Bits {
+    type Route = Radix;
+    const KEY_BITS: u32 = T::RANK_BITS;
+
+    #[inline]
+    fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
+        Ok((self.key_part(a, 1)?, self.key_part(a, 0)?)
+            < (self.key_part(b, 1)?, self.key_part(b, 0)?))
+    }
+
+    #[inline]
+    fn key_part(&self, item: &T, part: u32) -> Result<u64, Fault> {
+        Ok(Less.key_part(item, part)? & self.mask(part))
+    }
+
+    fn key_range(&self) -> crate::Result<Range<u32>> {
+        let (range, width) = (self.0.clone(), T::RANK_BITS);
+        if range.start.max(range.end) > width {
+            let name: &str = std::any::type_name::<T>();
+            refuse!(InvalidArgument, "Bits({range:?}) reaches past the {width} bits of {name}");
+        }
+        Ok(range)
+    }
+
+    fn declare_functor(&self, source: &mut Source) -> String {
+        format!("Bits<{}>", source.declare(T::TYPE))
+    }
+
+    fn push_members(&self, _: FaultSink, arguments: &mut Arguments) {
+        arguments.push(&[self.mask(0), self.mask(1)]);
+    }
+}
+
+macro_rules! total_order {
+    ($float:ty, $bits:ty) => {
+        impl Order<$float> for TotalOrder {}
+        impl sealed::Order<$float> for TotalOrder {
+            type Route = Radix;
+            const KEY_BITS: u32 = <$float>::RANK_BITS;
+
+            #[inline]
+            fn is_less(&self, a: &$float, b: &$float) -> Result<bool, Fault> {
+                Ok(a.total_cmp(b).is_lt())
+            }
+
+            #[inline]
+            fn key_part(&self, item: &$float, _: u32) -> Result<u64, Fault> {
+                const SIGN: $bits = 1 << (<$bits>::BITS - 1);
+                let bits: $bits = item.to_bits();
+                Ok(u64::from(if bits >= SIGN { !bits } else { bits | SIGN }))
+            }
+
+            fn declare_functor(&self, source: &mut Source) -> String {
+                format!("TotalOrder<{}>", source.declare(<$float>::TYPE))
+            }
+        }
+    };
+}
+
+total_order!(f32, u32);
+total_order!(f64, u64);
+#[cfg(feature = "half")]
+total_order!(half::f16, u16);
+#[cfg(feature = "half")]
+total_order!(half::bf16, u16);

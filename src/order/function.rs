@@ -1,0 +1,110 @@
+//! The orders that run a device function.
+
+use std::cmp::Ordering;
+
+use super::{Order, Project, sealed};
+use crate::DeviceType;
+use crate::function::captures::Captures;
+use crate::function::closure::DeviceFn;
+use crate::function::fault::Fault;
+use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::kernel::source::Source;
+use crate::memory::region::Region;
+use crate::types::ranking::{Merge, Radix, RadixKey};
+
+/// What a comparator returns.
+#[diagnostic::on_unimplemented(
+    message = "a comparator must return `bool` (is less) or `Ordering`, not `{Self}`",
+    note = "after `partial_cmp`, add `.unwrap()` or `.unwrap_or(..)`; for floats, `total_cmp` is simpler"
+)]
+pub trait Verdict {
+    fn says_less(self) -> bool;
+}
+
+impl Verdict for bool {
+    #[inline]
+    fn says_less(self) -> bool {
+        self
+    }
+}
+
+impl Verdict for Ordering {
+    #[inline]
+    fn says_less(self) -> bool {
+        self.is_lt()
+    }
+}
+
+/// Implements both order traits for `$ty`, whose device function is `$function`.
+macro_rules! function_order {
+    ($ty:ty, [$($bounds:tt)*], |$this:ident| $function:expr, { $($items:tt)* }) => {
+        impl<T, R, C, F, S> Order<T> for $ty
+        where T: DeviceType, C: Captures, S: Fn(&mut Source) -> String + Sync, $($bounds)* {}
+
+        impl<T, R, C, F, S> sealed::Order<T> for $ty
+        where T: DeviceType, C: Captures, S: Fn(&mut Source) -> String + Sync, $($bounds)*
+        {
+            const RUNS_USER_CODE: bool = true;
+
+            $($items)*
+
+            fn push_members(&self, sink: FaultSink, arguments: &mut Arguments) {
+                let $this = self;
+                arguments.push(&sink);
+                $function.captures.push(arguments);
+            }
+
+            fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+                let $this = self;
+                $function.captures.slices(slices);
+            }
+        }
+    };
+}
+
+function_order!(
+    DeviceFn<fn(T, T) -> R, C, F, S>,
+    [R: Verdict, F: Fn(&T, &T) -> Result<R, Fault> + Sync],
+    |this| this,
+    {
+        type Route = Merge;
+
+        #[inline]
+        fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
+            (self.call)(a, b).map(R::says_less)
+        }
+
+        fn declare_functor(&self, source: &mut Source) -> String {
+            source.include("rust/order.hpp");
+            format!("Comparator<{}, {}>", source.declare(T::TYPE), (self.write)(source))
+        }
+    }
+);
+
+function_order!(
+    Project<DeviceFn<fn(T) -> R, C, F, S>>,
+    [R: RadixKey, F: Fn(&T) -> Result<R, Fault> + Sync],
+    |this| this.0,
+    {
+        type Route = Radix;
+        const KEY_BITS: u32 = R::RANK_BITS;
+
+        #[inline]
+        fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
+            Ok(R::rank_cmp(&(self.0.call)(a)?, &(self.0.call)(b)?).is_lt())
+        }
+
+        // A radix sort must see the same key each time, and two inlined copies of the function might
+        // compute NaNs with different bits.
+        #[inline(never)]
+        fn key_part(&self, item: &T, part: u32) -> Result<u64, Fault> {
+            Ok(R::rank_word(&(self.0.call)(item)?, -64 * i64::from(part)))
+        }
+
+        fn declare_functor(&self, source: &mut Source) -> String {
+            source.include("rust/order.hpp");
+            let item: String = source.declare(T::TYPE);
+            format!("Project<{item}, {}, {}>", (self.0.write)(source), R::RANK_BITS)
+        }
+    }
+);

@@ -1,0 +1,155 @@
+//! The orders that a sort can take, and the algorithm that each one goes to.
+//!
+//! | Order | Keys | Algorithm |
+//! | --- | --- | --- |
+//! | [`Less`] (the default), [`Greater`] | numbers, `bool`, `char` | radix |
+//! | [`Less`], [`Greater`] | tuples, arrays, [`DeviceOrd`](crate::DeviceOrd) types | merge |
+//! | [`Bits`] | integers | radix |
+//! | [`TotalOrder`] | floats | radix |
+//! | [`Project`] | any | radix |
+//! | a [`device_fn!`](crate::device_fn) comparator giving `bool` (is less) or `Ordering` | any | merge |
+//! | [`Reverse`] of an order | as that order | as that order |
+
+mod builtin;
+mod function;
+
+pub use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::DeviceType;
+use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::types::ranking::Radix;
+
+/// A way to order items of type `T`. It is sealed; the [module](self) lists all there are.
+///
+/// ```
+/// use hipthrust::{DeviceType, Order, Policy, order::Greater};
+///
+/// fn first<T: DeviceType, O: Order<T>>(items: &[T], order: O) -> hipthrust::Result<T> {
+///     let mut items = items.to_vec();
+///     hipthrust::sort_with(&Policy::auto()?, &mut items, order)?;
+///     Ok(items[0])
+/// }
+/// assert_eq!(first(&[2, 9, 4], Greater)?, 9);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an order on `{T}`",
+    note = "use `Less`, `Greater`, `Bits` (integers), `TotalOrder` (floats) or `Project`",
+    note = "or wrap a comparator in `device_fn!`: `device_fn!(|a: &T, b: &T| ...)`"
+)]
+pub trait Order<T>: sealed::Order<T> {}
+
+/// An [`Order`] that goes to radix sort, and so one that [`prim`](crate::prim)'s radix sort takes.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` on `{T}` needs comparisons, so radix sort cannot take it",
+    note = "use `prim::merge_sort_keys` or `prim::merge_sort_pairs`, or sort by a key with `Project`"
+)]
+pub trait RadixOrder<T>: Order<T, Route: sealed::IsRadix> {}
+
+impl<T, O: Order<T, Route: sealed::IsRadix>> RadixOrder<T> for O {}
+
+/// Ascending. Among floats the two zeros tie, and all NaNs tie and come last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Less;
+
+/// Descending: the mirror of [`Less`], with ties still in input order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Greater;
+
+/// Ascending by a range of an integer's bits, which saves the passes over the others.
+///
+/// The sign bit of a signed key counts as flipped. An empty range keeps the input order, and one
+/// past the key's width is an error.
+///
+/// ```
+/// use hipthrust::{Policy, order::Bits};
+///
+/// let mut keys = [0x21u8, 0x13, 0x32];
+/// hipthrust::sort_with(&Policy::auto()?, &mut keys, Bits(0..4))?;
+/// assert_eq!(keys, [0x21, 0x32, 0x13]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bits(pub Range<u32>);
+
+/// Floats as `total_cmp` orders them: negative NaNs first, and `-0.0` before `0.0`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TotalOrder;
+
+/// Ascending by a computed key, on the radix path.
+///
+/// The [`device_fn!`](crate::device_fn) gives a number, or a tuple or array of numbers, with
+/// [`Reverse`] on any of them. The key is ordered as by [`Less`].
+///
+/// ```
+/// use hipthrust::{Policy, device_fn, order::Project};
+///
+/// let (mut items, target) = ([1.0f32, 6.0, 4.5], 5.0f32);
+/// let distance = device_fn!([target: f32] |x: &f32| (x - target).abs());
+/// hipthrust::sort_with(&Policy::auto()?, &mut items, Project(distance))?;
+/// assert_eq!(items, [4.5, 6.0, 1.0]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Project<F>(pub F);
+
+pub(crate) mod sealed {
+    use super::{Radix, Range};
+    use crate::function::fault::Fault;
+    use crate::kernel::arguments::{Arguments, FaultSink};
+    use crate::kernel::source::Source;
+    use crate::memory::region::Region;
+    use crate::types::ranking::Route;
+
+    /// An order on the host, and the way to its twin in `hip/order.hpp`.
+    ///
+    /// A radix order maps each item to an unsigned key, and gives it in parts of 64 bits.
+    pub trait Order<T>: Sync {
+        type Route: Route;
+        /// Whether a user's code runs, which may fault or be inconsistent.
+        const RUNS_USER_CODE: bool = false;
+        const KEY_BITS: u32 = 0;
+
+        fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault>;
+
+        fn key_part(&self, _item: &T, _part: u32) -> Result<u64, Fault> {
+            Ok(0)
+        }
+
+        /// The bits of the key that can differ between items.
+        fn key_range(&self) -> crate::Result<Range<u32>> {
+            Ok(0..Self::KEY_BITS)
+        }
+
+        fn declare_functor(&self, source: &mut Source) -> String;
+
+        fn push_members(&self, _sink: FaultSink, _arguments: &mut Arguments) {}
+
+        fn captured_slices<'a>(&'a self, _slices: &mut Vec<Region<'a>>) {}
+    }
+
+    #[diagnostic::on_unimplemented(
+        message = "this order needs comparisons, so radix sort cannot take it",
+        note = "use `prim::merge_sort_keys` or `prim::merge_sort_pairs`, or sort by a key with `Project`"
+    )]
+    pub trait IsRadix {}
+    impl IsRadix for Radix {}
+}
+
+/// An order together with its item type, as a kernel needs it.
+pub(crate) struct Typed<'a, T, O>(pub &'a O, pub std::marker::PhantomData<fn(&T)>);
+
+impl<T: DeviceType, O: Order<T>> crate::kernel::Functor for Typed<'_, T, O> {
+    fn id(&self) -> std::any::TypeId {
+        typeid::of::<Self>()
+    }
+
+    fn declare(&self, source: &mut crate::kernel::source::Source) -> String {
+        self.0.declare_functor(source)
+    }
+
+    fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
+        self.0.push_members(sink, arguments);
+    }
+}

@@ -1,0 +1,222 @@
+//! Where and how a call runs.
+
+pub(crate) mod testing;
+
+use std::ffi::c_void;
+use std::sync::Arc;
+use std::{env, fmt};
+
+use crate::backend::{Handle, Vendor};
+use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::runtime::call::Waiting;
+use crate::runtime::device::{Device, Place};
+use crate::runtime::pool::Pool;
+use crate::runtime::stream::Stream;
+use crate::runtime::uses::Uses;
+use testing::Overrides;
+
+/// A device, a stream on it, and a pool of scratch memory. Every algorithm takes one first.
+///
+/// Each constructor makes a new stream and pool. Clones, and the policies that
+/// [`nosync`](Self::nosync) and [`debug_sync`](Self::debug_sync) give, share them. Data made with
+/// one policy can be used with any other on the same device.
+///
+/// ```
+/// let p = hipthrust::Policy::auto()?;
+/// println!("running on {p}");
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Policy {
+    queue: Arc<Queue>,
+    pub(crate) waiting: Waiting,
+    pub(crate) overrides: Overrides,
+}
+
+struct Queue {
+    /// `None` on the CPU.
+    stream: Option<Arc<Stream>>,
+    pool: Arc<Pool>,
+    /// Stands in for the record that memory from `from_raw_parts` lacks.
+    foreign_uses: Uses,
+}
+
+impl Queue {
+    fn new(stream: Option<Stream>) -> Arc<Self> {
+        let pool = Pool::new(stream.as_ref().map_or(Place::Cpu, |s| Place::Gpu(s.device)));
+        Arc::new(Self { stream: stream.map(Arc::new), pool, foreign_uses: Uses::default() })
+    }
+}
+
+impl Policy {
+    /// The first AMD GPU, else the first NVIDIA GPU, else the CPU.
+    ///
+    /// `HIPTHRUST_DEVICE` overrides the choice: `hip:0`, `cuda:0` or `cpu`.
+    ///
+    /// # Errors
+    ///
+    /// If there is a GPU but none is usable. The message says what to install.
+    pub fn auto() -> Result<Self> {
+        if let Some(name) = env::var_os("HIPTHRUST_DEVICE").filter(|name| !name.is_empty()) {
+            return Self::named(&name.to_string_lossy());
+        }
+        let mut unusable: Option<Error> = None;
+        for vendor in [Vendor::Amd, Vendor::Nvidia] {
+            match Self::gpu(vendor, 0) {
+                Ok(policy) => return Ok(policy),
+                Err(error) if error.kind() == ErrorKind::NoDevice => log::debug!("{error}"),
+                Err(error) => {
+                    log::warn!("{error}");
+                    unusable.get_or_insert(error);
+                }
+            }
+        }
+        unusable.map_or_else(|| Ok(Self::cpu()), Err)
+    }
+
+    fn named(name: &str) -> Result<Self> {
+        let lower: String = name.trim().to_ascii_lowercase();
+        let (prefix, index) = lower.split_once(':').unwrap_or((&lower, "0"));
+        match (prefix, index.parse::<usize>()) {
+            ("cpu", Ok(0)) => Ok(Self::cpu()),
+            ("hip", Ok(index)) => Self::hip(index),
+            ("cuda", Ok(index)) => Self::cuda(index),
+            _ => refuse!(InvalidArgument, "HIPTHRUST_DEVICE is {name:?}: use hip:0, cuda:0 or cpu"),
+        }
+    }
+
+    /// An AMD GPU, by its index in HIP.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such device, or ROCm is missing or does not know it.
+    pub fn hip(index: usize) -> Result<Self> {
+        Self::gpu(Vendor::Amd, index)
+    }
+
+    /// An NVIDIA GPU, by its index in CUDA.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such device, or the driver or NVRTC is missing.
+    pub fn cuda(index: usize) -> Result<Self> {
+        Self::gpu(Vendor::Nvidia, index)
+    }
+
+    /// The CPU, on `rayon`'s current thread pool. Its calls always finish before they return.
+    pub fn cpu() -> Self {
+        Self {
+            queue: Queue::new(None),
+            waiting: Waiting::AtTheEnd,
+            overrides: Overrides::default(),
+        }
+    }
+
+    fn gpu(vendor: Vendor, index: usize) -> Result<Self> {
+        let stream = Stream::create(Device::open(vendor, index)?)?;
+        let no_spin: bool =
+            env::var_os("HIPTHRUST_NO_SPIN").is_some_and(|v| !v.is_empty() && v != "0");
+        let overrides = Overrides { no_spin, ..Overrides::default() };
+        Ok(Self { queue: Queue::new(Some(stream)), waiting: Waiting::AtTheEnd, overrides })
+    }
+
+    /// A policy whose calls return as soon as their work is queued.
+    ///
+    /// Later calls, reads and drops wait for that work where they must, on any stream. A fault in a
+    /// device function is reported by [`synchronize`](Self::synchronize). A call on host memory
+    /// still waits.
+    ///
+    /// ```
+    /// use hipthrust::{DeviceVec, Policy};
+    ///
+    /// let p = Policy::auto()?.nosync();
+    /// let mut keys = DeviceVec::from_slice(&p, &[3, 1, 2])?;
+    /// hipthrust::sort(&p, &mut keys)?;
+    /// p.synchronize()?;
+    /// assert_eq!(keys.to_vec()?, [1, 2, 3]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    #[must_use]
+    pub fn nosync(&self) -> Self {
+        Self { waiting: Waiting::Never, ..self.clone() }
+    }
+
+    /// A policy that waits after each kernel, and logs its name and time through the `log` crate,
+    /// at level `info`.
+    #[must_use]
+    pub fn debug_sync(&self) -> Self {
+        Self { waiting: Waiting::AfterEachKernel, ..self.clone() }
+    }
+
+    /// A policy that queues on your `hipStream_t` or `CUstream`, with a pool of its own. On the CPU
+    /// the stream is ignored.
+    ///
+    /// # Safety
+    ///
+    /// `raw` is null or a stream of this device (on NVIDIA, of its primary context). It is live
+    /// during each use of the new policy, its clones and the buffers made with them. Dropping them
+    /// is not a use.
+    ///
+    /// Work that is captured into a graph is not tracked. Keep its buffers and the policy alive,
+    /// and leave the buffers alone, while the graph runs.
+    #[must_use]
+    pub unsafe fn on_stream(&self, raw: *mut c_void) -> Self {
+        // SAFETY: the caller vouches for the stream.
+        let stream = self.stream().map(|own| unsafe { Stream::borrow(own.device, Handle(raw)) });
+        Self { queue: Queue::new(stream), ..self.clone() }
+    }
+
+    /// Waits for all the work on this policy's stream.
+    ///
+    /// # Errors
+    ///
+    /// A fault in a call that did not wait. Each is reported once.
+    pub fn synchronize(&self) -> Result<()> {
+        self.stream().map_or(Ok(()), |stream| stream.synchronize())
+    }
+
+    /// Frees the scratch memory that the pool holds, and returns how many bytes that was.
+    ///
+    /// ```
+    /// let p = hipthrust::Policy::auto()?;
+    /// hipthrust::sort(&p, &mut vec![0u32; 20_000])?;
+    /// assert!(p.trim_pool() > 0);
+    /// assert_eq!(p.trim_pool(), 0);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    pub fn trim_pool(&self) -> usize {
+        self.queue.pool.trim()
+    }
+
+    pub(crate) fn stream(&self) -> Option<&Arc<Stream>> {
+        self.queue.stream.as_ref()
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        self.stream().map_or(Place::Cpu, |stream| Place::Gpu(stream.device))
+    }
+
+    pub(crate) fn pool(&self) -> &Pool {
+        &self.queue.pool
+    }
+
+    pub(crate) fn foreign_uses(&self) -> &Uses {
+        &self.queue.foreign_uses
+    }
+}
+
+impl fmt::Display for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.place().fmt(f)
+    }
+}
+
+impl fmt::Debug for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Policy({self})")
+    }
+}
+
+// No state behind a policy is left half changed by a panic.
+impl std::panic::UnwindSafe for Policy {}
+impl std::panic::RefUnwindSafe for Policy {}

@@ -1,0 +1,45 @@
+//! Handles for this crate's own tests and benchmarks.
+
+use std::ffi::c_void;
+use std::time::{Duration, Instant};
+
+use super::Policy;
+use crate::Result;
+use crate::runtime::call::Waiting;
+
+/// Choices that the drivers otherwise make for themselves.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overrides {
+    /// Never let a block wait for another. `HIPTHRUST_NO_SPIN` sets it.
+    pub no_spin: bool,
+    /// Use the 64-bit offsets and indices that only huge inputs need.
+    pub wide: bool,
+    /// Threads a block and items a thread, in place of the tuning table's.
+    pub tile: Option<(u32, u32)>,
+    /// Tuning experiments.
+    pub knobs: [u32; 4],
+}
+
+/// The same stream and pool, with other choices.
+pub fn with_overrides(policy: &Policy, overrides: Overrides) -> Policy {
+    Policy { overrides, ..policy.clone() }
+}
+
+/// The policy's `hipStream_t` or `CUstream`, unless it is the CPU's.
+pub fn raw_stream(policy: &Policy) -> Option<*mut c_void> {
+    policy.stream().map(|stream| stream.raw.0)
+}
+
+/// The time that `work` takes: between two events on a GPU, by the clock on the CPU.
+pub fn device_time(policy: &Policy, work: impl FnOnce() -> Result<()>) -> Result<Duration> {
+    let start = Instant::now();
+    match policy.stream() {
+        Some(stream) => stream.time(work),
+        None => work().map(|()| start.elapsed()),
+    }
+}
+
+/// As `nosync`, but a `debug_sync` policy stays one.
+pub fn queueing(policy: &Policy) -> Policy {
+    if policy.waiting == Waiting::AfterEachKernel { policy.clone() } else { policy.nosync() }
+}

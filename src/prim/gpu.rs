@@ -1,0 +1,148 @@
+//! The steps of a sort on a GPU, and what their drivers share.
+
+use super::by_index::{Engine, Move, Shape};
+use super::scratch::Scratch;
+use super::tuning::Tile;
+use super::{merge_sort, radix_sort};
+use crate::backend::Direction;
+use crate::kernel::{Functor, Kernel};
+use crate::policy::testing::Overrides;
+use crate::runtime::call::Call;
+use crate::{Algorithm, Result};
+
+/// The block size of a kernel that has no tile.
+pub(super) const PLAIN_THREADS: u32 = 256;
+
+pub(super) struct GpuEngine<'a> {
+    pub call: &'a Call<'a>,
+    pub scratch: &'a Scratch,
+    pub shape: &'a Shape,
+    pub order: &'a dyn Functor,
+    pub overrides: Overrides,
+}
+
+/// `Columns` of hip/item.hpp: where one pass reads and writes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Columns {
+    keys_in: *const u8,
+    keys_out: *mut u8,
+    values_in: *const u8,
+    values_out: *mut u8,
+    len: usize,
+}
+
+impl Move {
+    /// The widest load that suits every item. A Rust type often has more alignment than it asks for.
+    pub fn align(&self) -> u64 {
+        1 << (self.item_bytes | self.src.addr() | self.dst.addr() | 16).trailing_zeros()
+    }
+}
+
+impl GpuEngine<'_> {
+    pub fn columns(&self, keys: Move, values: Move) -> Columns {
+        Columns {
+            keys_in: keys.src,
+            keys_out: keys.dst,
+            values_in: values.src,
+            values_out: values.dst,
+            len: self.shape.len,
+        }
+    }
+
+    pub fn tile(&self, from_table: Tile) -> Tile {
+        self.overrides.tile.map_or(from_table, |(threads, items)| Tile { threads, items })
+    }
+
+    /// Blocks of [`PLAIN_THREADS`] for a kernel that strides over `work` pieces.
+    pub fn plain_blocks(&self, work: usize) -> usize {
+        work.div_ceil(PLAIN_THREADS as usize).min(self.call.properties().units as usize * 256)
+    }
+
+    /// The moves of `passes` passes that take a column to its destination, through two buffers in
+    /// turn. If an in-place column has an odd count, the first pass is in place too.
+    pub fn ping_pong(&self, items: Move, passes: usize) -> impl Fn(usize) -> Move + use<> {
+        let take = |needed: bool| {
+            self.scratch.take(if needed { self.shape.len } else { 0 }, items.item_bytes)
+        };
+        let spare: *mut u8 = take(passes > 1);
+        let home: *mut u8 = if items.dst.is_null() { take(passes > 2) } else { items.dst };
+        let dst = move |pass: usize| match passes - 1 - pass {
+            0 => items.dst,
+            left if left % 2 == 1 => spare,
+            _ => home,
+        };
+        move |pass| Move {
+            src: if pass == 0 { items.src } else { dst(pass - 1) },
+            dst: dst(pass),
+            ..items
+        }
+    }
+}
+
+/// The constants that `KeyColumn` and `ValueColumn` of hip/item.hpp read.
+pub(super) fn pair_config(keys: Move, values: Move) -> [(&'static str, u64); 4] {
+    [
+        ("KEY_BYTES", keys.item_bytes as u64),
+        ("KEY_ALIGN", keys.align()),
+        ("VALUE_BYTES", values.item_bytes as u64),
+        ("VALUE_ALIGN", if values.item_bytes == 0 { 1 } else { values.align() }),
+    ]
+}
+
+impl Engine for GpuEngine<'_> {
+    unsafe fn sort(&self, keys: Move, values: Move) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe {
+            match self.shape.algorithm {
+                Algorithm::Radix => radix_sort::sort(self, keys, values),
+                Algorithm::Merge => merge_sort::sort(self, keys, values),
+            }
+        }
+    }
+
+    unsafe fn sort_indices(&self, indices: Move) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe {
+            match self.shape.algorithm {
+                Algorithm::Radix => radix_sort::sort_indices(self, indices),
+                Algorithm::Merge => merge_sort::sort_indices(self, indices),
+            }
+        }
+    }
+
+    unsafe fn gather(&self, items: Move, indices: *const u8, index_bytes: usize) -> Result<()> {
+        #[repr(C)]
+        struct Args {
+            src: *const u8,
+            dst: *mut u8,
+            indices: *const u8,
+            len: usize,
+        }
+        let config = [
+            ("ITEM_BYTES", items.item_bytes as u64),
+            ("ITEM_ALIGN", items.align()),
+            ("INDEX_BYTES", index_bytes as u64),
+        ];
+        let name: &str = if items.src.is_null() { "WritePositions" } else { "Gather" };
+        let kernel = Kernel::new("gather.hpp", name, PLAIN_THREADS, &config);
+        let len: usize = self.shape.len;
+        let blocks: usize = self.plain_blocks(len * (items.item_bytes / items.align() as usize));
+        // SAFETY: by the trait's contract.
+        unsafe {
+            self.call.launch(kernel, blocks, &Args { src: items.src, dst: items.dst, indices, len })
+        }
+    }
+
+    unsafe fn copy(&self, items: Move) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe {
+            self.call.copy(
+                items.dst,
+                items.src,
+                self.shape.len * items.item_bytes,
+                Direction::OnDevice,
+            )
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Block sizes and items per thread, by GPU family and item size.
+//!
+//! The NVIDIA rows were timed on an H100. The AMD rows were never timed: they were chosen from the
+//! registers and LDS that the compiler reports, which `ci/check-amd` prints.
+
+use crate::Policy;
+use crate::backend::Family;
+
+/// The work of one block.
+#[derive(Clone, Copy)]
+pub(super) struct Tile {
+    pub threads: u32,
+    pub items: u32,
+}
+
+impl Tile {
+    pub fn len(self) -> usize {
+        (self.threads * self.items) as usize
+    }
+}
+
+/// Items of up to so many bytes, then threads and items per thread on CDNA, RDNA and NVIDIA.
+type Row = (usize, [(u32, u32); 3]);
+
+/// By key and value together. A block has at least one thread for each of the 256 digits. A tile
+/// has at least 14 KiB, so that its counts stay under 15% of the data even at 64 bits each.
+const RADIX: &[Row] = &[
+    (1, [(1024, 16), (1024, 16), (512, 32)]),
+    (2, [(512, 16), (512, 16), (512, 16)]),
+    (3, [(512, 12), (512, 12), (512, 16)]),
+    (4, [(256, 16), (256, 16), (256, 32)]),
+    (8, [(256, 12), (256, 10), (256, 32)]),
+    (12, [(256, 8), (256, 8), (384, 12)]),
+    (16, [(256, 6), (256, 6), (256, 12)]),
+    (32, [(256, 4), (256, 4), (256, 8)]),
+];
+
+/// For an input that takes one block. On AMD, more items a thread would spill scalar registers.
+const ONE_BLOCK: &[Row] = &[
+    (8, [(512, 4), (512, 4), (512, 16)]),
+    (16, [(512, 4), (512, 4), (512, 8)]),
+    (32, [(256, 4), (256, 4), (256, 8)]),
+];
+
+/// By key alone. An odd count spreads the threads' runs over the banks of shared memory.
+const MERGE: &[Row] = &[
+    (4, [(256, 11), (256, 11), (256, 17)]),
+    (8, [(256, 7), (256, 7), (256, 11)]),
+    (16, [(256, 3), (256, 5), (256, 7)]),
+    (32, [(128, 3), (128, 3), (128, 5)]),
+];
+
+pub(super) fn radix(family: Family, pair_bytes: usize) -> Tile {
+    look_up(RADIX, family, pair_bytes)
+}
+
+pub(super) fn one_block(family: Family, pair_bytes: usize) -> Tile {
+    look_up(ONE_BLOCK, family, pair_bytes)
+}
+
+pub(super) fn merge(family: Family, key_bytes: usize) -> Tile {
+    look_up(MERGE, family, key_bytes)
+}
+
+fn look_up(table: &[Row], family: Family, bytes: usize) -> Tile {
+    let (_, tiles) = table.iter().find(|row| bytes <= row.0).expect("bigger items go by index");
+    let (threads, items) = tiles[family as usize];
+    Tile { threads, items }
+}
+
+/// The lengths of a radix tile and of a merge tile, around which tests must look. `None` on the CPU.
+pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Option<[usize; 2]> {
+    let family: Family = policy.stream()?.device.gpu.properties().family;
+    let (key, value) = (key_bytes.min(16), value_bytes.min(16));
+    Some([radix(family, key + value).len(), merge(family, key_bytes.max(value).min(32)).len()])
+}

@@ -1,0 +1,149 @@
+//! One call's work on a GPU: ordered after what it conflicts with, then waited for or recorded.
+
+use std::ffi::c_void;
+use std::ptr::{from_ref, null_mut};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::faults::FaultSlot;
+use super::stream::Stream;
+use super::uses::Uses;
+use crate::backend::{Direction, Properties};
+use crate::error::{Result, refuse};
+use crate::kernel::Kernel;
+use crate::kernel::arguments::{Arguments, FaultSink};
+
+/// An allocation that a call reads or writes.
+#[derive(Clone, Copy)]
+pub(crate) struct Access<'a> {
+    pub uses: &'a Uses,
+    pub writes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Waiting {
+    Never,
+    AtTheEnd,
+    AfterEachKernel,
+}
+
+/// What a driver queues its work through.
+pub(crate) struct Call<'a> {
+    stream: &'a Stream,
+    /// `None` in a rehearsal, which readies the kernels and queues nothing.
+    waiting: Option<Waiting>,
+    fault_slot: *mut u32,
+}
+
+impl<'a> Call<'a> {
+    pub fn rehearsal(stream: &'a Stream) -> Self {
+        Self { stream, waiting: None, fault_slot: null_mut() }
+    }
+
+    /// Runs `work`, which may touch only `accesses`. `can_fault` says that it runs a user's code.
+    pub fn submit(
+        stream: &Arc<Stream>,
+        waiting: Waiting,
+        accesses: &[Access<'_>],
+        can_fault: bool,
+        work: impl FnOnce(&Call<'_>) -> Result<()>,
+    ) -> Result<()> {
+        // A call that waits has a slot of its own, so that it never reports another's fault.
+        let waits: bool = waiting != Waiting::Never;
+        let own_slot = (can_fault && waits).then(|| FaultSlot::new(stream.device)).transpose()?;
+        let fault_slot: *mut u32 = match &own_slot {
+            Some(slot) => slot.as_ptr(),
+            None if can_fault => stream.deferred_slot()?.as_ptr(),
+            None => null_mut(),
+        };
+        for access in accesses {
+            access.uses.order_before(stream, access.writes)?;
+        }
+
+        let mut result: Result<()> = work(&Call { stream, waiting: Some(waiting), fault_slot });
+        if !waits && result.is_ok() {
+            match stream.ticket() {
+                Ok(Some(ticket)) => {
+                    accesses
+                        .iter()
+                        .for_each(|access| access.uses.add(stream, ticket, access.writes));
+                    return Ok(());
+                }
+                Ok(None) => return Ok(()),
+                Err(error) => result = Err(error),
+            }
+        }
+        // After a failure some of the work may be queued, and nothing has recorded it.
+        result.and(stream.wait())?;
+        own_slot.map_or(Ok(()), |slot| slot.take())
+    }
+
+    pub fn properties(&self) -> &Properties {
+        self.stream.device.gpu.properties()
+    }
+
+    /// # Safety
+    ///
+    /// `args` has the layout of the kernel's `Args`, and keeps it inside the call's accesses.
+    pub unsafe fn launch<A>(&self, kernel: Kernel<'_>, blocks: usize, args: &A) -> Result<()> {
+        let device = self.stream.device;
+        let loaded = device.kernels.get(device, &kernel)?;
+        // HIP counts a launch's threads in 32 bits.
+        if blocks > (u32::MAX / kernel.threads) as usize {
+            refuse!(InvalidArgument, "too many items: {} would need {blocks} blocks", kernel.name);
+        }
+        let Some(waiting) = self.waiting else { return Ok(()) };
+
+        let mut functor = Arguments::new();
+        if let Some(source) = kernel.functor {
+            source.arguments(
+                FaultSink { slot: self.fault_slot, first_site: loaded.first_site },
+                &mut functor,
+            );
+        }
+        let mut parameters: [*mut c_void; 2] =
+            [from_ref(args).cast_mut().cast(), functor.as_ptr().cast_mut().cast()];
+        let (function, raw) = (loaded.function, self.stream.raw);
+        // SAFETY: the kernel takes its `Args` and its functor, and the caller vouches for the first.
+        let mut launch = || unsafe {
+            device.gpu.launch(function, blocks as u32, kernel.threads, raw, &mut parameters)
+        };
+        if waiting == Waiting::AfterEachKernel {
+            let time: Duration = self.stream.time(launch)?;
+            log::info!(
+                "ran {} on {blocks} blocks of {} in {time:.1?}",
+                kernel.name,
+                kernel.threads
+            );
+            return Ok(());
+        }
+        launch()
+    }
+
+    /// # Safety
+    ///
+    /// Both ranges lie where `direction` says, inside the call's accesses or in host memory that
+    /// outlives a call that waits. They do not overlap.
+    pub unsafe fn copy(
+        &self,
+        dst: *mut u8,
+        src: *const u8,
+        bytes: usize,
+        direction: Direction,
+    ) -> Result<()> {
+        if self.waiting.is_none() || bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller vouches for the memory.
+        unsafe { self.stream.device.gpu.copy(dst, src, bytes, direction, self.stream.raw) }
+    }
+
+    /// # Safety
+    ///
+    /// The range is not empty, and lies inside the call's accesses.
+    pub unsafe fn zero(&self, dst: *mut u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller vouches for the memory.
+        self.waiting
+            .map_or(Ok(()), |_| unsafe { self.stream.device.gpu.zero(dst, bytes, self.stream.raw) })
+    }
+}

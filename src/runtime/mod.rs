@@ -1,0 +1,24 @@
+//! What lies between a driver and a back end: devices, streams, and the order of work on them.
+
+pub(crate) mod allocation;
+pub(crate) mod call;
+pub(crate) mod device;
+mod faults;
+mod kernels;
+pub(crate) mod pool;
+pub(crate) mod stream;
+pub(crate) mod uses;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks through poison: no lock here guards a state that a panic leaves half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Logs a failure where it cannot be returned.
+fn warn_on_error(result: crate::Result<()>) {
+    if let Err(error) = result {
+        log::warn!("while releasing a resource: {error}");
+    }
+}

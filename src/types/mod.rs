@@ -1,0 +1,79 @@
+//! The types that a device can read, and their natural order.
+
+mod compound;
+pub(crate) mod layout;
+mod numbers;
+pub(crate) mod ranking;
+
+use layout::{Described, Subject};
+use ranking::{Compared, Ranked};
+
+/// A type that device code can read: a key, a field or a captured value.
+///
+/// It is implemented for `bool`, `char`, the integers, the floats (`f16` and `bf16` with the `half`
+/// feature), arrays, tuples, `Reverse` and `PhantomData`. Derive it for structs and fieldless
+/// enums; they need no `repr(C)` and may have padding.
+///
+/// ```
+/// #[derive(Clone, Copy, hipthrust::DeviceType)]
+/// struct Edge { ends: [u32; 2], weight: f32, directed: bool }
+/// ```
+///
+/// # Safety
+///
+/// The device trusts the type's description of its own layout. Only the derive writes one.
+#[diagnostic::on_unimplemented(
+    message = "the device cannot read `{Self}`",
+    label = "not a `DeviceType`",
+    note = "for a struct or a fieldless enum, add `#[derive(Clone, Copy, DeviceType)]`",
+    note = "for a pointer, string or `Vec`, store offsets into a device buffer instead"
+)]
+pub unsafe trait DeviceType:
+    Described<Erased = Self> + Subject + Send + Sync + 'static
+{
+}
+
+/// A [`DeviceType`] with a natural order, which `Less` and `Greater` sort by.
+///
+/// Deriving it declares that the order is field by field, as `derive(PartialOrd)` gives, and by
+/// discriminant for an enum. Among floats the two zeros tie, and all NaNs tie and are greatest.
+///
+/// ```
+/// use hipthrust::{DeviceOrd, DeviceType, Policy};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, DeviceType, DeviceOrd)]
+/// struct Date { year: u16, day: u16 }
+///
+/// let mut dates = [Date { year: 2001, day: 9 }, Date { year: 1999, day: 300 }];
+/// hipthrust::sort(&Policy::auto()?, &mut dates)?;
+/// assert_eq!(dates[0].year, 1999);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no natural order on the device",
+    label = "not a `DeviceOrd`",
+    note = "to order it field by field, add `#[derive(DeviceType, DeviceOrd)]`",
+    note = "for any other order, pass a `device_fn!` comparator to the `_with` form"
+)]
+pub trait DeviceOrd: DeviceType + Compared + Ranked {}
+
+/// The layout of a derived type's field, whose error names the field's type.
+pub const fn layout_of<T: DeviceType>() -> &'static layout::Type {
+    T::TYPE
+}
+
+/// The order of a derived type's field, likewise.
+#[inline(always)]
+pub fn rank_cmp<T: DeviceOrd>(a: &T, b: &T) -> std::cmp::Ordering {
+    T::rank_cmp(a, b)
+}
+
+/// The algorithm that a sort takes. See [`algorithm`](crate::algorithm).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// A radix sort on the bits of a key.
+    Radix,
+    /// A merge sort by comparisons.
+    Merge,
+}

@@ -1,0 +1,82 @@
+//! The primitives as device types.
+
+use std::cmp::Ordering;
+
+use super::layout::{Described, Shape, Subject, Type};
+use super::ranking::{Compared, Radix, RadixKey, Ranked, place};
+use super::{DeviceOrd, DeviceType};
+
+/// `$rank` maps `$x` to an unsigned number of `$bits` bits that sorts as `Less` does.
+macro_rules! scalar {
+    ($ty:ty, $name:expr, $bits:expr, |$x:ident| $rank:expr) => {
+        // SAFETY: `hip/types.hpp` gives this name the same representation.
+        unsafe impl Described for $ty {
+            type Erased = Self;
+            const TYPE: &'static Type = &Type::new::<Self>(Shape::Scalar($name));
+        }
+        // SAFETY: as above.
+        unsafe impl DeviceType for $ty {}
+        impl Subject for $ty {}
+        impl DeviceOrd for $ty {}
+        impl RadixKey for $ty {}
+
+        impl Compared for $ty {
+            #[inline(always)]
+            fn compared(a: &Self, b: &Self) -> Option<Ordering> {
+                a.partial_cmp(b)
+            }
+        }
+
+        impl Ranked for $ty {
+            type Route = Radix;
+            const RANK_BITS: u32 = $bits;
+
+            #[inline(always)]
+            fn rank_cmp(a: &Self, b: &Self) -> Ordering {
+                let rank = |&$x: &Self| $rank;
+                rank(a).cmp(&rank(b))
+            }
+
+            #[inline(always)]
+            fn rank_word(&$x: &Self, shift: i64) -> u64 {
+                place($rank as u128, shift)
+            }
+        }
+    };
+}
+
+macro_rules! integers {
+    ($($unsigned:ident $signed:ident)*) => {$(
+        scalar!($unsigned, stringify!($unsigned), $unsigned::BITS, |x| x);
+        scalar!($signed, stringify!($signed), $signed::BITS, |x| (x ^ $signed::MIN) as $unsigned);
+    )*};
+}
+
+/// A float's rank is the middle of the range plus or minus its magnitude, so the zeros tie.
+macro_rules! float {
+    ($ty:ty, $name:literal, $bits:ty) => {
+        scalar!($ty, $name, <$bits>::BITS, |x| {
+            const SIGN: $bits = 1 << (<$bits>::BITS - 1);
+            match x.to_bits() {
+                _ if x.is_nan() => <$bits>::MAX,
+                bits if bits >= SIGN => bits.wrapping_neg(),
+                bits => bits | SIGN,
+            }
+        });
+    };
+}
+
+scalar!(bool, "bool", 1, |x| x);
+scalar!(char, "char32_t", 21, |x| x);
+integers!(u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 usize isize);
+float!(f32, "f32", u32);
+float!(f64, "f64", u64);
+#[cfg(feature = "half")]
+float!(half::f16, "f16", u16);
+#[cfg(feature = "half")]
+float!(half::bf16, "bf16", u16);
+
+const _: () = assert!(
+    usize::BITS == 64 && cfg!(target_endian = "little"),
+    "hipthrust needs a 64-bit little-endian host, as the GPUs' runtimes do"
+);

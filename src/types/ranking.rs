@@ -1,0 +1,74 @@
+//! How the host orders values. `hip/compare.hpp` and `hip/key.hpp` do the same on a GPU.
+
+use std::cmp::Ordering;
+
+use super::{Algorithm, DeviceOrd};
+
+/// An algorithm, as a type.
+pub trait Route {
+    const ALGORITHM: Algorithm;
+}
+
+#[derive(Debug)]
+pub enum Radix {}
+
+#[derive(Debug)]
+pub enum Merge {}
+
+impl Route for Radix {
+    const ALGORITHM: Algorithm = Algorithm::Radix;
+}
+
+impl Route for Merge {
+    const ALGORITHM: Algorithm = Algorithm::Merge;
+}
+
+/// The total order that `Less` sorts by.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no natural order on the device",
+    note = "to order it field by field, add `#[derive(DeviceType, DeviceOrd)]`"
+)]
+pub trait Ranked {
+    type Route: Route;
+
+    /// The width of an unsigned number that sorts as `Self` does. Only a [`RadixKey`] has one.
+    const RANK_BITS: u32 = 0;
+
+    fn rank_cmp(a: &Self, b: &Self) -> Ordering;
+
+    /// The low 64 bits of that number after a shift left by `shift`, or right if it is negative.
+    fn rank_word(_value: &Self, _shift: i64) -> u64 {
+        0
+    }
+}
+
+/// What `Project`'s function may return.
+#[diagnostic::on_unimplemented(
+    message = "`Project` cannot sort by a `{Self}`",
+    note = "return a number, or a tuple or array of numbers, with `Reverse` on any of them"
+)]
+pub trait RadixKey: DeviceOrd {}
+
+/// The order of Rust's comparison operators, under which a NaN is unordered.
+#[diagnostic::on_unimplemented(
+    message = "a device function cannot compare `{Self}`",
+    note = "to compare it field by field, add `#[derive(DeviceOrd)]`",
+    note = "a hand-written `PartialOrd` or `PartialEq` does not run on the device: \
+            move its body into a `#[device]` function and call that"
+)]
+pub trait Compared {
+    /// Whether an inherent `cmp` or `partial_cmp` hides the standard method.
+    const HIDES_CMP: bool = false;
+
+    fn compared(a: &Self, b: &Self) -> Option<Ordering>;
+}
+
+/// See [`Ranked::rank_word`].
+#[inline(always)]
+pub(crate) fn place(bits: u128, shift: i64) -> u64 {
+    match shift {
+        0..64 => (bits as u64) << shift,
+        -127..0 => (bits >> -shift) as u64,
+        _ => 0,
+    }
+}

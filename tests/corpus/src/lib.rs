@@ -1,0 +1,27 @@
+//! Device functions for the differential test, in groups. Each group is one `#[device]` function
+//! that computes all its cases, so it takes one kernel. The same function, called as plain Rust,
+//! gives the expected values.
+
+#![allow(
+    clippy::all,
+    unused_assignments,
+    reason = "the cases try odd ways of writing things on purpose"
+)]
+
+/// Defines `all`, which gives each case's result as an `i128`, and `CASES`, their text.
+macro_rules! group {
+    ($a:ident, $b:ident: $ty:ty; $($case:expr;)*) => {
+        pub type Input = $ty;
+        pub const CASES: &[&str] = &[$(stringify!($case)),*];
+
+        #[hipthrust::device]
+        pub fn all($a: $ty, $b: $ty) -> [i128; CASES.len()] {
+            [$({ let result = $case; result as i128 }),*]
+        }
+    };
+}
+
+pub mod floats;
+pub mod integers;
+pub mod language;
+pub mod types;
