@@ -1,0 +1,72 @@
+//! What the examples share: their files, and how they end.
+
+#![allow(dead_code, reason = "each example uses its own part")]
+
+pub mod matrix_market;
+pub mod places;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Runs an example on its `N` arguments, and prints what it returns or why it failed.
+pub fn main<const N: usize>(usage: &str, run: fn([String; N]) -> Result<Vec<u8>>) -> ExitCode {
+    env_logger::init();
+    let arguments: Vec<String> =
+        std::env::args_os().skip(1).map(|a| a.to_string_lossy().into()).collect();
+    let printed =
+        arguments.try_into().map_err(|_| format!("usage: {usage}").into()).and_then(run).and_then(
+            |text| match io::stdout().write_all(&text) {
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+                _ => Ok(()),
+            },
+        );
+    printed
+        .map_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+pub fn read_bytes(path: &str) -> Result<Vec<u8>> {
+    Ok(std::fs::read(path).map_err(|error| format!("{path}: {error}"))?)
+}
+
+/// Reads a text file and parses it, putting the path before any error.
+///
+/// It may be UTF-8, UTF-16 with a byte order mark, or Windows-1252, with any line ends.
+pub fn parse_file<T>(path: &str, parse: fn(&str) -> Result<T>) -> Result<T> {
+    let bytes: Vec<u8> = read_bytes(path)?;
+    let guess =
+        if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let text: String = guess.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    Ok(parse(&text).map_err(|error| format!("{path}: {error}"))?)
+}
+
+/// The records of `text` that are not blank, each with its line number and its fields trimmed.
+pub fn records(
+    text: &str,
+    delimiter: u8,
+    quoting: bool,
+) -> Result<Vec<(usize, csv::StringRecord)>> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .delimiter(delimiter)
+        .quoting(quoting);
+    let mut records: Vec<(usize, csv::StringRecord)> = Vec::new();
+    for record in builder.from_reader(text.as_bytes()).into_records() {
+        let record: csv::StringRecord = record?;
+        let Some(at) = record.position().filter(|_| record.iter().any(|field| !field.is_empty()))
+        else {
+            continue;
+        };
+        // The position is that of the empty lines which the reader skipped on its way here.
+        let skipped: usize =
+            text.bytes().skip(at.byte() as usize).take_while(|&byte| byte == b'\n').count();
+        records.push((at.line() as usize + skipped, record));
+    }
+    Ok(records)
+}

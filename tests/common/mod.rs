@@ -1,0 +1,86 @@
+//! What the test programs share.
+
+#![allow(dead_code, reason = "each program uses its own part")]
+
+use std::cell::RefCell;
+use std::io::Write;
+use std::process::Command;
+
+use hipthrust::__private::raw_stream;
+use hipthrust::Policy;
+
+/// A new policy on the device that `HIPTHRUST_DEVICE` names.
+pub fn policy() -> Policy {
+    Policy::auto().unwrap()
+}
+
+pub fn is_gpu(p: &Policy) -> bool {
+    raw_stream(p).is_some()
+}
+
+pub fn is_emulated() -> bool {
+    std::env::var_os("HIPEMU_WAVE").is_some()
+}
+
+pub fn test_name() -> String {
+    std::thread::current().name().unwrap().into()
+}
+
+/// Says so past the test runner's capture, and gives `None`.
+pub fn skip<T>(needs: &str) -> Option<T> {
+    let line = format!("SKIPPED {}: it needs {needs}\n", test_name());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+    None
+}
+
+pub fn gpu() -> Option<Policy> {
+    Some(policy()).filter(is_gpu).or_else(|| skip("a GPU or the emulator"))
+}
+
+/// A generator from `HIPTHRUST_SEED`. A test that fails shows the seed.
+pub fn rng() -> fastrand::Rng {
+    let seed = std::env::var("HIPTHRUST_SEED").map_or(1, |seed| seed.parse().unwrap());
+    println!("HIPTHRUST_SEED={seed}");
+    fastrand::Rng::with_seed(seed)
+}
+
+/// What the library logs on this thread during `work`.
+pub fn logged(work: impl FnOnce()) -> Vec<String> {
+    thread_local!(static LINES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+    struct Logger;
+    impl log::Log for Logger {
+        fn enabled(&self, _: &log::Metadata) -> bool {
+            true
+        }
+        fn log(&self, record: &log::Record) {
+            LINES.with_borrow_mut(|lines| lines.push(record.args().to_string()));
+        }
+        fn flush(&self) {}
+    }
+    let _ = log::set_logger(&Logger);
+    log::set_max_level(log::LevelFilter::Debug);
+    LINES.take();
+    work();
+    LINES.take()
+}
+
+/// In a test that runs itself again as a child process, the part that the child was given.
+pub fn role() -> Option<String> {
+    std::env::var("HIPTHRUST_TEST_ROLE").ok()
+}
+
+pub fn child(role: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command
+        .args([&test_name(), "--exact", "--nocapture", "--test-threads=2"])
+        .env("HIPTHRUST_TEST_ROLE", role);
+    command
+}
+
+/// What a child printed. It must succeed.
+pub fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{command:?} failed:\n{text}");
+    text
+}

@@ -1,0 +1,130 @@
+//! The examples, on small files as people save them, and on bad ones.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+/// `cargo test` builds the examples in a directory beside that of the tests, as does `ci/bundle`.
+fn example(name: &str) -> PathBuf {
+    let path =
+        std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples").join(name);
+    let path = path.with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "build the examples first: cargo build --examples");
+    path
+}
+
+/// What an example prints for a file, or its message.
+fn run(name: &str, file: impl AsRef<[u8]>, arguments: &[&str]) -> Result<String, String> {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("file"), file).unwrap();
+    let output =
+        Command::new(example(name)).current_dir(&dir).arg("file").args(arguments).output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    match output.status.code() {
+        Some(0) => Ok(text(&output.stdout)),
+        Some(1) => Err(text(&output.stderr).trim().into()),
+        _ => panic!("{output:?}"),
+    }
+}
+
+/// The same text as other systems save it.
+fn resaved(text: &str) -> Vec<Vec<u8>> {
+    let texts = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\u{feff}{text}"),
+        text.replace('\n', "\n\n"),
+        text.trim_end().into(),
+    ];
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    texts.into_iter().map(String::into_bytes).chain([utf16]).collect()
+}
+
+const MATRIX: &str = "%%MatrixMarket matrix coordinate real general\n% a note\n4 5 4\n4 1 -2.5\n1 5 1e3\n1 2 7\n3 3 0.5\n";
+
+#[test]
+fn coo_to_csr_summarises_a_matrix() {
+    let output = run("coo_to_csr", MATRIX, &[]).unwrap();
+    let expected = "matrix: 4 x 5, general, 4 stored entries\nsorted on: 5 bits\nempty rows: 1\nlongest row: 2\n\
+        first row offsets: [0, 2, 2, 3, 4]\nfirst column indices: [1, 4, 2, 0]\nfirst values: [7.0, 1000.0, 0.5, -2.5]\n";
+    assert!(output.starts_with(expected), "{output}");
+    let retyped =
+        [MATRIX.to_uppercase(), MATRIX.replace(' ', " \t "), MATRIX.replace("1e3", "1D+3")];
+    for file in resaved(MATRIX).into_iter().chain(retyped.map(String::into_bytes)) {
+        assert_eq!(run("coo_to_csr", file, &[]).unwrap(), output);
+    }
+}
+
+#[test]
+fn coo_to_csr_names_the_line_and_the_cause() {
+    for (old, new, message) in [
+        ("%%M", "%M", "line 1: expected `%%MatrixMarket matrix coordinate FIELD SYMMETRY`"),
+        (
+            "real",
+            "complex",
+            "line 1: `complex` is not supported, only real, double, integer, pattern",
+        ),
+        ("general", "symmetric", "line 3: a symmetric matrix must be square, not 4 x 5"),
+        ("4 5 4", "4 5 9", "line 3: 9 entries are declared, but the file ends after 4"),
+        ("4 5 4", "4 5 3", "line 7: more than the 3 entries that line 3 declares"),
+        ("1 5 1e3", "\n\n1 6 1e3", "line 7: the column is `6`, not a whole number from 1 to 5"),
+        ("1 2 7", "0 2 7", "line 6: the row is `0`, not a whole number from 1 to 4"),
+        ("1 2 7", "1 2", "line 6: expected 3 fields, found 2"),
+        ("0.5", "0,5", "line 7: the value `0,5` is not a number"),
+    ] {
+        assert_eq!(
+            run("coo_to_csr", MATRIX.replace(old, new), &[]),
+            Err(format!("error: file: {message}"))
+        );
+    }
+}
+
+const PLACES: &str = "name,latitude,longitude\nPole,90.0,0.0\nCafé,0.0,1.0\nAcross,0.0,-179.5\n";
+
+#[test]
+fn nearest_goes_by_the_great_circle() {
+    // A degree of a circle of radius 6,371 km is 111.195 km.
+    let expected = "   166.79 km  Across\n 10007.54 km  Pole\n 19792.70 km  Café\n";
+    let retyped = [
+        PLACES.replace(',', ";").replace('.', ","),
+        PLACES.replace(',', "\t"),
+        format!(
+            "My places\n\n{}",
+            PLACES.replace("latitude,longitude", " LAT , \"Lon\"").replace(" \"", "\"")
+        ),
+    ];
+    let latin = PLACES.chars().map(|c| c as u8).collect();
+    for file in resaved(PLACES).into_iter().chain(retyped.map(String::into_bytes)).chain([latin]) {
+        assert_eq!(run("nearest", file, &["0", "179"]).unwrap(), expected);
+    }
+}
+
+#[test]
+fn nearest_names_the_line_and_the_cause() {
+    for (old, new, message) in [
+        (
+            "latitude",
+            "y",
+            "line 1: expected a header with columns named `latitude` and `longitude`",
+        ),
+        ("name", "lat", "line 1: the header has more than one latitude or longitude"),
+        ("90.0", "91", "line 2: the latitude is `91`, not a number from -90 to 90"),
+        ("1.0", "NaN", "line 3: the longitude is `NaN`, not a number from -180 to 180"),
+        ("Café", "Café, The", "line 3: found 4 fields, but the header has 3"),
+        ("Café", "\"Café", "line 3: found 1 fields, but the header has 3"),
+    ] {
+        assert_eq!(
+            run("nearest", PLACES.replace(old, new), &["0", "0"]),
+            Err(format!("error: file: {message}"))
+        );
+    }
+    assert_eq!(
+        run("nearest", PLACES, &["0"]),
+        Err("error: usage: nearest FILE.csv LATITUDE LONGITUDE".into())
+    );
+}
+
+#[test]
+fn words_sorts_lines_by_their_bytes() {
+    assert_eq!(run("words", "b\n\né\nab\nB\na\r\na", &[]).unwrap(), "\nB\na\na\r\nab\nb\né\n");
+    assert_eq!(run("words", "", &[]).unwrap(), "");
+}

@@ -1,0 +1,17 @@
+//! The suite. It runs on the device that `HIPTHRUST_DEVICE` names, and compares with `std`.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod support;
+
+mod cache;
+mod comparators;
+mod differential;
+mod forms;
+mod functions;
+mod memory;
+mod merge;
+mod protocol;
+mod radix;
+mod reports;
+mod streams;

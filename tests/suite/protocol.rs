@@ -1,0 +1,157 @@
+//! The two-call protocol.
+
+use hipthrust::__private::{Overrides, with_overrides};
+use hipthrust::order::{Bits, Less};
+use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceVec, ErrorKind, Policy, Positions, prim};
+
+use crate::support::{Pattern::*, *};
+
+/// Items for a first call, which never touches them.
+fn imaginary<T: Copy + Send + Sync + 'static>(p: &Policy, len: usize) -> DeviceSliceMut<'_, T> {
+    // SAFETY: a first call only looks at the address and the length.
+    unsafe { DeviceSliceMut::from_raw_parts(p, std::ptr::without_provenance_mut(4096), len) }
+}
+
+fn radix_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize
+where
+    Less: hipthrust::order::RadixOrder<K>,
+{
+    prim::radix_sort_pairs(p, None, imaginary::<K>(p, len), imaginary::<V>(p, len), Less).unwrap()
+}
+
+fn merge_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize {
+    prim::merge_sort_pairs(p, None, imaginary::<K>(p, len), imaginary::<V>(p, len), Less).unwrap()
+}
+
+type Size = fn(&Policy, usize) -> usize;
+
+/// Each in-place sort's size, and the bytes of one of its pairs.
+const SIZES: [(Size, usize); 9] = [
+    (radix_size::<u8, ()>, 1),
+    (radix_size::<u16, ()>, 2),
+    (radix_size::<u32, ()>, 4),
+    (radix_size::<u32, u32>, 8),
+    (radix_size::<u64, u32>, 12),
+    (radix_size::<u32, [u32; 5]>, 24),
+    (merge_size::<[u8; 1], ()>, 1),
+    (merge_size::<[u32; 3], u8>, 13),
+    (merge_size::<[u16; 17], ()>, 34),
+];
+
+#[test]
+fn the_size_never_falls_and_stays_near_the_data() {
+    let p = policy();
+    let powers = (15..=31)
+        .flat_map(|power| [(1 << power) - 1, 1 << power, (1 << power) + 1, 3 << (power - 1)]);
+    let lens: Vec<usize> = (0..=20_000).chain((20_001..32_000).step_by(97)).chain(powers).collect();
+    for (size, pair_bytes) in SIZES {
+        let sizes: Vec<usize> = lens.iter().map(|&len| size(&p, len)).collect();
+        assert!(sizes[0] >= 1 && sizes.is_sorted(), "pairs of {pair_bytes}");
+        for (len, size) in lens.iter().zip(sizes) {
+            let bound = (len * pair_bytes) as f64 * 1.15 + (4 << 20) as f64;
+            assert!(size as f64 <= bound, "{size} bytes for {len} pairs of {pair_bytes}");
+        }
+    }
+}
+
+#[test]
+fn temp_may_have_any_alignment_and_contents_and_be_reused() {
+    let p = policy();
+    let keys: Vec<u16> = generate(Random, MANY, &mut rng());
+    let order = expected_order(&keys, |a, b| (a & 0x3ff).cmp(&(b & 0x3ff)));
+    let (src, mut dst, mut from) = (on(&p, &keys), on(&p, &keys), on(&p, &vec![0usize; MANY]));
+    for merge in [false, true] {
+        let mut call = |temp: Option<DeviceSliceMut<'_, u8>>| {
+            let (keys, values) = ((&src, &mut dst), Positions(&mut from));
+            let size = match merge {
+                true => prim::merge_sort_pairs(&p, temp, keys, values, Bits(0..10)),
+                false => prim::radix_sort_pairs(&p, temp, keys, values, Bits(0..10)),
+            };
+            (size.unwrap(), std::mem::replace(&mut from, on(&p, &vec![0; MANY])).to_vec().unwrap())
+        };
+        let (size, untouched) = call(None);
+        assert_eq!(untouched, vec![0; MANY]);
+        for (offset, byte) in [(0, 0x00), (1, 0xff), (255, 0x80)] {
+            let mut temp = DeviceVec::filled(&p, byte, offset + size + 1).unwrap();
+            for _ in 0..2 {
+                assert_eq!(
+                    call(Some(temp.slice_mut(offset..offset + size))),
+                    (size, order.clone())
+                );
+            }
+            let after = temp.to_vec().unwrap();
+            assert!(after[..offset].iter().chain(after.last()).all(|&b| b == byte));
+        }
+    }
+}
+
+#[test]
+fn too_little_temp_is_refused() {
+    let p = policy();
+    for host in [vec![], (0..MANY as u32).rev().collect()] {
+        let mut keys = on(&p, &host);
+        let size = prim::radix_sort_keys(&p, None, &mut keys, Less).unwrap();
+        let mut temp = DeviceVec::filled(&p, 0u8, size - 1).unwrap();
+        let error =
+            prim::radix_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TempTooSmall);
+        let message = format!(
+            "temporary storage too small: {size} bytes are needed, {} were given",
+            size - 1
+        );
+        assert_eq!((error.to_string(), keys.to_vec().unwrap()), (message, host));
+    }
+}
+
+#[test]
+fn the_first_call_readies_the_kernels_and_runs_none() {
+    let Some(p) = gpu() else { return };
+    let (p, mut keys) = (p.debug_sync(), on(&p, &generate::<(i8, u32)>(Random, MANY, &mut rng())));
+    let mut size = 0;
+    let first = logged(|| size = prim::merge_sort_keys(&p, None, &mut keys, Less).unwrap());
+    let mut temp = DeviceVec::filled(&p, 0u8, size).unwrap();
+    let second = logged(|| {
+        assert_eq!(prim::merge_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less), Ok(size))
+    });
+    assert!(!first.is_empty() && first.iter().all(|line| !line.starts_with("ran ")), "{first:?}");
+    assert!(!second.is_empty() && second.iter().all(|line| line.starts_with("ran ")), "{second:?}");
+}
+
+#[test]
+fn the_cpu_leaves_no_padding_in_a_users_temp() {
+    let p = Policy::cpu();
+    let mut keys: Vec<(u8, u64)> = generate(Random, 500, &mut rng());
+    let mut temp =
+        DeviceVec::filled(&p, 7u8, prim::merge_sort_keys(&p, None, &mut keys, Less).unwrap())
+            .unwrap();
+    prim::merge_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less).unwrap();
+    assert!(keys.is_sorted() && temp.to_vec().unwrap().iter().all(|&byte| byte == 0));
+}
+
+/// A kernel is any struct in hip/ with a `run`, so a new one fails this until a test reaches it.
+#[test]
+fn these_calls_reach_every_kernel() {
+    let Some(p) = gpu() else { return };
+    let no_spin = with_overrides(&p, Overrides { no_spin: true, ..Default::default() });
+    let mut reached = kernels_run(&no_spin, |p| {
+        check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
+    });
+    assert!(!reached.contains(&"RadixHistogram".into()));
+    reached.extend(kernels_run(&p, |p| {
+        check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v));
+        let first = hipthrust::order::Project(hipthrust::device_fn!(|k: &[u32; 10]| k[0]));
+        check::<[u32; 10], ()>(
+            p,
+            both_sizes(),
+            |a, b| a[0].cmp(&b[0]),
+            |k, _| hipthrust::sort_with(p, k, first),
+        );
+        let (keys, mut positions) =
+            (generate::<[u32; 10]>(Random, MANY, &mut rng()), vec![0usize; MANY]);
+        hipthrust::argsort(p, &keys, &mut positions).unwrap();
+        assert_eq!(positions, expected_order(&keys, Ord::cmp));
+    }));
+    reached.sort();
+    reached.dedup();
+    assert_eq!(reached, hipthrust::__private::kernel_names());
+}

@@ -1,0 +1,113 @@
+//! `nosync()`, and data that passes between streams and threads.
+
+use std::time::Instant;
+
+use hipthrust::__private::raw_stream;
+use hipthrust::order::{Greater, Less};
+use hipthrust::{DeviceVec, device_fn, prim, sort, sort_with};
+
+use crate::support::{Pattern::*, *};
+
+/// Long enough to be still running when the next call is made. The emulator defers any work.
+fn long_input() -> (Vec<u32>, Vec<u32>) {
+    let len = if is_emulated() || !is_gpu(&policy()) { 9_000 } else { 1 << 22 };
+    let keys: Vec<u32> = generate(Random, len, &mut rng());
+    let mut sorted = keys.clone();
+    sorted.sort();
+    (keys, sorted)
+}
+
+#[test]
+fn another_stream_waits_for_a_write_and_for_a_read() {
+    let (keys, sorted) = long_input();
+    let (home, first, second) = (policy(), policy().nosync(), policy().nosync());
+    let (mut a, mut b) = (on(&home, &keys), on(&home, &keys));
+    let mut positions = on(&home, &vec![0u32; keys.len()]);
+
+    sort(&first, &mut a).unwrap();
+    hipthrust::argsort(&second, &a, &mut positions).unwrap();
+    sort(&second, (&a, &mut b)).unwrap();
+    sort_with(&first, &mut a, Greater).unwrap();
+    assert!(a.to_vec().unwrap().iter().eq(sorted.iter().rev()));
+    assert!(positions.to_vec().unwrap().into_iter().eq(0..keys.len() as u32));
+    assert_eq!(b.to_vec().unwrap(), sorted);
+}
+
+#[test]
+fn buffers_and_policies_can_be_dropped_while_work_is_queued() {
+    let (keys, sorted) = long_input();
+    let home = policy();
+    let mut out = on(&home, &keys);
+    {
+        let (p, src, table) = (policy().nosync(), on(&home, &keys), on(&home, &[0u32]));
+        sort_with(
+            &p,
+            (&src, &mut out),
+            device_fn!([table: &[u32]] |a: &u32, b: &u32| a ^ table[0] < *b),
+        )
+        .unwrap();
+    }
+    assert_eq!(out.to_vec().unwrap(), sorted);
+}
+
+#[test]
+fn a_borrowed_stream_may_go_before_its_policy() {
+    let Some(home) = gpu() else { return };
+    let (keys, sorted) = long_input();
+    let (lender, mut data) = (policy(), on(&home, &keys));
+    // SAFETY: `lender` keeps the stream alive during the one call.
+    let borrowed = unsafe { home.on_stream(raw_stream(&lender).unwrap()) }.nosync();
+    sort(&borrowed, &mut data).unwrap();
+    drop(lender);
+    assert_eq!(data.to_vec().unwrap(), sorted);
+}
+
+#[test]
+fn a_call_on_host_memory_waits() {
+    let (mut keys, sorted) = long_input();
+    sort(&policy().nosync(), &mut keys).unwrap();
+    assert_eq!(keys, sorted);
+}
+
+#[test]
+fn threads_share_a_policy() {
+    let (p, (keys, _)) = (policy().nosync(), long_input());
+    std::thread::scope(|scope| {
+        for thread in 1..=16 {
+            let (p, mut host) = (&p, keys[..keys.len() / thread].to_vec());
+            scope.spawn(move || {
+                let mut data = on(p, &host);
+                sort(p, &mut data).unwrap();
+                host.sort();
+                assert_eq!(data.to_vec().unwrap(), host);
+            });
+        }
+    });
+}
+
+/// cupy 9126: a sort ended by waiting on its stream.
+#[test]
+fn the_second_call_returns_before_earlier_work_ends() {
+    let Some(p) = gpu().map(|p| p.nosync()) else { return };
+    let rounds: u32 = if is_emulated() { 100_000 } else { 3_000_000 };
+    let slow = device_fn!([rounds: u32] |a: &u32, b: &u32| {
+        let mut x = *a;
+        for _ in 0..rounds {
+            x = (x ^ x >> 7) * 0x9e37_79b9;
+        }
+        x == 1 || a < b
+    });
+    let (mut few, mut keys) =
+        (on(&p, &[4u32, 3, 2, 5]), on(&p, &generate::<u32>(Random, MANY, &mut rng())));
+    let mut temp =
+        DeviceVec::filled(&p, 0u8, prim::radix_sort_keys(&p, None, &mut keys, Less).unwrap())
+            .unwrap();
+    sort_with(&p, &mut few, slow).unwrap();
+
+    let start = Instant::now();
+    prim::radix_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less).unwrap();
+    let returned = start.elapsed();
+    p.synchronize().unwrap();
+    assert!(returned < start.elapsed() / 2, "{returned:?} of {:?}", start.elapsed());
+    assert!(keys.to_vec().unwrap().is_sorted());
+}
