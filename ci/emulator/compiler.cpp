@@ -1,0 +1,162 @@
+// A stand-in for libhiprtc and libamd_comgr. It builds a kernel's source, as given, into a shared
+// object with the host's C++ compiler.
+#include "settings.hpp"
+
+#include <cstring>
+#include <dlfcn.h>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <vector>
+
+// The scheduler tells barriers apart by their address, so the optimiser may not make copies of one.
+// Clang is told in device.hpp.
+#ifdef __clang__
+#define KEEP_CALLS_SINGLE ""
+#else
+#define KEEP_CALLS_SINGLE " -fno-thread-jumps -fno-tree-dominator-opts -fno-tree-ch"
+#endif
+
+namespace {
+
+namespace fs = std::filesystem;
+enum Result { SUCCESS = 0, INVALID_INPUT = 3, INVALID_OPTION = 5, COMPILATION = 6, INTERNAL = 11 };
+
+struct Program {
+    std::string source, log, code;
+};
+
+const std::vector<std::string> KNOWN = {"amdgcn-amd-amdhsa--gfx90a",  "amdgcn-amd-amdhsa--gfx942",
+                                        "amdgcn-amd-amdhsa--gfx950",  "amdgcn-amd-amdhsa--gfx1030",
+                                        "amdgcn-amd-amdhsa--gfx1100", "amdgcn-amd-amdhsa--gfx1201"};
+
+bool is_known(const std::string& processor) {
+    for (const std::string& isa : KNOWN) {
+        if (isa == "amdgcn-amd-amdhsa--" + processor) return true;
+    }
+    return false;
+}
+
+std::string in_quotes(const std::string& text) {
+    std::string result = "'";
+    for (char c : text) result += c == '\'' ? "'\\''" : std::string(1, c);
+    return result + "'";
+}
+
+std::string read(const fs::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path, std::ios::binary).rdbuf();
+    return text.str();
+}
+
+// ci/emulate puts the headers beside the library.
+fs::path own_directory() {
+    Dl_info info;
+    dladdr(reinterpret_cast<void*>(&own_directory), &info);
+    return fs::canonical(info.dli_fname).parent_path();
+}
+
+// The name in the last `HT_ENTRY(name)`.
+std::string entry_name(const std::string& source) {
+    const size_t start = source.rfind("HT_ENTRY(");
+    if (start == std::string::npos) return "";
+    return source.substr(start + 9, source.find(')', start) - start - 9);
+}
+
+// Applies HIPEMU_PLANT, `old=>new`, with which a test plants a fault in a kernel.
+std::string planted(std::string source) {
+    const std::string plant = emu::text_setting("HIPEMU_PLANT", "");
+    const size_t arrow = plant.find("=>"), at = source.find(plant.substr(0, arrow));
+    if (arrow != std::string::npos && at != std::string::npos)
+        source.replace(at, arrow, plant.substr(arrow + 2));
+    return source;
+}
+
+Result build(Program& program, const std::string& processor, const std::string& options) {
+    std::string pattern = fs::temp_directory_path() / "hipemu-XXXXXX";
+    if (!mkdtemp(pattern.data())) return INTERNAL;
+    const fs::path dir = pattern, source = dir / "kernel.cpp", code = dir / "kernel.so";
+
+    std::string text = planted(program.source), command = emu::text_setting("HIPEMU_COMPILER", "");
+    if (command.empty()) {
+        const std::string name = entry_name(text);
+        text += "\nextern \"C\" __attribute__((visibility(\"default\"))) emu::Kernel emu_kernel_" +
+                name + "() { return emu::Entry<" + name + ">::describe(emu_max_threads); }\n";
+        // Hidden visibility keeps two modules from sharing a template's statics. The sanitizer
+        // traps on an index past an array, such as from one member of shared memory into the next.
+        command = emu::text_setting("CXX", "c++") +
+                  " -std=c++17 -O1 -w -shared -fPIC -fvisibility=hidden -fno-exceptions "
+                  "-fno-strict-aliasing"
+                  " -fno-optimize-sibling-calls -ffp-contract=off -nostdinc" KEEP_CALLS_SINGLE
+                  " -fsanitize=bounds,shift,signed-integer-overflow,integer-divide-by-zero"
+                  " -fsanitize-undefined-trap-on-error -nodefaultlibs -DEMU_WAVE=" +
+                  (processor.rfind("gfx9", 0) == 0 ? "64" : "32") + " -include " +
+                  in_quotes((own_directory() / "device.hpp").string()) + " " +
+                  in_quotes(source.string()) + " -lm -lc -lgcc";
+    } else {
+        command += options + " " + in_quotes(source.string());
+    }
+    std::ofstream(source) << text;
+    command +=
+        " -o " + in_quotes(code.string()) + " >" + in_quotes((dir / "log").string()) + " 2>&1";
+    const bool built = std::system(command.c_str()) == 0;
+    program.log = read(dir / "log");
+    program.code = built ? read(code) : "";
+    fs::remove_all(dir);
+    return built ? SUCCESS : COMPILATION;
+}
+
+} // namespace
+
+extern "C" {
+
+int hiprtcCreateProgram(Program** program, const char* source, const char*, int headers,
+                        const char**, const char**) {
+    if (!program || !source || headers != 0) return INVALID_INPUT;
+    *program = new Program{source, "", ""};
+    return SUCCESS;
+}
+
+int hiprtcCompileProgram(Program* program, int count, const char** options) {
+    std::string processor, all;
+    for (const std::string& option : std::vector<std::string>(options, options + count)) {
+        all += " " + in_quotes(option);
+        if (option.rfind("--offload-arch=", 0) == 0)
+            processor = option.substr(15, option.find(':') - 15);
+    }
+    // The real one crashes here, and would fuse a multiply and an add where this host does not.
+    if (!is_known(processor)) std::abort();
+    if (all.find("-ffp-contract=off") == std::string::npos) return INVALID_OPTION;
+    return build(*program, processor, all);
+}
+
+int hiprtcGetProgramLogSize(Program* program, size_t* size) {
+    return *size = program->log.size(), SUCCESS;
+}
+int hiprtcGetProgramLog(Program* program, char* log) {
+    return program->log.copy(log, std::string::npos), SUCCESS;
+}
+int hiprtcGetCodeSize(Program* program, size_t* size) {
+    return *size = program->code.size(), SUCCESS;
+}
+int hiprtcGetCode(Program* program, char* code) {
+    return program->code.copy(code, std::string::npos), SUCCESS;
+}
+
+int hiprtcDestroyProgram(Program** program) {
+    delete *program;
+    *program = nullptr;
+    return SUCCESS;
+}
+
+const char* hiprtcGetErrorString(int result) {
+    return result == COMPILATION      ? "HIPRTC_ERROR_COMPILATION"
+           : result == INVALID_OPTION ? "HIPRTC_ERROR_INVALID_OPTION"
+                                      : "HIPRTC_ERROR";
+}
+
+int amd_comgr_get_isa_count(size_t* count) { return *count = KNOWN.size(), 0; }
+int amd_comgr_get_isa_name(size_t index, const char** name) {
+    return *name = KNOWN.at(index).c_str(), 0;
+}
+}

@@ -1,0 +1,105 @@
+// What hipRTC gives a kernel without being asked, for the host's C++ compiler. The AMD branch of
+// hip/intrinsics.hpp compiles against this unchanged.
+#pragma once
+#include "machine.hpp"
+
+#if EMU_WAVE == 64
+#define __GFX9__ 1
+#endif
+
+namespace emu {
+
+static Machine* machine;
+constexpr unsigned LDS_BYTES = 64 << 10;
+
+// The bytes of the kernel's one shared variable. The module's constructor sets it.
+static unsigned shared_bytes;
+template <unsigned BYTES> struct SharedSize {
+    static_assert(BYTES <= LDS_BYTES, "a block has only 64 KiB of LDS");
+    static inline const bool noted = (shared_bytes = BYTES, true);
+};
+
+template <class T> T& shared() {
+    (void)SharedSize<sizeof(T)>::noted;
+    return *reinterpret_cast<T*>(machine->shared_end - sizeof(T));
+}
+
+// Intrinsics are always inlined, so each use of one has its own return address.
+#ifdef __clang__
+__attribute__((noduplicate))
+#endif
+__attribute__((noinline)) static unsigned long long wait(Operation operation, unsigned a,
+                                                         unsigned b) {
+    return machine->wait(operation, a, b, __builtin_return_address(0));
+}
+
+inline unsigned lane() { return machine->thread_idx.x % EMU_WAVE; }
+
+inline unsigned count_below(unsigned mask, unsigned first_lane, unsigned sum) {
+    const unsigned below = lane() < first_lane ? 0 : lane() - first_lane;
+    return sum + __builtin_popcount(below >= 32 ? mask : mask & ((1u << below) - 1));
+}
+
+// Only an atomic that other blocks can see is a point at which they may run.
+template <class T> __attribute__((always_inline)) inline T* reach(T* word, int scope,
+                                                                  Operation operation) {
+    if (scope > 3) wait(operation, 0, 0);
+    return word;
+}
+
+template <unsigned... I> struct Indices {};
+template <unsigned N, unsigned... I> struct Count : Count<N - 1, N - 1, I...> {};
+template <unsigned... I> struct Count<0, I...> : Indices<I...> {};
+
+template <auto F> struct Entry;
+template <class... A, void (*F)(A...)> struct Entry<F> {
+    template <unsigned... I> static void call(void** p, Indices<I...>) {
+        F(*static_cast<A*>(p[I])...);
+    }
+    static void run(void** parameters) { call(parameters, Count<sizeof...(A)>{}); }
+    static Kernel describe(unsigned max_threads) {
+        return {run, &machine, max_threads, shared_bytes, EMU_WAVE, sizeof...(A), {sizeof(A)...}};
+    }
+};
+
+template <class T> T fetch_add(T* word, T amount) { return (*word += amount) - amount; }
+
+} // namespace emu
+
+#define __device__
+#define __global__
+#define HT_SHARED(Type, name) Type& name = emu::shared<Type>()
+// This stands between a kernel's `void` and its name, so it ends one declaration and starts
+// another.
+#define __launch_bounds__(threads)                                                                 \
+    emu_unused();                                                                                  \
+    constexpr unsigned emu_max_threads = threads;                                                  \
+    static void
+
+#define threadIdx (emu::machine->thread_idx)
+#define blockIdx (emu::machine->block_idx)
+#define blockDim (emu::machine->block_dim)
+#define gridDim (emu::machine->grid_dim)
+
+#define __syncthreads() emu::wait(emu::BLOCK_BARRIER, 0, 0)
+#define __builtin_amdgcn_wave_barrier() emu::wait(emu::WAVE_BARRIER, 0, 0)
+#define __builtin_amdgcn_fence(order, scope)
+#define __builtin_amdgcn_s_sleep(time) emu::wait(emu::SLEEP, 0, 0)
+#define __builtin_amdgcn_ballot_w64(vote) emu::wait(emu::BALLOT, bool(vote), 0)
+#define __builtin_amdgcn_ds_bpermute(address, value) int(emu::wait(emu::PERMUTE, value, address))
+#define __builtin_amdgcn_mbcnt_lo(mask, sum) emu::count_below(mask, 0, sum)
+#define __builtin_amdgcn_mbcnt_hi(mask, sum) emu::count_below(mask, 32, sum)
+
+#define __HIP_MEMORY_SCOPE_WORKGROUP 3
+#define __HIP_MEMORY_SCOPE_AGENT 4
+#define __HIP_MEMORY_SCOPE_SYSTEM 5
+#define __hip_atomic_load(word, order, scope) (*emu::reach(word, scope, emu::LOAD))
+#define __hip_atomic_store(word, value, order, scope)                                              \
+    __atomic_store_n(emu::reach(word, scope, emu::STORE), value, __ATOMIC_RELAXED)
+#define __hip_atomic_fetch_add(word, value, order, scope)                                          \
+    emu::fetch_add(emu::reach(word, scope, emu::STORE), value)
+#define __hip_atomic_fetch_or(word, value, order, scope)                                           \
+    __atomic_fetch_or(emu::reach(word, scope, emu::STORE), value, __ATOMIC_RELAXED)
+
+#define MATH_FUNCTION(T, name, ...) extern "C" T name(__VA_ARGS__) noexcept;
+#include "math.hpp"

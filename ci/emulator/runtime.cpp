@@ -1,0 +1,396 @@
+// A stand-in for libamdhip64. Where HIP's documentation leaves a choice, it takes the one that is
+// harder on its caller. One lock covers every call.
+#include "memory.hpp"
+#include "module.hpp"
+#include "scheduler.hpp"
+#include "settings.hpp"
+#include "streams.hpp"
+
+#include <chrono>
+#include <cstddef>
+#include <cstdio>
+#include <mutex>
+#include <random>
+#include <vector>
+
+using namespace emu;
+
+namespace {
+
+enum Error {
+    SUCCESS = 0,
+    INVALID_VALUE = 1,
+    OUT_OF_MEMORY = 2,
+    INVALID_CONFIGURATION = 9,
+    NO_DEVICE = 100,
+    INVALID_DEVICE = 101,
+    INVALID_IMAGE = 200,
+    INVALID_HANDLE = 400,
+    NOT_FOUND = 500,
+    NOT_READY = 600,
+    LAUNCH_OUT_OF_RESOURCES = 701,
+    LAUNCH_FAILURE = 719,
+};
+enum Direction { HOST_TO_DEVICE = 1, DEVICE_TO_HOST, DEVICE_TO_DEVICE };
+constexpr size_t MAX_PARAMETER_BYTES = 1024;
+
+struct Function {
+    std::string name;
+    int device;
+    // Null if the code is for a real GPU.
+    const Kernel* kernel;
+};
+
+// Fails one call, counted from when it was set.
+struct Fuse {
+    unsigned long long left;
+    bool blows() { return left > 0 && --left == 0; }
+};
+
+struct State {
+    std::mutex lock;
+    const int devices = number_setting("HIPEMU_DEVICES", 2);
+    const unsigned long long seed = number_setting("HIPEMU_SEED", 1);
+    const std::string save_dir = text_setting("HIPEMU_SAVE", "");
+    std::mt19937_64 random{seed};
+    size_t capacity = number_setting("HIPEMU_MEMORY", 8ull << 30);
+    Fuse allocation_fuse{number_setting("HIPEMU_FAIL_ALLOCATION", 0)};
+    Fuse launch_fuse{number_setting("HIPEMU_FAIL_LAUNCH", 0)};
+    unsigned long long allocations = 0, launches = 0;
+
+    DeviceMemory memory;
+    std::map<const void*, std::shared_ptr<Stream>> streams;
+    std::map<int, std::shared_ptr<Stream>> null_streams;
+    std::map<const void*, std::unique_ptr<Event>> events;
+    // Once a kernel has failed, every wait does, as on a GPU.
+    std::string failure;
+};
+
+// It is never destroyed, since other threads may still call at exit.
+State& state = *new State;
+thread_local int current_device = 0;
+#define LOCK const std::lock_guard<std::mutex> guard(state.lock)
+
+// Null for a handle that is not a live stream of the current device.
+std::shared_ptr<Stream> find_stream(const void* handle) {
+    if (!handle) {
+        return state.null_streams
+            .try_emplace(current_device, std::make_shared<Stream>(current_device))
+            .first->second;
+    }
+    const auto found = state.streams.find(handle);
+    if (found == state.streams.end() && rocm_major() >= 7) {
+        std::fputs("emulator: ROCm 7 crashes on an invalid stream\n", stderr);
+        std::abort();
+    }
+    return found != state.streams.end() && found->second->device == current_device ? found->second
+                                                                                   : nullptr;
+}
+
+Event* find_event(const void* handle) {
+    return state.events.count(handle) ? state.events[handle].get() : nullptr;
+}
+
+void fail(const std::string& what) {
+    state.failure = "emulator: " + what + ", with HIPEMU_SEED=" + std::to_string(state.seed);
+}
+
+// Queues work that may touch the current device's memory.
+int submit(const void* handle, std::function<void()> work) {
+    const auto stream = find_stream(handle);
+    if (!stream) return INVALID_HANDLE;
+    stream->push([work = std::move(work), device = current_device] {
+        if (!state.failure.empty()) return;
+        state.memory.open(device, true);
+        work();
+        if (!state.memory.is_intact(device)) fail("a write past the end of an allocation");
+        state.memory.open(device, false);
+    });
+    return SUCCESS;
+}
+
+int wait_for(const Mark& mark) {
+    mark.reach();
+    return state.failure.empty() ? SUCCESS : LAUNCH_FAILURE;
+}
+
+// Each query does one more operation, so that a caller who polls sees the end.
+int poll(const Mark& mark) {
+    if (mark.is_reached()) return wait_for(mark);
+    mark.stream->run_until(mark.stream->done + 1);
+    return NOT_READY;
+}
+
+Mark end_of(const std::shared_ptr<Stream>& stream) { return {stream, stream->queued, nullptr}; }
+
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+int hipInit(unsigned flags) { return flags ? INVALID_VALUE : state.devices ? SUCCESS : NO_DEVICE; }
+int hipGetDeviceCount(int* count) { return *count = state.devices, hipInit(0); }
+int hipRuntimeGetVersion(int* version) {
+    return *version = rocm_major() * 10'000'000 + 2 * 100'000, SUCCESS;
+}
+int hipGetDevice(int* device) { return *device = current_device, SUCCESS; }
+
+int hipSetDevice(int device) {
+    if (device < 0 || device >= state.devices) return INVALID_DEVICE;
+    return current_device = device, SUCCESS;
+}
+
+const char* hipGetErrorString(int error) {
+    LOCK;
+    if (error == LAUNCH_FAILURE) return state.failure.c_str();
+    return error == NO_DEVICE ? "no ROCm-capable device is detected" : "refused by the emulator";
+}
+
+int hipGetDevicePropertiesR0600(char* properties, int device) {
+    if (device < 0 || device >= state.devices) return INVALID_DEVICE;
+    std::memset(properties, POISON, 1472);
+    std::snprintf(properties, 256, "emulator, wave %u", wave_size());
+    std::snprintf(properties + 1160, 256, "%s", architecture().c_str());
+    return SUCCESS;
+}
+
+int hipDeviceGetAttribute(int* value, int attribute, int) {
+    constexpr int MULTIPROCESSOR_COUNT = 63, WARP_SIZE = 87;
+    *value = attribute == WARP_SIZE ? wave_size() : 3;
+    return attribute == MULTIPROCESSOR_COUNT || attribute == WARP_SIZE ? SUCCESS : INVALID_VALUE;
+}
+
+int hipMalloc(char** memory, size_t bytes) {
+    LOCK;
+    *memory = nullptr;
+    if (bytes == 0) return SUCCESS;
+    state.allocations++;
+    if (state.allocation_fuse.blows() ||
+        bytes > state.capacity - std::min(state.capacity, state.memory.used)) {
+        return OUT_OF_MEMORY;
+    }
+    *memory = state.memory.allocate(bytes, current_device, state.random() % 4 != 0);
+    return *memory ? SUCCESS : OUT_OF_MEMORY;
+}
+
+// The real one waits for the whole device first. This one does not, so queued work that still needs
+// the memory fails.
+int hipFree(char* memory) {
+    LOCK;
+    return !memory || state.memory.free(memory) ? SUCCESS : INVALID_VALUE;
+}
+
+int hipHostMalloc(void** memory, size_t bytes, unsigned) {
+    *memory = std::malloc(bytes);
+    return *memory ? (std::memset(*memory, POISON, bytes), SUCCESS) : OUT_OF_MEMORY;
+}
+
+int hipMemcpyAsync(char* dst, const char* src, size_t bytes, int direction, void* stream) {
+    LOCK;
+    if (bytes == 0) return SUCCESS;
+    const auto is_valid = [=] {
+        return state.memory.holds(dst, bytes) == (direction != DEVICE_TO_HOST) &&
+               state.memory.holds(src, bytes) == (direction != HOST_TO_DEVICE);
+    };
+    const bool overlaps = dst < src + bytes && src < dst + bytes;
+    if (direction < HOST_TO_DEVICE || direction > DEVICE_TO_DEVICE || !is_valid() || overlaps)
+        return INVALID_VALUE;
+    return submit(stream, [=] {
+        is_valid() ? void(std::memcpy(dst, src, bytes)) : fail("a copy of freed memory");
+    });
+}
+
+int hipMemsetAsync(char* dst, int byte, size_t bytes, void* stream) {
+    LOCK;
+    if (!state.memory.holds(dst, bytes)) return INVALID_VALUE;
+    return submit(stream, [=] {
+        state.memory.holds(dst, bytes) ? void(std::memset(dst, byte, bytes))
+                                       : fail("a memset of freed memory");
+    });
+}
+
+int hipStreamCreateWithFlags(Stream** handle, unsigned) {
+    LOCK;
+    const auto stream = std::make_shared<Stream>(current_device);
+    state.streams[*handle = stream.get()] = stream;
+    return SUCCESS;
+}
+
+int hipStreamCreate(Stream** handle) { return hipStreamCreateWithFlags(handle, 0); }
+
+int hipStreamDestroy(void* handle) {
+    LOCK;
+    return handle && find_stream(handle) && state.streams.erase(handle) ? SUCCESS : INVALID_HANDLE;
+}
+
+int hipStreamSynchronize(void* handle) {
+    LOCK;
+    const auto stream = find_stream(handle);
+    return stream ? wait_for(end_of(stream)) : INVALID_HANDLE;
+}
+
+int hipStreamQuery(void* handle) {
+    LOCK;
+    const auto stream = find_stream(handle);
+    return stream ? poll(end_of(stream)) : INVALID_HANDLE;
+}
+
+int hipStreamIsCapturing(void* handle, int* status) {
+    LOCK;
+    return *status = 0, find_stream(handle) ? SUCCESS : INVALID_HANDLE;
+}
+
+int hipDeviceSynchronize() {
+    LOCK;
+    for (const auto& [handle, stream] : state.streams) {
+        if (stream->device == current_device) end_of(stream).reach();
+    }
+    return wait_for(end_of(find_stream(nullptr)));
+}
+
+int hipMemcpy(char* dst, const char* src, size_t bytes, int direction) {
+    const int error = hipMemcpyAsync(dst, src, bytes, direction, nullptr);
+    return error ? error : hipStreamSynchronize(nullptr);
+}
+
+int hipEventCreateWithFlags(Event** handle, unsigned flags) {
+    LOCK;
+    constexpr unsigned DISABLE_TIMING = 2;
+    *handle = new Event{current_device, !(flags & DISABLE_TIMING), {}};
+    state.events[*handle].reset(*handle);
+    return SUCCESS;
+}
+
+int hipEventDestroy(void* handle) {
+    LOCK;
+    return state.events.erase(handle) ? SUCCESS : INVALID_HANDLE;
+}
+
+int hipEventRecord(void* handle, void* stream_handle) {
+    LOCK;
+    Event* event = find_event(handle);
+    const auto stream = find_stream(stream_handle);
+    if (!event || !stream || event->device != stream->device) return INVALID_HANDLE;
+    // HIP leaves this undefined.
+    if (!event->mark.is_reached()) return INVALID_VALUE;
+    const auto time = std::make_shared<double>();
+    stream->push([time] {
+        *time = std::chrono::duration<double, std::milli>(
+                    std::chrono::steady_clock::now().time_since_epoch())
+                    .count();
+    });
+    event->mark = {stream, stream->queued, time};
+    return SUCCESS;
+}
+
+int hipStreamWaitEvent(void* stream_handle, void* handle, unsigned flags) {
+    LOCK;
+    const Event* event = find_event(handle);
+    const auto stream = find_stream(stream_handle);
+    if (!event || !stream) return INVALID_HANDLE;
+    if (flags) return INVALID_VALUE;
+    stream->push([mark = event->mark] { mark.reach(); });
+    return SUCCESS;
+}
+
+int hipEventSynchronize(void* handle) {
+    LOCK;
+    const Event* event = find_event(handle);
+    return event ? wait_for(event->mark) : INVALID_HANDLE;
+}
+
+int hipEventElapsedTime(float* milliseconds, void* first, void* second) {
+    LOCK;
+    const Event *start = find_event(first), *end = find_event(second);
+    for (const Event* event : {start, end}) {
+        if (!event || !event->is_timed || !event->mark.time) return INVALID_HANDLE;
+        if (!event->mark.is_reached()) return NOT_READY;
+    }
+    return *milliseconds = float(*end->mark.time - *start->mark.time), SUCCESS;
+}
+
+int hipModuleLoadData(Module** handle, const void* image) {
+    LOCK;
+    auto module = std::make_unique<Module>();
+    if (!module->read(image) || (state.save_dir.empty() && !module->load())) return INVALID_IMAGE;
+    return *handle = module.release(), SUCCESS;
+}
+
+int hipModuleGetFunction(Function** handle, Module* module, const char* name) {
+    LOCK;
+    const Kernel* kernel = module->library ? module->find(name) : nullptr;
+    if (!state.save_dir.empty())
+        module->save(state.save_dir, name);
+    else if (!kernel)
+        return NOT_FOUND;
+    else if (kernel->wave != wave_size())
+        return INVALID_IMAGE;
+    return *handle = new Function{name, current_device, kernel}, SUCCESS;
+}
+
+int hipModuleLaunchKernel(const Function* function, unsigned blocks, unsigned blocks_y,
+                          unsigned blocks_z, unsigned threads, unsigned threads_y,
+                          unsigned threads_z, unsigned shared_bytes, void* stream,
+                          void** parameters, void** extra) {
+    LOCK;
+    const Kernel* kernel = function->kernel;
+    if (!kernel || function->device != current_device) return INVALID_HANDLE;
+    if (blocks_y != 1 || blocks_z != 1 || threads_y != 1 || threads_z != 1 || shared_bytes || extra)
+        return INVALID_VALUE;
+    if (blocks == 0 || threads == 0 || threads > std::min(kernel->max_threads, 1024u) ||
+        uint64_t(blocks) * threads >> 32) {
+        return INVALID_CONFIGURATION;
+    }
+    // The caller may reuse its parameters as soon as this returns.
+    std::vector<std::vector<std::max_align_t>> copies;
+    size_t total = 0;
+    for (unsigned i = 0; i < kernel->parameter_count; i++) {
+        const size_t bytes = kernel->parameter_bytes[i];
+        std::memcpy(copies.emplace_back(bytes / sizeof(std::max_align_t) + 1).data(), parameters[i],
+                    bytes);
+        total += bytes;
+    }
+    if (total > MAX_PARAMETER_BYTES) return INVALID_VALUE;
+    state.launches++;
+    if (state.launch_fuse.blows()) return LAUNCH_OUT_OF_RESOURCES;
+    return submit(stream, [=, seed = state.random()]() mutable {
+        std::vector<void*> pointers;
+        for (auto& copy : copies) pointers.push_back(copy.data());
+        const std::string error = run_grid(*kernel, blocks, threads, pointers.data(), seed);
+        if (!error.empty()) fail(error + " in " + function->name);
+    });
+}
+
+// For tests. Each `fail` makes the Nth such call from now fail, or none if N is zero.
+
+void hipemu_fail_allocation(unsigned long long nth) {
+    LOCK;
+    state.allocation_fuse = {nth};
+}
+void hipemu_fail_launch(unsigned long long nth) {
+    LOCK;
+    state.launch_fuse = {nth};
+}
+void hipemu_cap_memory(unsigned long long bytes) {
+    LOCK;
+    state.capacity = bytes;
+}
+// Forgets that a kernel has failed.
+void hipemu_recover(unsigned long long seed) {
+    LOCK;
+    state.failure.clear(), state.random.seed(seed);
+}
+unsigned long long hipemu_allocations() {
+    LOCK;
+    return state.allocations;
+}
+unsigned long long hipemu_launches() {
+    LOCK;
+    return state.launches;
+}
+unsigned long long hipemu_bytes_in_use() {
+    LOCK;
+    return state.memory.used;
+}
+}
+#pragma GCC visibility pop

@@ -1,0 +1,101 @@
+//! Readies every kernel family with small, wide and odd-sized types, and runs none. `ci/check-amd`
+//! runs this against the real hipRTC for each architecture, and reads the code objects.
+
+mod common;
+
+use common::*;
+use hipthrust::__private::{Overrides, kernel_names, with_overrides};
+use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
+use hipthrust::{DeviceSliceMut, DeviceType, DeviceVec, Order, Policy, Positions, device_fn, prim};
+use hipthrust_corpus::types::Record;
+
+const SHORT: usize = 100;
+const MEDIUM: usize = 20_000;
+const LONG: usize = 1 << 26;
+
+fn imaginary<T: Copy + Send + Sync + 'static>(p: &Policy, len: usize) -> DeviceSliceMut<'_, T> {
+    // SAFETY: a first call only looks at the address and the length.
+    unsafe { DeviceSliceMut::from_raw_parts(p, std::ptr::without_provenance_mut(4096), len) }
+}
+
+fn radix<K: DeviceType, V: Copy + Send + Sync + 'static>(
+    p: &Policy,
+    lens: &[usize],
+    order: impl RadixOrder<K>,
+) {
+    for &len in lens {
+        prim::radix_sort_pairs(p, None, imaginary::<K>(p, len), imaginary::<V>(p, len), &order)
+            .unwrap();
+    }
+}
+
+fn merge<K: DeviceType, V: Copy + Send + Sync + 'static>(p: &Policy, order: impl Order<K>) {
+    prim::merge_sort_pairs(p, None, imaginary::<K>(p, LONG), imaginary::<V>(p, LONG), order)
+        .unwrap();
+}
+
+#[test]
+fn every_kernel_family_compiles() {
+    let Some(p) =
+        std::env::var_os("HIPEMU_SAVE").map(|_| policy()).or_else(|| skip("ci/check-amd"))
+    else {
+        return;
+    };
+    let lines = logged(|| {
+        // One pair at the top of each row of the tuning table, where registers and LDS are tightest.
+        let both = [SHORT, LONG];
+        radix::<u8, ()>(&p, &both, Less);
+        radix::<half::f16, ()>(&p, &both, Greater);
+        radix::<i16, u8>(&p, &both, Bits(0..9));
+        radix::<f32, ()>(&p, &[SHORT, MEDIUM, LONG], Less);
+        radix::<u8, [u8; 3]>(&p, &both, Less);
+        radix::<u32, u32>(&p, &both, Less);
+        radix::<u64, ()>(&p, &[LONG, 1 << 33], Less);
+        radix::<f64, u32>(&p, &both, TotalOrder);
+        radix::<u8, [u8; 15]>(&p, &both, Less);
+        radix::<i128, u128>(&p, &both, Greater);
+        radix::<[u32; 4], ()>(&p, &[LONG], Project(device_fn!(|x: &[u32; 4]| (x[0], x[1] / x[2]))));
+        radix::<Record, [u8; 4099]>(&p, &[LONG], Project(device_fn!(|x: &Record| x.template.0)));
+        radix::<u32, u32>(
+            &with_overrides(&p, Overrides { no_spin: true, ..Default::default() }),
+            &[LONG],
+            Less,
+        );
+
+        let bytes = DeviceVec::filled(&p, 0u8, 1).unwrap();
+        merge::<u32, u32>(&p, device_fn!(|a: &u32, b: &u32| a % 10 < b % 10));
+        merge::<[i8; 3], ()>(&p, Less);
+        merge::<(u32, u32), u64>(
+            &p,
+            device_fn!([bytes: &[u8]] |a: &(u32, u32), b: &(u32, u32)| {
+                bytes[a.0 as usize..a.1 as usize].cmp(&bytes[b.0 as usize..b.1 as usize])
+            }),
+        );
+        merge::<[f32; 4], [u8; 15]>(&p, Greater);
+        merge::<(bool, i128), u32>(&p, Less);
+        merge::<Record, ()>(&p, Less);
+        prim::merge_sort_pairs(
+            &p,
+            None,
+            imaginary::<[u32; 1024]>(&p, LONG),
+            Positions(imaginary::<u64>(&p, LONG)),
+            Less,
+        )
+        .unwrap();
+
+        // What a device function asks most of the compiler: 128-bit division and conversions, and
+        // the math library.
+        let wide = device_fn!(|x: &[i128; 2]| {
+            let (a, b) = (x[0] as f64, x[1] as f32);
+            let whole = x[0] / x[1] + x[0].saturating_mul(x[1]) + (a % 3.0).sqrt().round() as i128;
+            (whole as u16, b.mul_add(b, b.sin()).powf(b).to_bits() as u16)
+        });
+        radix::<[i128; 2], ()>(&p, &[SHORT], Project(wide));
+    });
+    for name in kernel_names() {
+        assert!(
+            lines.iter().any(|line| line.starts_with(&format!("compiled {name} "))),
+            "{name} is not covered"
+        );
+    }
+}

@@ -1,0 +1,279 @@
+//! What only the emulator can show: that it catches faults, and that we survive a failing runtime.
+//! Run it under `ci/emulate`. Each test has a process to itself, since the emulator's state is global.
+
+mod common;
+
+use common::*;
+use hipthrust::order::Less;
+use hipthrust::{DeviceVec, ErrorKind, Policy, prim};
+
+/// Whether this is the child that does the work. The parent runs that child and checks it.
+fn in_own_process(settings: &[(&str, &str)]) -> bool {
+    if !is_emulated() {
+        return skip("the emulator").unwrap_or(false);
+    }
+    if role().is_none() {
+        assert!(output_of(child("child").envs(settings.iter().copied())).contains("1 passed"));
+    }
+    role().is_some()
+}
+
+/// Calls one of the emulator's `hipemu_` functions.
+fn control(name: &str, argument: u64) -> u64 {
+    let path = std::env::var("HIPTHRUST_HIP_PATH").unwrap() + "/libamdhip64.so";
+    // SAFETY: each takes at most one integer and returns at most one, and the library stays loaded.
+    unsafe {
+        let library = std::mem::ManuallyDrop::new(libloading::Library::new(path).unwrap());
+        library
+            .get::<unsafe extern "C" fn(u64) -> u64>(format!("hipemu_{name}").as_bytes())
+            .unwrap()(argument)
+    }
+}
+
+fn random_keys(len: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut rng = rng();
+    let keys: Vec<u32> = (0..len).map(|_| rng.u32(..)).collect();
+    let mut sorted = keys.clone();
+    sorted.sort();
+    (keys, sorted)
+}
+
+/// Sorts about 50 tiles with `old` replaced by `new` in the kernels, and returns how that ended.
+fn with_planted(old: &str, new: &str) -> Option<String> {
+    if role().is_some() {
+        let (mut keys, sorted) = random_keys(200_000);
+        match hipthrust::sort(&policy(), &mut keys) {
+            Ok(()) => {
+                println!("outcome: {}", if keys == sorted { "right" } else { "wrong result" })
+            }
+            Err(error) => println!("outcome: {error}"),
+        }
+        return None;
+    }
+    if !is_emulated() {
+        return skip("the emulator");
+    }
+    let output = output_of(
+        child("child").env("HIPEMU_PLANT", format!("{old}=>{new}")).env("HIPTHRUST_CACHE", "off"),
+    );
+    Some(output.split("outcome: ").nth(1).unwrap().trim_start_matches(' ').into())
+}
+
+#[track_caller]
+fn is_caught(old: &str, new: &str) {
+    if let Some(outcome) = with_planted(old, new) {
+        assert!(outcome.starts_with("wrong result") || outcome.contains("emulator: "), "{outcome}");
+    }
+}
+
+#[test]
+fn a_harmless_change_is_not_caught() {
+    if let Some(outcome) = with_planted("block_sync();", "block_sync(); block_sync();") {
+        assert!(outcome.starts_with("right"), "{outcome}");
+    }
+}
+
+#[test]
+fn a_missing_barrier_is_caught() {
+    is_caught("block_sync();\n        return start;", "return start;");
+}
+
+#[test]
+fn a_32_bit_lane_mask_is_caught_on_wave_64() {
+    if std::env::var("HIPEMU_WAVE").is_ok_and(|wave| wave == "32") {
+        return skip("wave 64").unwrap_or(());
+    }
+    is_caught(
+        "LaneMask(__builtin_amdgcn_ballot_w64(vote))",
+        "u32(__builtin_amdgcn_ballot_w64(vote))",
+    );
+}
+
+#[test]
+fn a_tile_from_the_block_index_is_caught() {
+    if let Some(outcome) = with_planted("global_add(args.ticket, 1u)", "block_id()") {
+        assert!(outcome.contains("emulator: the kernel hangs"), "{outcome}");
+    }
+}
+
+#[test]
+fn a_look_back_that_does_not_wait_is_caught() {
+    is_caught("while (words[i] < OWN)", "while (false)");
+}
+
+#[test]
+fn a_read_of_unwritten_scratch_is_caught() {
+    is_caught("static_cast<Offset*>(args.table)[i] = 0;", ";");
+}
+
+#[test]
+fn a_barrier_that_only_some_threads_reach_is_caught() {
+    if let Some(outcome) =
+        with_planted("HT_FN void block_sync() {", "HT_FN void block_sync() { if (wave_id() > 0)")
+    {
+        assert!(outcome.contains("emulator: "), "{outcome}");
+    }
+}
+
+#[test]
+fn the_host_cannot_touch_device_memory() {
+    if role().is_some() {
+        let items = DeviceVec::from_slice(&policy(), &[1u8]).unwrap();
+        // SAFETY: it is not. This process is meant to die here.
+        println!("read {}", unsafe { items.as_ptr().read_volatile() });
+    } else if is_emulated() || skip("the emulator").unwrap_or(false) {
+        let output = child("child").output().unwrap();
+        assert_eq!(output.status.code(), None, "it should end by a signal: {output:?}");
+    }
+}
+
+#[test]
+fn each_failed_allocation_or_launch_is_an_error_that_loses_nothing() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let (keys, sorted) = random_keys(9_000);
+    let by_value = hipthrust::device_fn!(|a: &u32, b: &u32| a < b);
+    for (fuse, kind) in
+        [("fail_allocation", ErrorKind::OutOfMemory), ("fail_launch", ErrorKind::Runtime)]
+    {
+        for merge in [false, true] {
+            let mut failures = 0;
+            for nth in 1..=8 {
+                let (p, mut data, mut values) =
+                    (policy(), keys.clone(), vec![[0u64; 3]; keys.len()]);
+                let mut sort = |data: &mut Vec<u32>| match merge {
+                    true => hipthrust::sort_by_key_with(&p, data, &mut values, by_value),
+                    false => hipthrust::sort_by_key(&p, data, &mut values),
+                };
+                control(fuse, nth);
+                let result = sort(&mut data);
+                control(fuse, 0);
+                // One failed allocation is tried again, after the pools have been emptied.
+                if let Err(error) = result {
+                    assert!(error.kind() == kind && data == keys, "{error}");
+                    failures += 1;
+                    sort(&mut data).unwrap();
+                }
+                assert!(data == sorted);
+                drop(p);
+                assert_eq!(control("bytes_in_use", 0), 0);
+            }
+            assert_eq!(failures > 0, fuse == "fail_launch");
+        }
+    }
+}
+
+/// cupy 9894: a failed scratch allocation passed for success.
+#[test]
+fn a_full_device_is_an_error_until_memory_is_freed() {
+    if !in_own_process(&[("HIPEMU_MEMORY", "400000")]) {
+        return;
+    }
+    let ((keys, sorted), p, other) = (random_keys(30_000), policy(), policy());
+    let (mut data, filler) =
+        (DeviceVec::from_slice(&p, &keys).unwrap(), DeviceVec::filled(&p, 0u8, 200_000).unwrap());
+    let wanted = prim::radix_sort_keys(&p, None, &mut data, Less).unwrap();
+    let error = hipthrust::sort(&p, &mut data).unwrap_err();
+    assert_eq!(error.to_string(), format!("out of memory: {wanted} bytes were wanted on {p}"));
+    assert!(data.to_vec().unwrap() == keys);
+    drop(filler);
+    hipthrust::sort(&p, &mut data).unwrap();
+    assert!(data.to_vec().unwrap() == sorted);
+    // The first policy's pool holds the rest of the memory, and must give it up.
+    assert_eq!(DeviceVec::filled(&other, 0u8, 270_000).unwrap().len(), 270_000);
+}
+
+#[test]
+fn the_second_call_allocates_nothing_and_a_warm_call_neither() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let p = policy().nosync();
+    let mut keys = DeviceVec::from_slice(&p, &random_keys(20_000).0).unwrap();
+    let mut temp =
+        DeviceVec::filled(&p, 0u8, prim::radix_sort_keys(&p, None, &mut keys, Less).unwrap())
+            .unwrap();
+    assert_eq!(control("launches", 0), 0);
+    hipthrust::sort(&p, &mut keys).unwrap();
+    let before = control("allocations", 0);
+    prim::radix_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less).unwrap();
+    hipthrust::sort(&p, &mut keys).unwrap();
+    assert_eq!(control("allocations", 0), before);
+}
+
+#[test]
+fn a_second_device_works_and_keeps_its_own_data() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let ((keys, sorted), first, second) =
+        (random_keys(9_000), Policy::hip(0).unwrap(), Policy::hip(1).unwrap());
+    let mut data = DeviceVec::from_slice(&second, &keys).unwrap();
+    assert_eq!(hipthrust::sort(&first, &mut data).unwrap_err().kind(), ErrorKind::WrongDevice);
+    hipthrust::sort(&second.nosync(), &mut data).unwrap();
+    assert!(data.to_vec().unwrap() == sorted);
+    assert_eq!(
+        Policy::hip(2).unwrap_err().to_string(),
+        "there is no hip:2: the runtime sees 2 devices"
+    );
+}
+
+#[test]
+fn the_switch_keeps_every_kernel_from_spinning() {
+    // With this plant, any look-back would fail.
+    let plant = (
+        "HIPEMU_PLANT",
+        "HT_FN Word sum_before() const {=>HT_FN Word sum_before() const { __builtin_trap();",
+    );
+    if in_own_process(&[("HIPTHRUST_NO_SPIN", "1"), ("HIPTHRUST_CACHE", "off"), plant]) {
+        let (mut keys, sorted) = random_keys(100_000);
+        hipthrust::sort(&policy(), &mut keys).unwrap();
+        assert!(keys == sorted);
+    }
+}
+
+fn rocm(major: &str) -> String {
+    std::env::var("HIPTHRUST_HIP_PATH")
+        .unwrap_or_default()
+        .trim_end_matches(char::is_numeric)
+        .to_owned()
+        + major
+}
+
+#[test]
+fn rocm_7_works() {
+    if in_own_process(&[("HIPEMU_ROCM", "7"), ("HIPTHRUST_HIP_PATH", &rocm("7"))]) {
+        let (mut keys, sorted) = random_keys(9_000);
+        hipthrust::sort(&policy(), &mut keys).unwrap();
+        assert!(keys == sorted);
+    }
+}
+
+#[test]
+fn rocm_5_is_an_error_that_auto_does_not_hide() {
+    if in_own_process(&[
+        ("HIPEMU_ROCM", "5"),
+        ("HIPTHRUST_HIP_PATH", &rocm("5")),
+        ("HIPTHRUST_DEVICE", ""),
+    ]) {
+        let error = Policy::hip(0).unwrap_err();
+        assert!(
+            error.to_string().starts_with("ROCm 5.2.0 is too old for hip:0; install ROCm 6"),
+            "{error}"
+        );
+        assert!(Policy::cuda(0).is_ok() || Policy::auto().unwrap_err() == error);
+    }
+}
+
+#[test]
+fn an_unknown_architecture_is_an_error() {
+    if in_own_process(&[("HIPEMU_ARCH", "gfx1399:xnack-")]) {
+        let error = Policy::hip(0).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Unavailable
+                && error.to_string().contains("does not know gfx1399"),
+            "{error}"
+        );
+    }
+}
