@@ -63,6 +63,12 @@ HT_FN u32 count_below(LaneMask lanes) { return __popc(lanes & ((1u << lane_id())
 HT_FN void wave_sync() { __syncwarp(); }
 HT_FN void pause() { __nanosleep(20); }
 
+// The same value, but the optimiser cannot tell.
+HT_FN u32 opaque(u32 value) {
+    asm("" : "+r"(value));
+    return value;
+}
+
 // The lanes whose `value` agrees with this lane's in the bit `mask`. Written this way, a whole
 // digit is tested by one instruction, and each of its bits takes under three more.
 HT_FN LaneMask lanes_agreeing(u32 value, u32 mask) {
@@ -72,6 +78,12 @@ HT_FN LaneMask lanes_agreeing(u32 value, u32 mask) {
                  : "=&r"(lanes)
                  : "r"(value), "r"(mask));
     return lanes;
+}
+
+// One zero and one NaN, which is positive. NVIDIA's adder does just that, and is otherwise idle.
+HT_FN f32 canonical(f32 x) {
+    asm("add.rn.f32 %0, %0, 0f00000000;" : "+f"(x));
+    return x;
 }
 
 HT_FN u32 shared_add(u32* word, u32 amount) { return atomicAdd(word, amount); }
@@ -118,12 +130,15 @@ HT_FN void wave_sync() {
 }
 
 HT_FN void pause() { __builtin_amdgcn_s_sleep(1); }
+HT_FN u32 opaque(u32 value) { return value; }
 
 // The lanes whose `value` agrees with this lane's in the bit `mask`.
 HT_FN LaneMask lanes_agreeing(u32 value, u32 mask) {
     const bool set = (value & mask) != 0;
     return ballot(set) ^ (LaneMask(set) - 1);
 }
+
+HT_FN f32 canonical(f32 x) { return x != x ? with_bits<f32>(0x7fffffff) : x + 0.0f; }
 
 HT_FN u32 shared_add(u32* word, u32 amount) {
     return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);

@@ -10,9 +10,19 @@ namespace ht {
 template <class T> constexpr T MIN = IS_SIGNED<T> ? T(SIGN_BIT<T>) : T(0);
 template <class T> constexpr T MAX = T(~MIN<T>);
 
+// An integer as an unsigned one no narrower than `int`, so that C++ neither promotes it to a signed
+// type nor calls its overflow undefined. A 16-bit one is hidden from the optimiser, which would
+// narrow the arithmetic again: on NVIDIA a 16-bit negation of -32768 then widens to +32768.
+template <class T> HT_FN auto as_unsigned(T x) {
+    if constexpr (sizeof(T) == 2)
+        return opaque(u32(x));
+    else
+        return Unsigned<(sizeof(T) < 4 ? 4 : sizeof(T))>(x);
+}
+
 template <class T> HT_FN bool is_negative(T x) { return IS_SIGNED<T> && bits_of(x) >= SIGN_BIT<T>; }
 template <class T> HT_FN Unsigned<sizeof(T)> magnitude(T x) {
-    return is_negative(x) ? -bits_of(x) : bits_of(x);
+    return is_negative(x) ? -as_unsigned(x) : as_unsigned(x);
 }
 
 template <class T> HT_FN u32 leading_zeros_of(T x) {

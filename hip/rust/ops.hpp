@@ -4,15 +4,14 @@
 
 namespace ht {
 
-// What an operator computes in. For an integer it is unsigned and no narrower than `int`, so that
-// C++ neither promotes it to a signed type nor calls its overflow undefined.
+// What an operator computes in.
 template <class T> HT_FN auto lift(T x) {
     if constexpr (IS_HALF<T>)
         return widen(x);
     else if constexpr (IS_FLOAT<T>)
         return x;
     else
-        return Unsigned<(sizeof(T) < 4 ? 4 : sizeof(T))>(x);
+        return as_unsigned(x);
 }
 
 template <class T, class Lifted> HT_FN T lower(const Fault& fault, Lifted x) {

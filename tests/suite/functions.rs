@@ -211,11 +211,8 @@ fn a_fault_in_a_projection_or_a_called_function() {
         "division by zero",
         RECIPROCAL_LINE,
     );
-    assert_fault(
-        fault_of(Project(device_fn!(|x: &[i32; 9]| x[x[0] as usize]))),
-        "index out of bounds",
-        line!(),
-    );
+    let by_own_item = Project(device_fn!(|x: &[i32; 9]| x[x[0] as usize]));
+    assert_fault(fault_of(by_own_item), "index out of bounds", line!() - 1);
     let order = device_fn!(|a: &[i32; 9], b: &[i32; 9]| 0
         .cmp(&0)
         .then_with(|| reciprocal(a[0]).cmp(&reciprocal(b[0]))));

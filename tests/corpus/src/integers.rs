@@ -41,6 +41,6 @@ integers!(a, b: of_u8 u8, of_u16 u16, of_u32 u32, of_usize usize, of_u128 u128; 
 
 integers!(a, b: of_i8 i8, of_i16 i16, of_i32 i32, of_i64 i64, of_i128 i128; {
     -a; a.abs(); a.unsigned_abs(); a.wrapping_abs(); a.saturating_abs(); a.saturating_neg();
-    a.signum(); a.is_positive() ^ b.is_negative(); a.cast_unsigned(); a + -128;
+    a.signum(); a.is_positive() ^ b.is_negative(); a.cast_unsigned(); a + -128; 0 - a; a * -1 < b; !a + 1;
     if b < -1 { a.div_euclid(b) ^ a.rem_euclid(b) } else { 7 };
 });
