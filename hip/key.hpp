@@ -1,6 +1,6 @@
 // Maps a value to an unsigned number that sorts as it does. See src/types/ranking.rs.
 #pragma once
-#include "types.hpp"
+#include "intrinsics.hpp"
 
 namespace ht {
 
@@ -33,6 +33,8 @@ template <class T> HT_FN Unsigned<sizeof(T)> total_rank_of(T x) {
     const U bits = bits_of(x);
     return bits ^ U(U(-(bits >> (BITS<T> - 1))) | SIGN_BIT<T>);
 }
+
+template <> HT_FN u32 rank_of(f32 x) { return total_rank_of(canonical(x)); }
 
 // Gathers 64 bits of the key that a value's numbers make when they are written one after another.
 struct KeyPacker {

@@ -9,7 +9,7 @@ use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
 use hipthrust::{DeviceSliceMut, DeviceType, DeviceVec, Order, Policy, Positions, device_fn, prim};
 use hipthrust_corpus::types::Record;
 
-const SHORT: usize = 100;
+const SHORT: usize = 1000;
 const MEDIUM: usize = 20_000;
 const LONG: usize = 1 << 26;
 
@@ -47,12 +47,13 @@ fn every_kernel_family_compiles() {
         radix::<u8, ()>(&p, &both, Less);
         radix::<half::f16, ()>(&p, &both, Greater);
         radix::<i16, u8>(&p, &both, Bits(0..9));
-        radix::<f32, ()>(&p, &[SHORT, MEDIUM, LONG], Less);
+        radix::<f32, ()>(&p, &[SHORT, 2 * SHORT, MEDIUM, 10 * MEDIUM, LONG], Less);
         radix::<u8, [u8; 3]>(&p, &both, Less);
         radix::<u32, u32>(&p, &both, Less);
         radix::<u64, ()>(&p, &[LONG, 1 << 33], Less);
         radix::<f64, u32>(&p, &both, TotalOrder);
-        radix::<u8, [u8; 15]>(&p, &both, Less);
+        radix::<u8, [u8; 15]>(&p, &[2 * SHORT, MEDIUM, LONG], Less);
+        radix::<u64, u64>(&p, &[LONG], Less);
         radix::<i128, u128>(&p, &both, Greater);
         radix::<[u32; 4], ()>(&p, &[LONG], Project(device_fn!(|x: &[u32; 4]| (x[0], x[1] / x[2]))));
         radix::<Record, [u8; 4099]>(&p, &[LONG], Project(device_fn!(|x: &Record| x.template.0)));

@@ -91,7 +91,7 @@ fn a_32_bit_lane_mask_is_caught_on_wave_64() {
 
 #[test]
 fn a_tile_from_the_block_index_is_caught() {
-    if let Some(outcome) = with_planted("global_add(args.ticket, 1u)", "block_id()") {
+    if let Some(outcome) = with_planted("global_add(args.tickets + args.pass, 1u)", "block_id()") {
         assert!(outcome.contains("emulator: the kernel hangs"), "{outcome}");
     }
 }

@@ -3,6 +3,7 @@
 //! With `--quick` it prints one table. Otherwise it runs under `criterion`.
 
 mod cases;
+mod cpu;
 mod inputs;
 mod peer;
 mod table;

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::time::Duration;
 
-use hipthrust::__private::{Overrides, with_overrides};
+use hipthrust::__private::{Overrides, raw_stream, with_overrides};
 use hipthrust::Policy;
 
 use crate::cases::cases;
@@ -32,18 +32,12 @@ impl Options {
                 ("--all", _) => options.all = true,
                 ("--profile", _) => options.profile = true,
                 (_, Some(tile)) => {
-                    let mut numbers =
-                        tile.split(['x', ',']).map(|number| number.parse::<u32>().ok());
-                    let shape: (u32, u32) = (numbers.next()??, numbers.next()??);
-                    let knobs = [(); 4].map(|()| numbers.next().flatten().unwrap_or(0));
-                    options.variants.push((
-                        format!(" ({tile})"),
-                        Overrides {
-                            tile: Some(shape).filter(|s| s.0 > 0),
-                            knobs,
-                            ..Overrides::default()
-                        },
-                    ));
+                    let (threads, items) = tile.split_once('x')?;
+                    let overrides = Overrides {
+                        tile: Some((threads.parse().ok()?, items.parse().ok()?)),
+                        ..Overrides::default()
+                    };
+                    options.variants.push((format!(" ({tile})"), overrides));
                 }
                 (flag, _) if flag.starts_with('-') => return None,
                 (name, _) => options.only.push(match name.split_once('@') {
@@ -104,7 +98,11 @@ pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
     println!("| Work | Size | Ours (ms) | Peer (ms) | Speed-up | Copies | Outputs |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let mut differences: usize = 0;
-    for case in cases(options.all) {
+    if raw_stream(policy).is_none() && options.only.is_empty() {
+        differences += crate::cpu::print_rows(policy)?;
+    }
+    let on_gpu_or_named: bool = raw_stream(policy).is_some() || !options.only.is_empty();
+    for case in cases(options.all).into_iter().filter(|_| on_gpu_or_named) {
         for size in options
             .sizes(&case.name, &case.sizes)
             .into_iter()

@@ -12,7 +12,9 @@ namespace ht {
 //
 // The state counts on modulo 4 from one epoch to the next: what the last pass left as "whole" reads
 // as "not yet". So a table is zeroed once, before epoch 0, and then serves every pass.
-template <class Word, u32 STRIDE, u32 WINDOW> struct LookBack {
+template <class Word, u32 STRIDE> struct LookBack {
+    // Words in flight at once. More only add to the traffic that each one waits behind.
+    static constexpr u32 WINDOW = 2;
     static constexpr u32 COUNT_BITS = BITS<Word> - 2;
     static constexpr Word OWN = Word(1) << COUNT_BITS, WHOLE = 2 * OWN;
     Word* own_word;
@@ -36,7 +38,6 @@ template <class Word, u32 STRIDE, u32 WINDOW> struct LookBack {
     HT_FN Word sum_before() const {
         Word sum = 0;
         for (u32 back = 1;; back += WINDOW) {
-            // Several loads are in flight at once, since each takes a trip to the L2 cache.
             Word words[WINDOW];
             HT_UNROLL
             for (u32 i = 0; i < WINDOW; i++) words[i] = load(smaller(back + i, tile));

@@ -25,56 +25,87 @@ HT_FN LaneMask lanes_with_same_digit(u32 digit) {
     return lanes;
 }
 
-// It lives in shared memory. Every thread calls each step, in the order below. A slot goes in as an
-// item's digit, and holds the digit below its rank among its wave's items in between.
-template <u32 THREADS, u32 ITEMS, u32 MODE = 0> struct RadixRank {
+// A rank for each of a thread's items, two to a register.
+template <u32 ITEMS> struct Ranks {
+    u32 pairs[(ITEMS + 1) / 2];
+
+    HT_FN u32 operator[](u32 i) const { return u16(pairs[i / 2] >> i % 2 * 16); }
+    // An even item is set before the odd one after it.
+    HT_FN void set(u32 i, u32 rank) {
+        pairs[i / 2] = i % 2 ? opaque(u16(pairs[i / 2]) | rank << 16) : rank;
+    }
+};
+
+// It lives in shared memory. Every thread calls each step, in the order below.
+template <u32 THREADS, u32 ITEMS> struct RadixRank {
     static_assert(THREADS >= DIGITS && THREADS % WAVE == 0, "a thread for each digit");
+    static_assert(THREADS * ITEMS < 1 << 16, "a count has 16 bits");
     static constexpr u32 WAVES = THREADS / WAVE;
+    // Rounds whose atomics are in flight at once.
+    static constexpr u32 BATCH = 4;
 
     u32 counts[WAVES][DIGITS];
     BlockSum<u32, DIGITS> sum;
 
-    HT_FN void count_in_waves(u32 (&slots)[ITEMS], u32 rounds = ITEMS) {
-        auto& own = counts[wave_id()];
+    // Ranks each item among its wave's items with the same digit. `digit(round)` gives that digit.
+    template <class Digit> HT_FN Ranks<ITEMS> count_in_waves(Digit digit) {
         HT_UNROLL
-        for (u32 first = 0; first < DIGITS; first += WAVE) own[first + lane_id()] = 0;
+        for (u32 first = 0; first < DIGITS; first += WAVE) counts[wave_id()][first + lane_id()] = 0;
         wave_sync();
-        if constexpr (MODE == 1) {
-            HT_UNROLL
-            for (u32 round = 0; round < ITEMS; round++) {
-                const u32 digit = slots[round];
-                const u32 mine = 1 | lane_id() << 16;
-                const u32 old = shared_add(&own[digit], mine);
-                wave_sync();
-                const u32 now = own[digit];
-                wave_sync();
-                const u32 later = now - old - mine;
-                u32 rank = old;
-                if (ballot(later != 0 && ((later & 0xffff) > 1 || later < mine))) {
-                    rank = now - count_ones(LaneMask(lanes_with_same_digit(digit) >> lane_id()));
-                }
-                slots[round] = (rank & 0xffff) << DIGIT_BITS | digit;
-            }
-            return;
+        // Atomics pay only while few lanes share a digit, which the first round shows. Among 64
+        // lanes, too many always do.
+        if constexpr (WAVE == 32 && ITEMS >= 8 && ITEMS % BATCH == 0) {
+            if (count_ones(ballot(count_ones(lanes_with_same_digit(digit(0))) > 1)) <= 12)
+                return by_atomics(digit);
         }
-        if constexpr (MODE == 2) {
-            HT_UNROLL
-            for (u32 round = 0; round < ITEMS; round++) {
-                slots[round] |= shared_add(&own[slots[round]], 1) << DIGIT_BITS;
-            }
-            return;
-        }
+        return by_ballots(digit);
+    }
+
+    template <class Digit> HT_FN Ranks<ITEMS> by_ballots(Digit digit) {
+        Ranks<ITEMS> ranks;
         HT_UNROLL
         for (u32 round = 0; round < ITEMS; round++) {
-            if (round >= rounds) break;
-            const u32 digit = slots[round];
-            const LaneMask peers = lanes_with_same_digit(digit);
-            const u32 rank = own[digit] + count_below(peers);
+            const u32 own = digit(round);
+            const LaneMask peers = lanes_with_same_digit(own);
+            const u32 rank = counts[wave_id()][own] + count_below(peers);
             wave_sync();
-            if (peers >> lane_id() == 1) own[digit] = rank + 1;
+            if (peers >> lane_id() == 1) counts[wave_id()][own] = rank + 1;
             wave_sync();
-            slots[round] = rank << DIGIT_BITS | digit;
+            ranks.set(round, rank);
         }
+        return ranks;
+    }
+
+    // An atomic gives the right rank if lanes that collide are served in their order. Nothing
+    // promises that, so each lane also adds its number to the count's upper half, and looks at what
+    // was added after it. Unless that is nothing, or one later lane, the round is ranked by ballots
+    // after all.
+    template <class Digit> HT_FN Ranks<ITEMS> by_atomics(Digit digit) {
+        Ranks<ITEMS> ranks;
+        const u32 mark = lane_id() << 16 | 1;
+        HT_UNROLL
+        for (u32 first = 0; first < ITEMS; first += BATCH) {
+            u32 digits[BATCH], before[BATCH], now[BATCH];
+            HT_UNROLL
+            for (u32 i = 0; i < BATCH; i++) {
+                digits[i] = digit(first + i);
+                before[i] = shared_add(&counts[wave_id()][digits[i]], mark);
+                wave_sync();
+                now[i] = counts[wave_id()][digits[i]];
+                wave_sync();
+            }
+            HT_UNROLL
+            for (u32 i = 0; i < BATCH; i++) {
+                // Less its own mark, and with its halves swapped, that is 0 or 1 << 16 | a lane.
+                const u32 added = now[i] - before[i] - mark, after = added << 16 | added >> 16;
+                if (ballot(after != 0 && after - (1 << 16) - lane_id() >= WAVE)) {
+                    before[i] = now[i] -
+                                count_ones(LaneMask(lanes_with_same_digit(digits[i]) >> lane_id()));
+                }
+                ranks.set(first + i, before[i]);
+            }
+        }
+        return ranks;
     }
 
     // Thread `d` gets the tile's count of digit `d`.
@@ -85,7 +116,7 @@ template <u32 THREADS, u32 ITEMS, u32 MODE = 0> struct RadixRank {
             HT_UNROLL
             for (u32 wave = 0; wave < WAVES; wave++) count += counts[wave][thread_id()];
         }
-        return MODE == 1 ? count & 0xffff : count;
+        return u16(count);
     }
 
     // Thread `d` gets the rank of the tile's first item with digit `d`.
@@ -96,7 +127,7 @@ template <u32 THREADS, u32 ITEMS, u32 MODE = 0> struct RadixRank {
             HT_UNROLL
             for (u32 wave = 0; wave < WAVES; wave++) {
                 const u32 in_wave = counts[wave][thread_id()];
-                counts[wave][thread_id()] = MODE == 1 ? next & 0xffff : next;
+                counts[wave][thread_id()] = u16(next);
                 next += in_wave;
             }
         }
@@ -104,7 +135,7 @@ template <u32 THREADS, u32 ITEMS, u32 MODE = 0> struct RadixRank {
         return start;
     }
 
-    HT_FN u32 rank(u32 slot) const { return counts[wave_id()][slot % DIGITS] + slot / DIGITS; }
+    HT_FN u32 rank(u32 digit, u32 in_wave) const { return counts[wave_id()][digit] + in_wave; }
 };
 
 } // namespace ht

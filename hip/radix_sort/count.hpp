@@ -16,11 +16,13 @@ template <class Order, class Config> struct RadixCount {
     static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
         if (thread_id() < DIGITS) shared.counts[thread_id()] = 0;
         block_sync();
+        const void* keys = args.after(args.pass, args.pass_count()).keys;
+        const u32 shift = args.begin + args.pass * DIGIT_BITS;
         const u64 first = u64(block_id()) * TILE;
         const u32 count = u32(smaller<u64>(TILE, args.columns.len - first));
         for (u32 i = thread_id(); i < count; i += THREADS) {
-            const auto key = KeyColumn<Config>::load(args.columns.keys_in, first + i);
-            shared_add(&shared.counts[digit_of(word_of(order, key, args.part), args.begin)], 1);
+            const auto key = KeyColumn<Config>::load(keys, first + i);
+            shared_add(&shared.counts[digit_of(word_of(order, key, args.part), shift)], 1);
         }
         block_sync();
         if (thread_id() < DIGITS) {
@@ -46,7 +48,8 @@ template <class Functor, class Config> struct RadixScan {
             total += sum.total();
             block_sync();
         }
-        if (thread_id() == 0) static_cast<Offset*>(args.totals)[block_id()] = total;
+        if (thread_id() == 0)
+            static_cast<Offset*>(args.totals)[args.pass * DIGITS + block_id()] = total;
     }
 };
 

@@ -1,4 +1,5 @@
-// Counts every digit of one part of the key in a single read, and zeroes the look-back table.
+// Counts every digit of one part of the key in a single read, and zeroes the look-back table. For a
+// plan, it also finds out whether the keys are in order already.
 #pragma once
 #include "radix_sort/common.hpp"
 
@@ -9,9 +10,7 @@ template <class Order, class Config> struct RadixHistogram {
     using Keys = KeyColumn<Config>;
     using Offset = Unsigned<Config::OFFSET_BYTES>;
     static constexpr u32 THREADS = Config::THREADS;
-    static constexpr u32 PASSES = (smaller(Order::KEY_BITS, 64u) + DIGIT_BITS - 1) / DIGIT_BITS;
-    // Loads in flight in each thread.
-    static constexpr u32 BATCH = Config::KEY_BYTES <= 8 ? 8 : 4;
+    static constexpr u32 PASSES = Config::PASSES;
     struct Shared {
         u32 counts[PASSES * DIGITS];
     };
@@ -22,30 +21,29 @@ template <class Order, class Config> struct RadixHistogram {
                              [&](u64 i) { static_cast<Offset*>(args.table)[i] = 0; });
         block_sync();
 
-        const u32 passes = (args.end - args.begin + DIGIT_BITS - 1) / DIGIT_BITS;
-        const auto count = [&](const typename Keys::Item& key) {
-            const auto word = word_of(order, key, args.part) >> args.begin;
-            HT_UNROLL
-            for (u32 pass = 0; pass < PASSES; pass++) {
-                if (pass < passes)
-                    shared_add(&shared.counts[pass * DIGITS + digit_of(word, pass * DIGIT_BITS)],
-                               1);
-            }
-        };
-        const u64 len = args.columns.len, stride = u64(block_count()) * THREADS * BATCH;
-        u64 at = u64(block_id()) * THREADS * BATCH + thread_id();
-        for (; at + (BATCH - 1) * THREADS < len; at += stride) {
-            typename Keys::Item keys[BATCH];
-            HT_UNROLL
-            for (u32 i = 0; i < BATCH; i++)
-                keys[i] = Keys::load(args.columns.keys_in, at + i * THREADS);
-            HT_UNROLL
-            for (u32 i = 0; i < BATCH; i++) count(keys[i]);
-        }
-        for (; at < len; at += THREADS) count(Keys::load(args.columns.keys_in, at));
+        const void* keys = args.columns.keys_in;
+        const u64 len = args.columns.len;
+        const auto word = [&](const auto& key) { return word_of(order, key, args.part); };
+        // Most inputs have a descent at once, and after it a thread loads no more neighbours.
+        bool is_sorted = args.plan;
+        each_batch<Keys, THREADS>(
+            keys, len, block_id(), block_count(), [&](const auto& batch, u64 first) {
+                each_in_batch<THREADS>(batch, first, [&](const auto& key, u64) {
+                    const auto bits = word(key) >> args.begin;
+                    HT_UNROLL
+                    for (u32 i = 0; i < PASSES; i++)
+                        shared_add(&shared.counts[i * DIGITS + digit_of(bits, i * DIGIT_BITS)], 1);
+                });
+                if (!is_sorted) return;
+                each_in_batch<THREADS>(batch, first, [&](const auto& key, u64 at) {
+                    is_sorted &= word(key) <= word(Keys::load(keys, smaller(at + 1, len - 1)));
+                });
+            });
+        if (ballot(args.plan && !is_sorted) && lane_id() == 0)
+            global_store(&args.plan->is_unsorted, 1u);
         block_sync();
 
-        for (u32 i = thread_id(); i < passes * DIGITS; i += THREADS) {
+        for (u32 i = thread_id(); i < PASSES * DIGITS; i += THREADS) {
             if (shared.counts[i])
                 global_add(static_cast<Offset*>(args.totals) + i, Offset(shared.counts[i]));
         }

@@ -18,12 +18,11 @@ template <class Order, class Config> struct RadixOneBlock {
 
     static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
         const Columns& columns = args.columns;
-        // A short input is spread over all the waves, in fewer rounds.
-        const u32 len = u32(columns.len), rounds = (len + THREADS - 1) / THREADS;
+        const u32 len = u32(columns.len);
         const auto each_item = [&](auto work) {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
-                if (i < rounds && striped_index(i, rounds) < len) work(i, striped_index(i, rounds));
+                if (striped_index(i, ITEMS) < len) work(i, striped_index(i, ITEMS));
             }
         };
         typename Keys::Item keys[ITEMS];
@@ -37,16 +36,16 @@ template <class Order, class Config> struct RadixOneBlock {
         HT_NO_UNROLL
         for (u32 bit = args.begin; bit < args.end;
              bit = smaller(bit + DIGIT_BITS, (bit | 63) + 1)) {
-            u32 slots[ITEMS];
+            u32 digits[ITEMS];
             HT_UNROLL
-            for (u32 i = 0; i < ITEMS; i++) slots[i] = LAST_DIGIT;
+            for (u32 i = 0; i < ITEMS; i++) digits[i] = LAST_DIGIT;
             each_item([&](u32 i, u32) {
-                slots[i] = digit_of(word_of(order, keys[i], bit / 64), bit % 64);
+                digits[i] = digit_of(word_of(order, keys[i], bit / 64), bit % 64);
             });
-            shared.rank.count_in_waves(slots, rounds);
+            const Ranks<ITEMS> ranks = shared.rank.count_in_waves([&](u32 i) { return digits[i]; });
             shared.rank.scan(shared.rank.count_in_tile());
             each_item([&](u32 i, u32) {
-                const u32 rank = shared.rank.rank(slots[i]);
+                const u32 rank = shared.rank.rank(digits[i], ranks[i]);
                 shared.keys[rank] = keys[i];
                 if constexpr (Values::EXISTS) shared.values[rank] = values[i];
             });

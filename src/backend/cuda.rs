@@ -125,7 +125,7 @@ impl Cuda {
                 name: text_of(&name),
                 target: format!("sm_{arch}"),
                 compiler: format!("NVRTC {major}.{minor} {OPTIONS:?}"),
-                family: Family::Nvidia,
+                family: if arch >= 80 { Family::Nvidia } else { Family::Rdna },
                 units: units as u32,
             };
             Ok(Self { context: Handle(context.cast()), properties })

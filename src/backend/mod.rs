@@ -42,13 +42,13 @@ impl Vendor {
     }
 }
 
-/// A row of the tuning table.
+/// A column of the tuning table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(all(feature = "hip", feature = "cuda")), allow(dead_code))]
 pub(crate) enum Family {
     /// AMD's GCN and CDNA: waves of 64.
     Cdna,
-    /// AMD's RDNA: waves of 32.
+    /// AMD's RDNA: waves of 32. Older NVIDIA GPUs, which may have only 64 KiB too, share its tiles.
     Rdna,
     Nvidia,
 }

@@ -44,7 +44,7 @@ pub(crate) struct Kernel<'a> {
 
 /// Identifies a [`Kernel`] without building its source.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct KernelId(&'static str, Option<TypeId>, [u32; 2], [u64; 14]);
+pub(crate) struct KernelId(&'static str, Option<TypeId>, [u32; 2], [u64; 8]);
 
 /// A whole translation unit.
 pub(crate) struct Program {
@@ -70,7 +70,7 @@ impl<'a> Kernel<'a> {
     }
 
     pub fn id(&self) -> KernelId {
-        let mut values = [0; 14];
+        let mut values = [0; 8];
         for (i, (_, value)) in self.config.iter().enumerate() {
             values[i] = *value;
         }

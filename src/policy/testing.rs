@@ -14,10 +14,10 @@ pub struct Overrides {
     pub no_spin: bool,
     /// Use the 64-bit offsets and indices that only huge inputs need.
     pub wide: bool,
+    /// Take the path of long inputs whatever the length.
+    pub long: bool,
     /// Threads a block and items a thread, in place of the tuning table's.
     pub tile: Option<(u32, u32)>,
-    /// Tuning experiments.
-    pub knobs: [u32; 4],
 }
 
 /// The same stream and pool, with other choices.

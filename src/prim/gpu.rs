@@ -4,7 +4,7 @@ use super::by_index::{Engine, Move, Shape};
 use super::scratch::Scratch;
 use super::tuning::Tile;
 use super::{merge_sort, radix_sort};
-use crate::backend::Direction;
+use crate::backend::{Direction, Family};
 use crate::kernel::{Functor, Kernel};
 use crate::policy::testing::Overrides;
 use crate::runtime::call::Call;
@@ -48,6 +48,10 @@ impl GpuEngine<'_> {
             values_out: values.dst,
             len: self.shape.len,
         }
+    }
+
+    pub fn family(&self) -> Family {
+        self.call.properties().family
     }
 
     pub fn tile(&self, from_table: Tile) -> Tile {

@@ -46,7 +46,7 @@ unsafe fn sort_through(
     // A thread that compares through indices holds two records, and so gets fewer items.
     let held_bytes: usize =
         if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 };
-    let tile: Tile = gpu.tile(tuning::merge(gpu.call.properties().family, held_bytes));
+    let tile: Tile = gpu.tile(tuning::merge(gpu.family(), held_bytes));
     let tiles: usize = gpu.shape.len.div_ceil(tile.len());
     let merges: usize = tiles.next_power_of_two().ilog2() as usize;
 

@@ -1,10 +1,17 @@
-//! Drives hip/radix_sort/: one block for a small input, and one pass for each digit above that.
+//! Drives hip/radix_sort/. The longer the input, the more launches are worth their cost:
+//!
+//! | Length | Launches |
+//! | --- | --- |
+//! | one tile | one block does every pass |
+//! | short | a scatter for each digit, whose blocks each count the whole input |
+//! | medium | a histogram, then a scatter with look-back for each digit |
+//! | long | as medium, but the device chooses which passes run, and may finish on chip |
 
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::null_mut;
 
-use super::by_index::{Engine, Move};
+use super::by_index::Move;
 use super::gpu::{Columns, GpuEngine, PLAIN_THREADS, pair_config};
 use super::tuning::{self, Tile};
 use crate::Result;
@@ -13,21 +20,75 @@ use crate::order::{Less, Typed};
 
 const DIGIT_BITS: usize = 8;
 const DIGITS: usize = 1 << DIGIT_BITS;
+const MAX_PASSES: usize = 64 / DIGIT_BITS;
 const HISTOGRAM_THREADS: u32 = 512;
+
+/// Up to here a block reads all the keys in less time than two more launches take. The counts must
+/// also fit 16 bits.
+const MAX_RECOUNTED: usize = 1 << 15;
+
+/// Below this, big tiles are too few to fill a GPU.
+const MIN_BIG_TILES: usize = 1 << 20;
+
+/// From here a pass takes as long as all the launches that a plan adds.
+const MIN_PLANNED: usize = 1 << 22;
+
+/// A finish costs between one pass and two, so it must replace this many.
+const MIN_SAVED: usize = 2;
+
+/// Room for `RadixPlan` of hip/radix_sort/common.hpp.
+const PLAN_BYTES: usize = 64;
+
+/// `Offsets` of hip/radix_sort/scatter.hpp.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Offsets {
+    LookBack,
+    FromTable,
+    Recount,
+}
 
 /// `RadixArgs` of hip/radix_sort/common.hpp.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Args {
     columns: Columns,
+    home: [*mut u8; 2],
+    spare: [*mut u8; 2],
     totals: *mut u8,
     table: *mut u8,
-    ticket: *mut u8,
+    tickets: *mut u8,
+    plan: *mut u8,
+    buckets: *mut u8,
+    hard: *mut u8,
     tiles: usize,
     part: u32,
     begin: u32,
     end: u32,
-    epoch: u32,
+    pass: u32,
+    in_place: u32,
+}
+
+impl Args {
+    fn new(columns: Columns, part: u32, bits: Range<u32>) -> Self {
+        let (none, Range { start: begin, end }) = (null_mut(), bits);
+        Self {
+            columns,
+            home: [none; 2],
+            spare: [none; 2],
+            totals: none,
+            table: none,
+            tickets: none,
+            plan: none,
+            buckets: none,
+            hard: none,
+            tiles: 0,
+            part,
+            begin,
+            end,
+            pass: 0,
+            in_place: 0,
+        }
+    }
 }
 
 /// # Safety
@@ -87,104 +148,223 @@ unsafe fn sort_by(
     mut keys: Move,
     mut values: Move,
 ) -> Result<()> {
-    let (len, properties) = (gpu.shape.len, gpu.call.properties());
-    let tile: Tile =
-        gpu.tile(tuning::radix(properties.family, keys.item_bytes + values.item_bytes));
-    let tiles: usize = len.div_ceil(tile.len());
-    // An entry of the look-back table has two bits of state beside its count.
-    let offset_bytes: usize = if gpu.shape.wide || len >= 1 << 30 { 8 } else { 4 };
-
-    let [a, b, c, d] = pair_config(keys, values);
-    let (items, offsets) = (("ITEMS", tile.items.into()), ("OFFSET_BYTES", offset_bytes as u64));
-    let look_back = ("LOOK_BACK", u64::from(!gpu.overrides.no_spin));
-    let k = gpu.overrides.knobs.map(u64::from);
-    let (tiled, counting) = (
-        [
-            a,
-            b,
-            c,
-            d,
-            items,
-            offsets,
-            look_back,
-            ("K0", k[0]),
-            ("K1", k[1]),
-            ("K2", k[2]),
-            ("K3", k[3]),
-        ],
-        [a, b, items, offsets],
-    );
-    let kernel =
-        |header, name, threads, config| Kernel::new(header, name, threads, config).with(order);
-    let mut args = Args {
-        columns: gpu.columns(keys, values),
-        totals: null_mut(),
-        table: null_mut(),
-        ticket: null_mut(),
-        tiles,
-        part: 0,
-        begin: 0,
-        end: 0,
-        epoch: 0,
-    };
-
-    let block: Tile = tuning::one_block(properties.family, keys.item_bytes + values.item_bytes);
-    if len <= block.len() {
-        let mut bits = parts.map(|(part, bits)| (part * 64 + bits.start, part * 64 + bits.end));
-        let first: (u32, u32) = bits.next().unwrap_or_default();
-        (args.begin, args.end) = (first.0, bits.last().unwrap_or(first).1);
+    if let Some(block) = tuning::one_block(gpu.family(), held_bytes(keys, values), gpu.shape.len) {
+        let whole = parts.map(|(part, bits)| part * 64 + bits.start..part * 64 + bits.end);
+        let bits: Range<u32> = whole.reduce(|low, high| low.start..high.end).unwrap_or_default();
+        let [a, b, c, d] = pair_config(keys, values);
         let config = [a, b, c, d, ("ITEMS", block.items.into())];
-        let one_block =
-            Kernel::new("radix_sort/one_block.hpp", "RadixOneBlock", block.threads, &config)
-                .with(order);
+        let kernel =
+            Kernel::new("radix_sort/one_block.hpp", "RadixOneBlock", block.threads, &config);
         // SAFETY: the caller vouches for the columns, which are read whole before they are written.
-        return unsafe { gpu.call.launch(one_block, 1, &args) };
+        return unsafe {
+            gpu.call.launch(kernel.with(order), 1, &Args::new(gpu.columns(keys, values), 0, bits))
+        };
     }
 
-    let scatter = Kernel {
-        resident: k[3] as u32,
-        ..kernel("radix_sort/scatter.hpp", "RadixScatter", tile.threads, &tiled)
-    };
-    let histogram =
-        kernel("radix_sort/histogram.hpp", "RadixHistogram", HISTOGRAM_THREADS, &counting);
-    let count = kernel("radix_sort/count.hpp", "RadixCount", tile.threads, &counting);
-    let scan = Kernel::new("radix_sort/count.hpp", "RadixScan", PLAIN_THREADS, &counting[3..]);
-
-    // A scatter cannot be in place, so an odd number of them starts with a copy instead.
-    let passes: usize = parts.clone().map(|(_, bits)| bits.len().div_ceil(DIGIT_BITS)).sum();
-    let [keys, values] = [&mut keys, &mut values].map(|items| {
-        let copies: usize = usize::from(items.is_in_place() && passes % 2 == 1);
-        (gpu.ping_pong(*items, passes + copies), copies)
-    });
-    // The totals of each of a part's digits, and then a ticket for each.
-    let (totals_bytes, most_passes) = (DIGITS * offset_bytes, 64 / DIGIT_BITS);
-    let totals: *mut u8 = gpu.scratch.take(most_passes, totals_bytes + 4);
-    args.table = gpu.scratch.take(tiles, totals_bytes);
-
-    // SAFETY: the columns are the caller's or as long, and the tables have the sizes taken above.
-    unsafe {
-        for (moves, _) in [&keys, &values].into_iter().filter(|(_, copies)| *copies == 1) {
-            gpu.copy(moves(0))?;
-        }
-        let mut pass: usize = 0;
-        for (part, bits) in parts {
-            (args.part, args.end) = (part, bits.end);
-            for (i, begin) in bits.step_by(DIGIT_BITS).enumerate() {
-                args.columns = gpu.columns(keys.0(pass + keys.1), values.0(pass + values.1));
-                args.totals = totals.wrapping_add(i * totals_bytes);
-                args.ticket = totals.wrapping_add(most_passes * totals_bytes + i * 4);
-                (args.begin, args.epoch) = (begin, i as u32);
-                if gpu.overrides.no_spin {
-                    gpu.call.launch(count, tiles, &args)?;
-                    gpu.call.launch(scan, DIGITS, &args)?;
-                } else if i == 0 {
-                    gpu.call.zero(totals, most_passes * (totals_bytes + 4))?;
-                    gpu.call.launch(histogram, tiles.min(properties.units as usize * 4), &args)?;
-                }
-                gpu.call.launch(scatter, tiles, &args)?;
-                pass += 1;
-            }
-        }
+    if keys.dst.is_null() && parts.clone().count() > 1 {
+        keys.dst = gpu.scratch.take(gpu.shape.len, keys.item_bytes);
+    }
+    for (part, bits) in parts {
+        // SAFETY: the caller vouches for the columns, and each part leaves them at their outputs.
+        gpu.scratch.scope(|| unsafe { Passes::new(gpu, order, keys, values, part, bits).run() })?;
+        (keys.src, values.src) = (keys.dst, values.dst);
     }
     Ok(())
+}
+
+/// The sort of more than one tile by one part of the key.
+struct Passes<'a> {
+    gpu: &'a GpuEngine<'a>,
+    order: &'a dyn Functor,
+    args: Args,
+    pair: [(&'static str, u64); 4],
+    pair_bytes: usize,
+    digits: usize,
+    offsets: Offsets,
+    offset_bytes: usize,
+    tile: Tile,
+    /// The tile of the finish, if the plan may choose one.
+    finish: Option<Tile>,
+}
+
+impl<'a> Passes<'a> {
+    /// Chooses the method, and takes its scratch.
+    fn new(
+        gpu: &'a GpuEngine<'a>,
+        order: &'a dyn Functor,
+        keys: Move,
+        values: Move,
+        part: u32,
+        bits: Range<u32>,
+    ) -> Self {
+        let (len, overrides, digits) =
+            (gpu.shape.len, gpu.overrides, bits.len().div_ceil(DIGIT_BITS));
+        let pair_bytes: usize = held_bytes(keys, values);
+        let is_long = |from: usize| len >= from || overrides.long;
+        let offsets: Offsets = match overrides.no_spin {
+            _ if !is_long(MAX_RECOUNTED + 1) => Offsets::Recount,
+            true => Offsets::FromTable,
+            false => Offsets::LookBack,
+        };
+        let small: Tile = tuning::small_radix(gpu.family(), pair_bytes);
+        let tile: Tile = gpu.tile(if is_long(MIN_BIG_TILES) {
+            tuning::radix(gpu.family(), pair_bytes)
+        } else {
+            small
+        });
+        let planned: bool = is_long(MIN_PLANNED) && offsets == Offsets::LookBack && digits > 1;
+        let finish: Option<Tile> =
+            (planned && digits > MIN_SAVED).then(|| tuning::finish(gpu.family(), pair_bytes));
+        // An entry of the look-back table has two bits of state beside its count.
+        let offset_bytes: usize = if gpu.shape.wide || len >= 1 << 30 { 8 } else { 4 };
+
+        let mut args = Args::new(gpu.columns(keys, values), part, bits);
+        let in_place: bool = keys.is_in_place() || (values.item_bytes > 0 && values.is_in_place());
+        let take = |items: Move, needed: bool| {
+            gpu.scratch.take(if needed { len } else { 0 }, items.item_bytes)
+        };
+        (args.in_place, args.tiles) = (in_place.into(), len.div_ceil(tile.len()));
+        args.spare = [keys, values].map(|items| take(items, in_place || digits > 1));
+        args.home = [keys, values]
+            .map(|items| if items.dst.is_null() { take(items, digits > 2) } else { items.dst });
+        if offsets != Offsets::Recount {
+            // These three lie together, to be zeroed at once.
+            args.totals = gpu.scratch.take(1, zeroed_bytes(offset_bytes));
+            args.tickets = args.totals.wrapping_add(MAX_PASSES * DIGITS * offset_bytes);
+            if planned {
+                args.plan = args.tickets.wrapping_add(MAX_PASSES * 4);
+            }
+            // The size may not fall where the tiles get bigger, and so fewer.
+            let most_tiles: usize = args.tiles.max(len.min(MIN_BIG_TILES).div_ceil(small.len()));
+            args.table = gpu.scratch.take(most_tiles, DIGITS * offset_bytes);
+        }
+        if let Some(finish) = finish {
+            // Each block has a first bucket, and leaves at most two stretches.
+            let blocks: usize = len.div_ceil(stride(finish));
+            (args.buckets, args.hard) =
+                (gpu.scratch.take(blocks, 16), gpu.scratch.take(blocks, 32));
+        }
+        Self {
+            gpu,
+            order,
+            args,
+            pair: pair_config(keys, values),
+            pair_bytes,
+            digits,
+            offsets,
+            offset_bytes,
+            tile,
+            finish,
+        }
+    }
+
+    /// The columns are valid on the device.
+    unsafe fn run(&self) -> Result<()> {
+        let Self { gpu, order, args, tile, pair: [a, b, c, d], .. } = *self;
+        let (units, planned) = (gpu.call.properties().units as usize, !args.plan.is_null());
+        let (items, offset) =
+            (("ITEMS", tile.items.into()), ("OFFSET_BYTES", self.offset_bytes as u64));
+        let scatter = [a, b, c, d, items, offset, ("OFFSETS", self.offsets as u64)];
+        let scatter = Kernel::new("radix_sort/scatter.hpp", "RadixScatter", tile.threads, &scatter);
+        let scatter = Kernel { resident: 2, ..scatter.with(order) };
+
+        // SAFETY: the columns are the caller's or as long, and `new` took each table at its size.
+        unsafe {
+            if self.offsets == Offsets::LookBack {
+                let config = [a, b, offset, ("PASSES", self.digits as u64)];
+                let histogram = Kernel::new(
+                    "radix_sort/histogram.hpp",
+                    "RadixHistogram",
+                    HISTOGRAM_THREADS,
+                    &config,
+                );
+                gpu.call.zero(args.totals, zeroed_bytes(self.offset_bytes))?;
+                gpu.call.launch(
+                    histogram.with(order),
+                    gpu.shape.len.div_ceil(4096).min(units * 4),
+                    &args,
+                )?;
+            }
+            if planned {
+                // Random buckets vary, so the aim is a little under what the finish holds.
+                let bucket =
+                    ("BUCKET", self.finish.map_or(0, |finish| finish.len() as u64 * 15 / 16));
+                let config = [offset, bucket, ("MIN_SAVED", MIN_SAVED as u64)];
+                gpu.call.launch(
+                    Kernel::new("radix_sort/plan.hpp", "RadixChoosePasses", PLAIN_THREADS, &config),
+                    1,
+                    &args,
+                )?;
+            }
+            for pass in 0..self.digits as u32 {
+                let args = Args { pass, ..args };
+                if self.offsets == Offsets::FromTable {
+                    let (header, config) = ("radix_sort/count.hpp", [a, b, items, offset]);
+                    gpu.call.launch(
+                        Kernel::new(header, "RadixCount", tile.threads, &config).with(order),
+                        args.tiles,
+                        &args,
+                    )?;
+                    gpu.call.launch(
+                        Kernel::new(header, "RadixScan", PLAIN_THREADS, &[offset]),
+                        DIGITS,
+                        &args,
+                    )?;
+                }
+                gpu.call.launch(scatter, args.tiles, &args)?;
+            }
+            if let Some(finish) = self.finish {
+                self.finish(finish)?;
+            }
+            if planned || (args.in_place != 0 && self.digits % 2 == 1) {
+                let settle = Kernel::new(
+                    "radix_sort/plan.hpp",
+                    "RadixSettle",
+                    HISTOGRAM_THREADS,
+                    &self.pair,
+                );
+                gpu.call.launch(settle, gpu.shape.len.div_ceil(4096).min(units * 4), &args)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The kernels that do nothing unless the plan chose to finish on chip.
+    unsafe fn finish(&self, tile: Tile) -> Result<()> {
+        let Self { gpu, order, args, pair: [a, b, c, d], .. } = *self;
+        let (blocks, stride) =
+            (gpu.shape.len.div_ceil(stride(tile)), ("STRIDE", stride(tile) as u64));
+        let hard_tile: Tile = tuning::small_radix(gpu.family(), self.pair_bytes);
+        let (find, finish) = ([a, b, stride], [a, b, c, d, stride, ("ITEMS", tile.items.into())]);
+        let hard = [a, b, c, d, ("ITEMS", hard_tile.items.into())];
+        let find = Kernel::new("radix_sort/finish.hpp", "RadixFindBuckets", PLAIN_THREADS, &find);
+        let finish = Kernel {
+            resident: if self.pair_bytes <= 4 { 3 } else { 2 },
+            ..Kernel::new("radix_sort/finish.hpp", "RadixFinish", tile.threads, &finish)
+        };
+        let hard =
+            Kernel::new("radix_sort/finish_hard.hpp", "RadixFinishHard", hard_tile.threads, &hard);
+        // SAFETY: as for `run`.
+        unsafe {
+            gpu.call.launch(find.with(order), blocks.div_ceil(PLAIN_THREADS as usize), &args)?;
+            gpu.call.launch(finish.with(order), blocks, &args)?;
+            gpu.call.launch(hard.with(order), gpu.call.properties().units as usize * 4, &args)
+        }
+    }
+}
+
+/// The bytes of a pair in registers. See `Held` in hip/item.hpp.
+fn held_bytes(keys: Move, values: Move) -> usize {
+    let held = |bytes: usize| if bytes < 3 { bytes } else { bytes.next_multiple_of(4) };
+    held(keys.item_bytes) + held(values.item_bytes)
+}
+
+/// The totals, the tickets and the plan.
+fn zeroed_bytes(offset_bytes: usize) -> usize {
+    MAX_PASSES * (DIGITS * offset_bytes + 4) + PLAN_BYTES
+}
+
+/// How far apart the blocks of a finish start. The last round of a tile is room for buckets to vary.
+fn stride(finish: Tile) -> usize {
+    finish.len() - finish.threads as usize
 }

@@ -1,7 +1,8 @@
 //! Block sizes and items per thread, by GPU family and item size.
 //!
-//! The NVIDIA rows were timed on an H100. The AMD rows were never timed: they were chosen from the
-//! registers and LDS that the compiler reports, which `ci/check-amd` prints.
+//! The NVIDIA column was timed on an H100 for the common sizes, and keeps to the 99 KiB of shared
+//! memory that every GPU from `sm_80` has. The AMD columns were never timed: they were chosen from
+//! the registers and LDS that the compiler reports, which `ci/check-amd` prints.
 
 use crate::Policy;
 use crate::backend::Family;
@@ -25,21 +26,33 @@ type Row = (usize, [(u32, u32); 3]);
 /// By key and value together. A block has at least one thread for each of the 256 digits. A tile
 /// has at least 14 KiB, so that its counts stay under 15% of the data even at 64 bits each.
 const RADIX: &[Row] = &[
-    (1, [(1024, 16), (1024, 16), (512, 32)]),
-    (2, [(512, 16), (512, 16), (512, 16)]),
-    (3, [(512, 12), (512, 12), (512, 16)]),
-    (4, [(256, 16), (256, 16), (256, 32)]),
-    (8, [(256, 12), (256, 10), (256, 32)]),
-    (12, [(256, 8), (256, 8), (384, 12)]),
-    (16, [(256, 6), (256, 6), (256, 12)]),
+    (1, [(1024, 16), (1024, 16), (512, 28)]),
+    (2, [(512, 16), (512, 16), (512, 24)]),
+    (3, [(512, 12), (512, 12), (512, 24)]),
+    (4, [(256, 16), (256, 16), (512, 24)]),
+    (8, [(256, 12), (256, 12), (384, 24)]),
+    (12, [(256, 8), (256, 8), (256, 24)]),
+    (16, [(256, 6), (256, 6), (256, 16)]),
     (32, [(256, 4), (256, 4), (256, 8)]),
 ];
 
-/// For an input that takes one block. On AMD, more items a thread would spill scalar registers.
-const ONE_BLOCK: &[Row] = &[
-    (8, [(512, 4), (512, 4), (512, 16)]),
-    (16, [(512, 4), (512, 4), (512, 8)]),
-    (32, [(256, 4), (256, 4), (256, 8)]),
+/// For a short input, where the time of one tile is the time of the pass.
+const SMALL_RADIX: &[Row] =
+    &[(16, [(256, 4), (256, 4), (512, 4)]), (32, [(256, 4), (256, 4), (256, 4)])];
+
+/// For finishing buckets on chip. A block has 256 threads or 512.
+const FINISH: &[Row] = &[
+    (8, [(512, 9), (512, 9), (512, 9)]),
+    (16, [(256, 7), (256, 7), (512, 9)]),
+    (32, [(256, 5), (256, 5), (256, 9)]),
+];
+
+/// For an input that takes one block, smallest first, since a block's time follows its tile and not
+/// its input. On AMD, more items a thread would spill scalar registers.
+const ONE_BLOCK: [&[Row]; 3] = [
+    &[(32, [(512, 2), (512, 2), (512, 2)])],
+    &[(16, [(512, 4), (512, 4), (256, 8)]), (32, [(512, 2), (512, 2), (256, 8)])],
+    &[(16, [(512, 4), (512, 4), (512, 8)]), (32, [(512, 2), (512, 2), (256, 8)])],
 ];
 
 /// By key alone. An odd count spreads the threads' runs over the banks of shared memory.
@@ -54,8 +67,20 @@ pub(super) fn radix(family: Family, pair_bytes: usize) -> Tile {
     look_up(RADIX, family, pair_bytes)
 }
 
-pub(super) fn one_block(family: Family, pair_bytes: usize) -> Tile {
-    look_up(ONE_BLOCK, family, pair_bytes)
+pub(super) fn small_radix(family: Family, pair_bytes: usize) -> Tile {
+    look_up(SMALL_RADIX, family, pair_bytes)
+}
+
+pub(super) fn finish(family: Family, pair_bytes: usize) -> Tile {
+    look_up(FINISH, family, pair_bytes)
+}
+
+/// The smallest that holds `len` items, if any does.
+pub(super) fn one_block(family: Family, pair_bytes: usize, len: usize) -> Option<Tile> {
+    ONE_BLOCK
+        .into_iter()
+        .map(|table| look_up(table, family, pair_bytes))
+        .find(|tile| len <= tile.len())
 }
 
 pub(super) fn merge(family: Family, key_bytes: usize) -> Tile {
@@ -68,9 +93,13 @@ fn look_up(table: &[Row], family: Family, bytes: usize) -> Tile {
     Tile { threads, items }
 }
 
-/// The lengths of a radix tile and of a merge tile, around which tests must look. `None` on the CPU.
-pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Option<[usize; 2]> {
+/// The lengths of a radix sort's one block, its big tile and a merge tile, around which tests must look. `None` on the CPU.
+pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Option<[usize; 3]> {
     let family: Family = policy.stream()?.device.gpu.properties().family;
     let (key, value) = (key_bytes.min(16), value_bytes.min(16));
-    Some([radix(family, key + value).len(), merge(family, key_bytes.max(value).min(32)).len()])
+    Some([
+        look_up(ONE_BLOCK[2], family, key + value).len(),
+        radix(family, key + value).len(),
+        merge(family, key_bytes.max(value).min(32)).len(),
+    ])
 }

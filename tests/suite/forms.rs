@@ -8,11 +8,14 @@ use hipthrust::{
 use crate::support::{Pattern::*, *};
 
 fn all_forms<K: Sample + DeviceOrd + Ord, V: Sample>() {
-    let p = policy();
-    for len in [0, 200, MANY] {
+    forms_on::<K, V>(policy(), &[(0, Random), (200, FewValues), (MANY, FewValues)]);
+}
+
+fn forms_on<K: Sample + DeviceOrd + Ord, V: Sample>(p: Policy, inputs: &[(usize, Pattern)]) {
+    for &(len, pattern) in inputs {
         let mut rng = rng();
         let (keys, values) =
-            (generate::<K>(FewValues, len, &mut rng), generate::<V>(Random, len, &mut rng));
+            (generate::<K>(pattern, len, &mut rng), generate::<V>(Random, len, &mut rng));
         let order = expected_order(&keys, Ord::cmp);
         let unmoved: Vec<usize> = (0..len).collect();
         let (src_k, src_v) = (on(&p, &keys), on(&p, &values));
@@ -57,6 +60,16 @@ fn radix_with_an_odd_number_of_passes() {
 #[test]
 fn radix_with_an_even_number_of_passes() {
     all_forms::<u16, u64>();
+}
+
+/// Here the device decides how many passes run: none, odd or even, with a finish or without.
+#[test]
+fn radix_with_planned_passes() {
+    let Some(p) = as_if_long() else { return };
+    let inputs = [Random, Ascending, AllEqual, LowBits, FewValues].map(|pattern| (9_001, pattern));
+    forms_on::<u16, u32>(p.clone(), &inputs);
+    forms_on::<u64, u32>(p.clone(), &inputs);
+    forms_on::<u128, u32>(p, &inputs[..2]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod comparators;
 mod differential;
 mod forms;
 mod functions;
+mod long_inputs;
 mod memory;
 mod merge;
 mod protocol;

@@ -132,12 +132,12 @@ fn the_cpu_leaves_no_padding_in_a_users_temp() {
 #[test]
 fn these_calls_reach_every_kernel() {
     let Some(p) = gpu() else { return };
-    let no_spin = with_overrides(&p, Overrides { no_spin: true, ..Default::default() });
+    let no_spin = with_overrides(&p, Overrides { no_spin: true, long: true, ..Default::default() });
     let mut reached = kernels_run(&no_spin, |p| {
         check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
     });
     assert!(!reached.contains(&"RadixHistogram".into()));
-    reached.extend(kernels_run(&p, |p| {
+    reached.extend(kernels_run(&as_if_long().unwrap(), |p| {
         check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v));
         let first = hipthrust::order::Project(hipthrust::device_fn!(|k: &[u32; 10]| k[0]));
         check::<[u32; 10], ()>(

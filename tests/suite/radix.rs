@@ -17,6 +17,13 @@ fn descending_pairs<K: Sample + DeviceOrd + PartialOrd, V: Sample>() {
     check::<K, V>(&p, inputs::<K, V>(&p, Tiles::Radix), |a, b| nans_last(b, a), sort);
 }
 
+fn long_pairs<K: Sample + DeviceOrd + PartialOrd, V: Sample>() {
+    let Some(p) = as_if_long() else { return };
+    let mut inputs = inputs::<K, V>(&p, Tiles::LongRadix);
+    inputs.retain(|(len, _)| *len > 1025);
+    check::<K, V>(&p, inputs, nans_last, |k, v| sort_by_key(&p, k, v));
+}
+
 macro_rules! number_tests {
     ($($name:ident: $K:ty, $V:ty;)*) => {$(
         mod $name {
@@ -28,6 +35,11 @@ macro_rules! number_tests {
             #[test]
             fn descending_pairs() {
                 super::descending_pairs::<$K, $V>();
+            }
+
+            #[test]
+            fn on_the_path_of_long_inputs() {
+                super::long_pairs::<$K, $V>();
             }
         }
     )*};
@@ -68,7 +80,7 @@ fn many_tiles_with_look_back() {
 #[test]
 fn many_tiles_without_spinning() {
     let Some(p) = gpu() else { return };
-    let p = with_overrides(&p, Overrides { no_spin: true, ..Default::default() });
+    let p = with_overrides(&p, Overrides { no_spin: true, long: true, ..Default::default() });
     many_tiles(&p);
     check::<u128, ()>(&p, both_sizes(), Ord::cmp, |k, _| hipthrust::sort(&p, k));
 }
@@ -76,8 +88,11 @@ fn many_tiles_without_spinning() {
 #[test]
 fn the_wide_offsets_and_indices_of_huge_inputs() {
     for no_spin in [false, true] {
-        let p = with_overrides(&policy(), Overrides { wide: true, no_spin, ..Default::default() });
-        check::<u16, [u32; 5]>(&p, both_sizes(), Ord::cmp, |k, v| sort_by_key(&p, k, v));
+        let p = with_overrides(
+            &policy(),
+            Overrides { wide: true, long: true, no_spin, ..Default::default() },
+        );
+        check::<u32, [u32; 5]>(&p, both_sizes(), Ord::cmp, |k, v| sort_by_key(&p, k, v));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt::Debug;
 
-use hipthrust::__private::tile_lens;
+use hipthrust::__private::{Overrides, tile_lens, with_overrides};
 use hipthrust::{DeviceVec, Policy};
 
 pub use crate::common::*;
@@ -110,6 +110,7 @@ pub fn generate<T: Sample>(pattern: Pattern, len: usize, rng: &mut fastrand::Rng
 #[derive(Clone, Copy)]
 pub enum Tiles {
     Radix,
+    LongRadix,
     Merge,
 }
 
@@ -133,6 +134,9 @@ pub fn inputs<K, V>(p: &Policy, tiles: Tiles) -> Vec<(usize, Pattern)> {
             129 * tile + 1,
         ]),
         None => lens.extend([12, 13, 32, 128, 384, 8191, 8192, 65_536, 65_537]),
+    }
+    if let (Tiles::Radix, true) = (tiles, is_gpu(p)) {
+        lens.extend(if is_emulated() { &[32_769][..] } else { &[32_768, 32_769] });
     }
     let all = lens
         .into_iter()
@@ -186,6 +190,11 @@ pub fn check<K: Sample, V: Sample>(
 
 pub fn on<T: Copy + Send + Sync + 'static>(p: &Policy, items: &[T]) -> DeviceVec<T> {
     DeviceVec::from_slice(p, items).unwrap()
+}
+
+/// A GPU policy that plans its passes on the device, as it otherwise does only for millions of keys.
+pub fn as_if_long() -> Option<Policy> {
+    gpu().map(|p| with_overrides(&p, Overrides { long: true, ..Default::default() }))
 }
 
 /// A length that takes several tiles on any device.

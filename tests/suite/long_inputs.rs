@@ -1,0 +1,91 @@
+//! What the device decides for long inputs, on keys made to lead it each way.
+
+use hipthrust::order::{Bits, Greater};
+use hipthrust::{Policy, Positions, sort_by_key_with};
+
+use crate::support::{Pattern::*, *};
+
+/// Sorts `len` keys in place and out of place, up and down.
+fn check_keys(p: &Policy, len: usize, key: impl Fn(&mut fastrand::Rng, u64) -> u64) {
+    let mut rng = rng();
+    let keys: Vec<u64> = (0..len as u64).map(|i| key(&mut rng, i)).collect();
+    let (mut sorted, mut from) = (on(p, &keys), on(p, &vec![0usize; len]));
+    hipthrust::sort(p, &mut sorted).unwrap();
+    assert_permuted(
+        &sorted.to_vec().unwrap(),
+        &keys,
+        &expected_order(&keys, Ord::cmp),
+        "keys in place",
+    );
+
+    sort_by_key_with(p, (&on(p, &keys), &mut sorted), Positions(&mut from), Greater).unwrap();
+    let order = expected_order(&keys, |a, b| b.cmp(a));
+    assert_permuted(&sorted.to_vec().unwrap(), &keys, &order, "keys out of place");
+    assert!(from.to_vec().unwrap() == order);
+}
+
+/// A GPU gets inputs that are really long. The emulator is only told that they are.
+fn long() -> Option<(Policy, usize)> {
+    if is_emulated() { as_if_long().zip(Some(40_003)) } else { gpu().zip(Some((1 << 22) + 3)) }
+}
+
+fn hash(x: u64) -> u64 {
+    fastrand::Rng::with_seed(x).u64(..)
+}
+
+macro_rules! keys {
+    ($($name:ident: $key:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            if let Some((p, len)) = long() {
+                check_keys(&p, len, $key);
+            }
+        }
+    )*};
+}
+
+keys! {
+    even_keys: |rng, _| rng.u64(..);
+    digits_that_never_vary: |rng, _| rng.u64(..) & 0x00ff_00ff_0000_ff00 | 0x1200_0034_0000_0056;
+    a_top_digit_with_few_values: |rng, _| rng.u64(..) >> 22;
+    each_key_a_few_times: |_, i| hash(i % 10_007 + i / 100_000 * 10_007);
+    many_copies_under_even_digits: |_, i| ((i % 256) << 56) | ((i % 256) << 48) | hash(i % 512) >> 16;
+    top_digits_that_depend_on_each_other: |rng, _| rng.u64(..256) * 0x0101_0100_0000_0000 + rng.u64(..1 << 40);
+    sorted_but_for_one_key: |_, i| if i == 4096 { 0 } else { i << 20 };
+    sorted_with_ties: |_, i| i / 7 * 0x0001_0001_0001;
+}
+
+/// Sorted by one even digit, these have buckets of more than a finish can hold.
+#[test]
+fn buckets_too_long_for_the_chip() {
+    let Some(p) = as_if_long() else { return };
+    let (len, mut rng) = (1_300_000, rng());
+    let mut keys: Vec<u64> = (0..len)
+        .map(|_| rng.u64(..256) * 0x0101_0000 + rng.u64(..4) * 0x0100 + rng.u64(..2))
+        .collect();
+    let mut data = on(&p, &keys);
+    hipthrust::sort_with(&p, &mut data, Bits(0..32)).unwrap();
+    keys.sort_unstable();
+    assert!(data.to_vec().unwrap() == keys);
+}
+
+#[test]
+fn a_bit_range_is_finished_on_chip_too() {
+    let Some((p, len)) = long() else { return };
+    let key = |k: &u64| k >> 5 & ((1 << 46) - 1);
+    check::<u64, u32>(
+        &p,
+        vec![(len, Random)],
+        |a, b| key(a).cmp(&key(b)),
+        |k, v| sort_by_key_with(&p, k, v, Bits(5..51)),
+    );
+}
+
+#[test]
+fn around_the_lengths_at_which_the_method_changes() {
+    let Some(p) = gpu().filter(|_| !is_emulated() || skip("a real GPU").unwrap_or(false)) else {
+        return;
+    };
+    let inputs = [(1 << 20) - 1, 1 << 20, (1 << 22) - 1, 1 << 22].map(|len| (len, Random));
+    check::<f32, u32>(&p, inputs.into(), nans_last, |k, v| hipthrust::sort_by_key(&p, k, v));
+}
