@@ -11,18 +11,23 @@ template <class T> constexpr T MIN = IS_SIGNED<T> ? T(SIGN_BIT<T>) : T(0);
 template <class T> constexpr T MAX = T(~MIN<T>);
 
 // An integer as an unsigned one no narrower than `int`, so that C++ neither promotes it to a signed
-// type nor calls its overflow undefined. A 16-bit one is hidden from the optimiser, which would
-// narrow the arithmetic again: on NVIDIA a 16-bit negation of -32768 then widens to +32768.
+// type nor calls its overflow undefined.
 template <class T> HT_FN auto as_unsigned(T x) {
+    return Unsigned<(sizeof(T) < 4 ? 4 : sizeof(T))>(x);
+}
+
+// The way back. A 16-bit result is hidden from the optimiser, which would otherwise narrow the
+// arithmetic too: on NVIDIA a 16-bit negation of -32768 then widens to +32768.
+template <class T, class U> HT_FN T wrapped(U x) {
     if constexpr (sizeof(T) == 2)
-        return opaque(u32(x));
+        return T(opaque(x));
     else
-        return Unsigned<(sizeof(T) < 4 ? 4 : sizeof(T))>(x);
+        return T(x);
 }
 
 template <class T> HT_FN bool is_negative(T x) { return IS_SIGNED<T> && bits_of(x) >= SIGN_BIT<T>; }
 template <class T> HT_FN Unsigned<sizeof(T)> magnitude(T x) {
-    return is_negative(x) ? -as_unsigned(x) : as_unsigned(x);
+    return bits_of(is_negative(x) ? wrapped<T>(-as_unsigned(x)) : x);
 }
 
 template <class T> HT_FN u32 leading_zeros_of(T x) {

@@ -18,7 +18,7 @@ template <class T, class Lifted> HT_FN T lower(const Fault& fault, Lifted x) {
     if constexpr (IS_HALF<T>)
         return computed(fault, narrow<T>(x));
     else
-        return computed(fault, T(x));
+        return computed(fault, wrapped<T>(x));
 }
 
 #define HT_OPERATOR(name, op)                                                                      \
@@ -43,7 +43,7 @@ template <class T> HT_FN T op_neg(T a) {
     if constexpr (IS_FLOAT<T>)
         return with_bits<T>(bits_of(a) ^ SIGN_BIT<T>);
     else
-        return T(0 - lift(a));
+        return wrapped<T>(0 - lift(a));
 }
 
 template <class T> HT_FN T op_not(T a) {
@@ -75,7 +75,7 @@ template <class T> HT_FN T quotient(T a, T b) {
 }
 
 template <class T> HT_FN T remainder_of(T a, T b) {
-    return T(lift(a) - lift(quotient(a, b)) * lift(b));
+    return wrapped<T>(lift(a) - lift(quotient(a, b)) * lift(b));
 }
 
 template <class T> HT_FN bool division_overflows(T a, T b) {
