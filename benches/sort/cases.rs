@@ -200,7 +200,17 @@ pub fn cases(all: bool) -> Vec<Case> {
                 keys_only(narrow(Uniform), Form::AsCalled, sort, peer!(peer_thrust_u32)),
             ));
         }
-        for keys in [Zipf, Distinct16, AllEqual, Reversed, NearlySorted, AndOfFour, OneHugeBucket] {
+        for keys in [
+            Zipf,
+            Distinct16,
+            AllEqual,
+            Reversed,
+            NearlySorted,
+            AndOfFour,
+            OneHugeBucket,
+            Repeated,
+            Edges,
+        ] {
             cases.extend([
                 case(
                     &format!("radix u32 {keys:?}"),

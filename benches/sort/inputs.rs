@@ -17,6 +17,10 @@ pub enum Keys {
     AndOfFour,
     /// Nine keys in ten share their top 16 bits.
     OneHugeBucket,
+    /// Random keys, each about a hundred times: even digits, but crowded buckets.
+    Repeated,
+    /// Two fields, each of which uses five eighths of its half of the key, as a graph's edges do.
+    Edges,
 }
 
 /// SplitMix64's output function (Steele, Lea and Flood, 2014).
@@ -45,6 +49,11 @@ impl Keys {
             Self::NearlySorted => ramp(i),
             Self::Zipf => mix((len as f64).powf(fraction(random(0))) as u64),
             Self::Distinct16 => mix(random(0) % 16),
+            Self::Repeated => mix(random(0) % (len as u64 / 100 + 1)),
+            Self::Edges => {
+                let field: u64 = (1 << (bits * 5 / 16)) - 1;
+                return random(0) & (field << (bits / 2) | field);
+            }
             Self::AllEqual => mix(0),
             Self::AndOfFour => random(0) & random(1) & random(2) & random(3),
             Self::OneHugeBucket if random(1) % 10 == 0 => random(0),

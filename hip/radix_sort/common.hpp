@@ -10,6 +10,10 @@ namespace ht {
 
 constexpr u32 MAX_PASSES = 64 / DIGIT_BITS;
 
+// Ranking within one of the finish's bins costs the square of its size. Past this, passes are
+// cheaper.
+constexpr u32 MAX_BIN = 48;
+
 // What the device decides for a long input, once it has seen the histogram. It starts as zeros.
 struct RadixPlan {
     u32 is_unsorted;

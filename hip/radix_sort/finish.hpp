@@ -54,8 +54,6 @@ template <class Order, class Config> struct RadixFinish {
                          CAPACITY = THREADS * ITEMS;
     static constexpr u32 BINS_EACH = 8, BINS = THREADS * BINS_EACH;
     static constexpr u32 BIN_BITS = THREADS == 512 ? 12 : 11, POSITION_BITS = 13;
-    // Ranking within a bin costs the square of its size. Past this, passes are cheaper.
-    static constexpr u32 MAX_BIN = 48;
     static_assert(BINS == 1 << BIN_BITS && CAPACITY <= 1 << POSITION_BITS &&
                       Config::STRIDE <= CAPACITY,
                   "a tile's shape");

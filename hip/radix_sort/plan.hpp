@@ -33,32 +33,48 @@ template <class Functor, class Config> struct RadixChoosePasses {
     }
 
     static HT_FN void choose(const Args& args, const Shared& shared, RadixPlan& plan) {
+        const u32 lowest = lowest_prefix_digit(args, shared);
+        plan.finishes = lowest > 0;
+        plan.prefix_shift = args.begin + lowest * DIGIT_BITS;
+        for (u32 digit = lowest; digit < args.digit_count(); digit++) {
+            if (shared.largest[digit] < args.columns.len) plan.digits[plan.passes++] = digit;
+        }
+    }
+
+    // The digit from which the passes must sort for a finish to do well, or 0 if none would.
+    static HT_FN u32 lowest_prefix_digit(const Args& args, const Shared& shared) {
         const u64 len = args.columns.len;
+        const auto share = [&](u32 digit) { return f32(shared.largest[digit]) / f32(len); };
+        const auto varies = [&](u32 digit) { return shared.largest[digit] < len; };
+
+        // Keys that each come many times crowd the finish's bins. They also make every digit's
+        // counts spread more than chance would, which for distinct keys is 3 deviations at the
+        // most.
         u32 varying = 0;
-        for (u32 digit = 0; digit < args.digit_count(); digit++)
-            varying += shared.largest[digit] < len;
+        bool are_distinct = false;
+        for (u32 digit = 0; digit < args.digit_count(); digit++) {
+            const f32 mean = f32(len) / DIGITS, excess = f32(shared.largest[digit]) - mean;
+            are_distinct |= excess * excess < 10 * 10 * mean;
+            varying += varies(digit);
+        }
 
         // The largest bucket if the digits are independent. They may not be, so one of them must
         // also be near to even: that bounds every bucket, and so the work that falls to a single
         // block.
         f32 bucket = f32(len);
-        bool is_bounded = false;
-        u32 lowest = 0;
-        for (u32 digit = args.digit_count();
-             digit-- > 0 && varying > Config::MIN_SAVED && !plan.finishes;) {
-            if (shared.largest[digit] == len) continue;
+        bool is_bounded = false, has_started = false;
+        for (u32 digit = args.digit_count(); are_distinct && varying > Config::MIN_SAVED;) {
+            // The finish spreads keys over its bins by value, so it needs them without gaps.
+            if (!varies(--digit) && has_started) break;
+            if (!varies(digit)) continue;
+            has_started = true;
             varying--;
-            bucket *= f32(shared.largest[digit]) / f32(len);
+            bucket *= share(digit);
             is_bounded |= shared.largest[digit] < len / 200 + 64;
-            if (is_bounded && bucket <= Config::BUCKET) {
-                plan.finishes = true;
-                plan.prefix_shift = args.begin + digit * DIGIT_BITS;
-                lowest = digit;
-            }
+            if (is_bounded && bucket <= Config::BUCKET && bucket * share(digit - 1) <= MAX_BIN / 2)
+                return digit;
         }
-        for (u32 digit = lowest; digit < args.digit_count(); digit++) {
-            if (shared.largest[digit] < len) plan.digits[plan.passes++] = digit;
-        }
+        return 0;
     }
 };
 

@@ -95,7 +95,7 @@ impl<F, S> Function<F, S> {
 pub trait IsFromStd<Std> {}
 impl<F> IsFromStd<F> for F {}
 /// With a single impl, rustc would report a bare mismatch instead of the message above.
-impl<F> IsFromStd<F> for [F; 0] {}
+impl<F> IsFromStd<[F; 0]> for F {}
 
 /// What a call of `min` or `max` falls back on.
 pub struct StdPick<const MAX: bool>;

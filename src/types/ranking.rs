@@ -31,7 +31,7 @@ impl Route for Merge {
 pub trait Ranked {
     type Route: Route;
 
-    /// The width of an unsigned number that sorts as `Self` does. Only a [`RadixKey`] has one.
+    /// The width of an unsigned number that sorts as `Self` does. Only a `RadixKey` has one.
     const RANK_BITS: u32 = 0;
 
     fn rank_cmp(a: &Self, b: &Self) -> Ordering;

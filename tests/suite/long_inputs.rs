@@ -51,20 +51,21 @@ keys! {
     each_key_a_few_times: |_, i| hash(i % 10_007 + i / 100_000 * 10_007);
     many_copies_under_even_digits: |_, i| ((i % 256) << 56) | ((i % 256) << 48) | hash(i % 512) >> 16;
     top_digits_that_depend_on_each_other: |rng, _| rng.u64(..256) * 0x0101_0100_0000_0000 + rng.u64(..1 << 40);
+    copies_that_differ_only_in_the_middle: |_, i| (i % 256 * 0x0101_0101_0100_0001) ^ (i / 256 % 2 * 0x00ff_ff00);
+    two_fields_with_a_gap: |rng, _| rng.u64(..) & 0x000f_ffff_000f_ffff;
     sorted_but_for_one_key: |_, i| if i == 4096 { 0 } else { i << 20 };
     sorted_with_ties: |_, i| i / 7 * 0x0001_0001_0001;
 }
 
-/// Sorted by one even digit, these have buckets of more than a finish can hold.
+/// The top two digits are even but always equal, so they leave buckets of more than a finish can hold.
 #[test]
 fn buckets_too_long_for_the_chip() {
     let Some(p) = as_if_long() else { return };
     let (len, mut rng) = (1_300_000, rng());
-    let mut keys: Vec<u64> = (0..len)
-        .map(|_| rng.u64(..256) * 0x0101_0000 + rng.u64(..4) * 0x0100 + rng.u64(..2))
-        .collect();
+    let mut keys: Vec<u64> =
+        (0..len).map(|_| rng.u64(..256) * 0x01_0100_0000 + rng.u64(..1 << 24)).collect();
     let mut data = on(&p, &keys);
-    hipthrust::sort_with(&p, &mut data, Bits(0..32)).unwrap();
+    hipthrust::sort_with(&p, &mut data, Bits(0..40)).unwrap();
     keys.sort_unstable();
     assert!(data.to_vec().unwrap() == keys);
 }
