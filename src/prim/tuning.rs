@@ -5,7 +5,7 @@
 //! the registers and LDS that the compiler reports, which `ci/check-amd` prints.
 
 use crate::Policy;
-use crate::backend::Family;
+use crate::backend::{Family, Properties};
 
 /// The work of one block.
 #[derive(Clone, Copy)]
@@ -42,7 +42,8 @@ const SMALL_RADIX: &[Row] =
 
 /// For finishing buckets on chip. A block has 256 threads or 512.
 const FINISH: &[Row] = &[
-    (8, [(512, 9), (512, 9), (512, 9)]),
+    (4, [(512, 9), (512, 9), (512, 9)]),
+    (8, [(512, 7), (512, 9), (512, 9)]),
     (16, [(256, 7), (256, 7), (512, 9)]),
     (32, [(256, 5), (256, 5), (256, 9)]),
 ];
@@ -65,6 +66,13 @@ const MERGE: &[Row] = &[
 
 pub(super) fn radix(family: Family, pair_bytes: usize) -> Tile {
     look_up(RADIX, family, pair_bytes)
+}
+
+/// A tile that takes a multiprocessor to itself, where that pays: its longer runs of each digit waste
+/// less of the output's cache lines. It needs an H100's shared memory, and an input of many tiles.
+pub(super) fn huge_radix(properties: &Properties, pair_bytes: usize, len: usize) -> Option<Tile> {
+    let pays: bool = properties.target == "sm_90" && pair_bytes == 8 && len >= 1 << 26;
+    pays.then_some(Tile { threads: 768, items: 24 })
 }
 
 pub(super) fn small_radix(family: Family, pair_bytes: usize) -> Tile {

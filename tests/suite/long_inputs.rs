@@ -29,6 +29,10 @@ fn long() -> Option<(Policy, usize)> {
     if is_emulated() { as_if_long().zip(Some(40_003)) } else { gpu().zip(Some((1 << 22) + 3)) }
 }
 
+fn real_gpu() -> Option<Policy> {
+    if is_emulated() { skip("a real GPU") } else { gpu() }
+}
+
 fn hash(x: u64) -> u64 {
     fastrand::Rng::with_seed(x).u64(..)
 }
@@ -84,9 +88,7 @@ fn a_bit_range_is_finished_on_chip_too() {
 
 #[test]
 fn around_the_lengths_at_which_the_method_changes() {
-    let Some(p) = gpu().filter(|_| !is_emulated() || skip("a real GPU").unwrap_or(false)) else {
-        return;
-    };
+    let Some(p) = real_gpu() else { return };
     let inputs = [(1 << 20) - 1, 1 << 20, (1 << 22) - 1, 1 << 22].map(|len| (len, Random));
     check::<f32, u32>(&p, inputs.into(), nans_last, |k, v| hipthrust::sort_by_key(&p, k, v));
 }
@@ -128,4 +130,21 @@ fn more_keys_than_a_narrow_look_back_counts() {
     hipthrust::sort(&p, &mut keys).unwrap();
     some.sort();
     assert!(keys.to_vec().unwrap().chunks(COPIES).zip(some).all(|(run, key)| run == [key; COPIES]));
+}
+
+/// From 2^26 pairs an H100 takes its largest tile.
+#[test]
+fn pairs_in_the_largest_tile() {
+    let Some(p) = real_gpu() else { return };
+    let (some, copies) = (generate::<u32>(Random, 1_000_003, &mut rng()), 68);
+    let (mut keys, mut from) =
+        (on(&p, &some.repeat(copies)), on(&p, &vec![0u32; some.len() * copies]));
+    hipthrust::sort_by_key(&p, &mut keys, Positions(&mut from)).unwrap();
+    let order = expected_order(&some, Ord::cmp);
+    let len = some.len();
+    let ties = order.chunk_by(|&a, &b| some[a] == some[b]);
+    let expected = ties.flat_map(|tie| {
+        (0..copies).flat_map(move |copy| tie.iter().map(move |i| (copy * len + i) as u32))
+    });
+    assert!(from.to_vec().unwrap().into_iter().eq(expected));
 }

@@ -72,11 +72,10 @@ impl<'a> Passes<'a> {
             false => Offsets::LookBack,
         };
         let small: Tile = tuning::small_radix(gpu.family(), pair_bytes);
-        let tile: Tile = gpu.tile(if is_long(MIN_BIG_TILES) {
-            tuning::radix(gpu.family(), pair_bytes)
-        } else {
-            small
-        });
+        let usual: Tile =
+            if is_long(MIN_BIG_TILES) { tuning::radix(gpu.family(), pair_bytes) } else { small };
+        let huge: Option<Tile> = tuning::huge_radix(gpu.call.properties(), pair_bytes, len);
+        let tile: Tile = gpu.tile(huge.unwrap_or(usual));
         let planned: bool = is_long(MIN_PLANNED) && offsets == Offsets::LookBack && digits > 1;
         let finish: Option<Tile> =
             (planned && digits > MIN_SAVED).then(|| tuning::finish(gpu.family(), pair_bytes));
@@ -100,7 +99,8 @@ impl<'a> Passes<'a> {
                 args.plan = args.tickets.wrapping_add(MAX_PASSES * 4);
             }
             // The size may not fall where the tiles get bigger, and so fewer.
-            let most_tiles: usize = args.tiles.max(len.min(MIN_BIG_TILES).div_ceil(small.len()));
+            let while_small: usize = len.min(MIN_BIG_TILES).div_ceil(small.len());
+            let most_tiles: usize = args.tiles.max(len.div_ceil(usual.len())).max(while_small);
             args.table = gpu.scratch.take(most_tiles, DIGITS * offset_bytes);
         }
         if let Some(finish) = finish {
@@ -134,7 +134,8 @@ impl<'a> Passes<'a> {
             (("ITEMS", tile.items.into()), ("OFFSET_BYTES", self.offset_bytes as u64));
         let scatter = [a, b, c, d, items, offset, ("OFFSETS", self.offsets as u64)];
         let scatter = Kernel::new("radix_sort/scatter.hpp", "RadixScatter", tile.threads, &scatter);
-        let scatter = Kernel { resident: 2, ..scatter.with(order) };
+        let scatter =
+            Kernel { resident: if tile.threads > 512 { 1 } else { 2 }, ..scatter.with(order) };
 
         // SAFETY: the columns are the caller's or as long, and `new` took each table at its size.
         unsafe {
