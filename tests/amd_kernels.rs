@@ -6,17 +6,12 @@ mod common;
 use common::*;
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
-use hipthrust::{DeviceSliceMut, DeviceType, DeviceVec, Order, Policy, Positions, device_fn, prim};
+use hipthrust::{DeviceType, DeviceVec, Order, Policy, Positions, device_fn, prim};
 use hipthrust_corpus::types::Record;
 
 const SHORT: usize = 1000;
 const MEDIUM: usize = 20_000;
 const LONG: usize = 1 << 26;
-
-fn imaginary<T: Copy + Send + Sync + 'static>(p: &Policy, len: usize) -> DeviceSliceMut<'_, T> {
-    // SAFETY: a first call only looks at the address and the length.
-    unsafe { DeviceSliceMut::from_raw_parts(p, std::ptr::without_provenance_mut(4096), len) }
-}
 
 fn radix<K: DeviceType, V: Copy + Send + Sync + 'static>(
     p: &Policy,

@@ -98,8 +98,6 @@ template <class T> T fetch_add(T* word, T amount) { return (*word += amount) - a
     __atomic_store_n(emu::reach(word, scope, emu::STORE), value, __ATOMIC_RELAXED)
 #define __hip_atomic_fetch_add(word, value, order, scope)                                          \
     emu::fetch_add(emu::reach(word, scope, emu::STORE), value)
-#define __hip_atomic_fetch_or(word, value, order, scope)                                           \
-    __atomic_fetch_or(emu::reach(word, scope, emu::STORE), value, __ATOMIC_RELAXED)
 
 #define MATH_FUNCTION(T, name, ...) extern "C" T name(__VA_ARGS__) noexcept;
 #include "math.hpp"

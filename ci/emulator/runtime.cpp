@@ -53,7 +53,7 @@ struct State {
     const unsigned long long seed = number_setting("HIPEMU_SEED", 1);
     const std::string save_dir = text_setting("HIPEMU_SAVE", "");
     std::mt19937_64 random{seed};
-    size_t capacity = number_setting("HIPEMU_MEMORY", 8ull << 30);
+    const size_t capacity = number_setting("HIPEMU_MEMORY", 8ull << 30);
     Fuse allocation_fuse{number_setting("HIPEMU_FAIL_ALLOCATION", 0)};
     Fuse launch_fuse{number_setting("HIPEMU_FAIL_LAUNCH", 0)};
     unsigned long long allocations = 0, launches = 0;
@@ -370,15 +370,6 @@ void hipemu_fail_allocation(unsigned long long nth) {
 void hipemu_fail_launch(unsigned long long nth) {
     LOCK;
     state.launch_fuse = {nth};
-}
-void hipemu_cap_memory(unsigned long long bytes) {
-    LOCK;
-    state.capacity = bytes;
-}
-// Forgets that a kernel has failed.
-void hipemu_recover(unsigned long long seed) {
-    LOCK;
-    state.failure.clear(), state.random.seed(seed);
 }
 unsigned long long hipemu_allocations() {
     LOCK;

@@ -101,7 +101,8 @@ fn look_up(table: &[Row], family: Family, bytes: usize) -> Tile {
     Tile { threads, items }
 }
 
-/// The lengths of a radix sort's one block, its big tile and a merge tile, around which tests must look. `None` on the CPU.
+/// The lengths of a radix sort's one block, its big tile and a merge tile, around which tests
+/// must look. `None` on the CPU.
 pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Option<[usize; 3]> {
     let family: Family = policy.stream()?.device.gpu.properties().family;
     let (key, value) = (key_bytes.min(16), value_bytes.min(16));

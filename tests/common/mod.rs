@@ -7,7 +7,7 @@ use std::io::Write;
 use std::process::Command;
 
 use hipthrust::__private::raw_stream;
-use hipthrust::Policy;
+use hipthrust::{DeviceSliceMut, Policy};
 
 /// A new policy on the device that `HIPTHRUST_DEVICE` names.
 pub fn policy() -> Policy {
@@ -35,6 +35,12 @@ pub fn skip<T>(needs: &str) -> Option<T> {
 
 pub fn gpu() -> Option<Policy> {
     Some(policy()).filter(is_gpu).or_else(|| skip("a GPU or the emulator"))
+}
+
+/// Items for a first call, which never touches them.
+pub fn imaginary<T: Copy + Send + Sync + 'static>(p: &Policy, len: usize) -> DeviceSliceMut<'_, T> {
+    // SAFETY: a first call only looks at the address and the length.
+    unsafe { DeviceSliceMut::from_raw_parts(p, std::ptr::without_provenance_mut(4096), len) }
 }
 
 /// A generator from `HIPTHRUST_SEED`. A test that fails shows the seed.

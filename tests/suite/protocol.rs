@@ -6,12 +6,6 @@ use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceVec, ErrorKind, Policy, Positio
 
 use crate::support::{Pattern::*, *};
 
-/// Items for a first call, which never touches them.
-fn imaginary<T: Copy + Send + Sync + 'static>(p: &Policy, len: usize) -> DeviceSliceMut<'_, T> {
-    // SAFETY: a first call only looks at the address and the length.
-    unsafe { DeviceSliceMut::from_raw_parts(p, std::ptr::without_provenance_mut(4096), len) }
-}
-
 fn radix_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize
 where
     Less: hipthrust::order::RadixOrder<K>,
