@@ -99,14 +99,18 @@ template <class T> constexpr Unsigned<sizeof(T)> SIGN_BIT = Unsigned<sizeof(T)>(
 template <class T> HT_FN constexpr T smaller(T a, T b) { return b < a ? b : a; }
 template <class T> HT_FN constexpr T larger(T a, T b) { return b < a ? a : b; }
 
+HT_FN void copy_bytes(void* to, const void* from, u64 bytes) {
+#ifdef __CUDACC_RTC__
+    memcpy(to, from, bytes);
+#else
+    __builtin_memcpy(to, from, bytes);
+#endif
+}
+
 // The first bytes of `from` as a `To`. Any that are left over are zero.
 template <class To, class From> HT_FN To bit_cast(const From& from) {
     To to{};
-#ifdef __CUDACC_RTC__
-    memcpy(&to, &from, smaller(sizeof(To), sizeof(From)));
-#else
-    __builtin_memcpy(&to, &from, smaller(sizeof(To), sizeof(From)));
-#endif
+    copy_bytes(&to, &from, smaller(sizeof(To), sizeof(From)));
     return to;
 }
 

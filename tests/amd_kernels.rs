@@ -25,8 +25,10 @@ fn radix<K: DeviceType, V: Copy + Send + Sync + 'static>(
 }
 
 fn merge<K: DeviceType, V: Copy + Send + Sync + 'static>(p: &Policy, order: impl Order<K>) {
-    prim::merge_sort_pairs(p, None, imaginary::<K>(p, LONG), imaginary::<V>(p, LONG), order)
-        .unwrap();
+    for len in [MEDIUM, LONG] {
+        prim::merge_sort_pairs(p, None, imaginary::<K>(p, len), imaginary::<V>(p, len), &order)
+            .unwrap();
+    }
 }
 
 #[test]
@@ -70,6 +72,10 @@ fn every_kernel_family_compiles() {
         merge::<[f32; 4], [u8; 15]>(&p, Greater);
         merge::<(bool, i128), u32>(&p, Less);
         merge::<Record, ()>(&p, Less);
+        merge::<[u32; 1024], ()>(
+            &p,
+            device_fn!(|a: &[u32; 1024], b: &[u32; 1024]| (a[7], a[900]) < (b[7], b[900])),
+        );
         prim::merge_sort_pairs(
             &p,
             None,

@@ -46,7 +46,7 @@ template <class K, class Less> int merge_keys(Job& j, Less less) {
                                                  less, j.stream);
 }
 
-template <int BYTES> struct alignas(BYTES % 16 == 0 ? 16 : 4) Record {
+template <int BYTES> struct alignas(BYTES % 16 == 0 ? 16 : BYTES % 8 == 0 ? 8 : 4) Record {
     u32 words[BYTES / 4];
 };
 
@@ -57,6 +57,17 @@ struct ByValue {
 struct ByTwoFields {
     template <class R> __host__ __device__ bool operator()(const R& a, const R& b) const {
         return a.words[0] != b.words[0] ? a.words[0] < b.words[0] : a.words[1] > b.words[1];
+    }
+};
+
+struct ByEveryField {
+    template <class R> __host__ __device__ bool operator()(const R& a, const R& b) const {
+        constexpr int LAST = sizeof(R) / 4 - 1;
+#pragma unroll
+        for (int i = 0; i < LAST; i++) {
+            if (a.words[i] != b.words[i]) return a.words[i] < b.words[i];
+        }
+        return a.words[LAST] < b.words[LAST];
     }
 };
 
@@ -81,6 +92,17 @@ int peer_radix_u32_u32(Job& j) { return radix_pairs<u32, u32>(j); }
 int peer_radix_u64_u32(Job& j) { return radix_pairs<u64, u32>(j); }
 int peer_merge_u32(Job& j) { return merge_keys<u32>(j, ByValue{}); }
 int peer_merge_16(Job& j) { return merge_keys<Record<16>>(j, ByTwoFields{}); }
+int peer_merge_64(Job& j) { return merge_keys<Record<64>>(j, ByTwoFields{}); }
+int peer_merge_256(Job& j) { return merge_keys<Record<256>>(j, ByTwoFields{}); }
+int peer_merge_12_whole(Job& j) { return merge_keys<Record<12>>(j, ByEveryField{}); }
+int peer_merge_20_whole(Job& j) { return merge_keys<Record<20>>(j, ByEveryField{}); }
+int peer_merge_64_whole(Job& j) { return merge_keys<Record<64>>(j, ByEveryField{}); }
+
+int peer_merge_8_64(Job& j) {
+    return peer::DeviceMergeSort::StableSortPairs(j.temp, j.temp_bytes, (Record<8>*)j.keys_out,
+                                                  (Record<64>*)j.values_out, int(j.len),
+                                                  ByTwoFields{}, j.stream);
+}
 
 int peer_radix_f32_descending(Job& j) {
     return peer::DeviceRadixSort::SortKeysDescending(j.temp, j.temp_bytes, (const float*)j.keys_in,

@@ -1,8 +1,7 @@
 //! What is timed.
 
-use hipthrust::__private::{Described, Outcome, Source, binary};
 use hipthrust::order::{Bits, Greater, Less};
-use hipthrust::{DeviceOrd, DeviceType, Order, Positions, device_fn, prim};
+use hipthrust::{DeviceOrd, Positions, prim};
 
 use crate::inputs::{Keys, mix, normal};
 use crate::peer::{Sort, peer};
@@ -15,11 +14,15 @@ pub struct Case {
     pub work: Box<dyn Prepare>,
 }
 
-fn case(name: &str, sizes: impl IntoIterator<Item = u32>, work: impl Prepare + 'static) -> Case {
+pub fn case(
+    name: &str,
+    sizes: impl IntoIterator<Item = u32>,
+    work: impl Prepare + 'static,
+) -> Case {
     Case { name: name.into(), sizes: sizes.into_iter().collect(), work: Box::new(work) }
 }
 
-fn keys_only<K>(
+pub fn keys_only<K>(
     key: impl Fn(usize, usize) -> K + Sync + 'static,
     form: Form,
     ours: Ours<K, ()>,
@@ -59,45 +62,12 @@ where
     }
 }
 
-fn narrow(keys: Keys) -> impl Fn(usize, usize) -> u32 {
+pub fn narrow(keys: Keys) -> impl Fn(usize, usize) -> u32 {
     move |i, len| keys.word(i, len, 32) as u32
 }
 
 fn wide(keys: Keys) -> impl Fn(usize, usize) -> u64 {
     move |i, len| keys.word(i, len, 64)
-}
-
-#[derive(Clone, Copy, DeviceType)]
-#[repr(C)]
-struct Record<const REST: usize> {
-    a: u32,
-    b: u32,
-    rest: [u32; REST],
-}
-
-fn records<const REST: usize>(keys: Keys) -> impl Fn(usize, usize) -> Record<REST> {
-    move |i, len| {
-        let word: u64 = keys.word(i, len, 64);
-        Record { a: (word >> 32) as u32, b: !word as u32, rest: [i as u32; REST] }
-    }
-}
-
-fn by_two_fields<const REST: usize>() -> impl Order<Record<REST>> {
-    device_fn!(|x: &Record<REST>, y: &Record<REST>| x.a.cmp(&y.a).then(y.b.cmp(&x.b)))
-}
-
-/// A comparator whose C++ is written by hand, for the same kernels that `device_fn!` feeds.
-macro_rules! in_cpp {
-    ($T:ty, $rust:expr, $cpp:literal) => {
-        binary((), |x: &$T, y: &$T| -> Outcome<bool> { Ok($rust(x, y)) }, |source: &mut Source| {
-            let item: String = source.declare(<$T>::TYPE);
-            let text = concat!(
-                "struct @ { FaultSink sink; HT_FN bool call(Fault&, Ref<$0$> p, Ref<$0$> q) const {",
-                "const $0$ &x = *p, &y = *q; return ", $cpp, "; } };\n"
-            );
-            source.function("by_hand", text, &[item])
-        })
-    };
 }
 
 /// `all` adds every size and every skewed input to the headline cases.
@@ -147,47 +117,8 @@ pub fn cases(all: bool) -> Vec<Case> {
                 rival: Rival::Peer(peer!(peer_routing)),
             },
         ),
-        case(
-            "merge u32",
-            [24, 28],
-            keys_only(
-                narrow(Uniform),
-                Form::InPlace,
-                |p, temp, _, o| {
-                    prim::merge_sort_keys(
-                        p,
-                        temp,
-                        &mut o.keys,
-                        device_fn!(|a: &u32, b: &u32| a < b),
-                    )
-                },
-                peer!(peer_merge_u32),
-            ),
-        ),
     ];
-    let merge_16 = || {
-        keys_only(
-            records::<2>(Uniform),
-            Form::InPlace,
-            |p, temp, _, o| prim::merge_sort_keys(p, temp, &mut o.keys, by_two_fields()),
-            peer!(peer_merge_16),
-        )
-    };
-    cases.push(case("merge 16-byte", [26], merge_16()));
-    let by_hand: Ours<Record<2>, ()> = |p, temp, _, o| {
-        let less = |x: &Record<2>, y: &Record<2>| (x.a, y.b) < (y.a, x.b);
-        prim::merge_sort_keys(
-            p,
-            temp,
-            &mut o.keys,
-            in_cpp!(Record<2>, less, "x.m_a != y.m_a ? x.m_a < y.m_a : x.m_b > y.m_b"),
-        )
-    };
-    cases.push(case(
-        "merge 16-byte against C++ comparator",
-        [26],
-        Work { rival: Rival::Ourselves(by_hand), ..merge_16() },
-    ));
+    cases.extend(crate::merge_cases::cases(all));
 
     if all {
         if cfg!(feature = "cuda") {

@@ -5,6 +5,7 @@
 mod cases;
 mod cpu;
 mod inputs;
+mod merge_cases;
 mod peer;
 mod table;
 mod work;

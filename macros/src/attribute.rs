@@ -227,7 +227,7 @@ fn handle(function: &ImplItemFn, shape: &Shape, handle: &syn::Ident) -> Result<T
     };
     let mut translator = Translator::default();
     translator.refuse_recursion(name, function.sig.receiver().is_some() || handle != "__function");
-    let Translated { setup: (probes, rest), call, write } = translator.function(
+    let Translated { setup: (probes, rest), call, write, .. } = translator.function(
         &cpp_name(name),
         &shape.parameters,
         Some(&shape.output),

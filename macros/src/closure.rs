@@ -119,12 +119,13 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
              HT_FN {output} call({parameters}) const {{\n{body}    }}\n}};\n"
         )
     };
-    let Translated { setup, call, write } =
+    let Translated { setup, call, write, reads } =
         translator.function("closure", &parameters, output, &closure.body, 2, template)?;
 
     let constructor =
         if parameters.len() == 1 { emit!(span => unary) } else { emit!(span => binary) };
     let (probes, rest) = setup;
+    let reads = reads.iter().map(|path| emit!(span => &[#(#path),*]));
     Ok(emit! {span => {
         #[allow(unused, unreachable_code, non_snake_case, non_camel_case_types, clippy::all, clippy::pedantic)]
         let function = {
@@ -132,7 +133,7 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
             #statements
             {
                 #rest
-                #rt::#constructor(#list, #call, #write)
+                #rt::#constructor(#list, #call, #write).reading(&[#(#reads),*])
             }
         };
         function

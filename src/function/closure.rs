@@ -10,12 +10,18 @@ use crate::kernel::source::Source;
 use crate::types::layout::Described;
 use crate::types::ranking::Compared;
 
+/// The parts of its items that a function reads, each as the fields and indices that lead to it.
+pub type Reads = &'static [&'static [&'static str]];
+
+pub(crate) const READS_ALL: Reads = &[&[]];
+
 /// What `device_fn!` gives: the captured values, the Rust copy, and the writer of the C++ copy.
 #[derive(Clone, Copy)]
 pub struct DeviceFn<Signature, C, F, S> {
     pub(crate) captures: C,
     pub(crate) call: F,
     pub(crate) write: S,
+    pub(crate) reads: Reads,
     signature: PhantomData<Signature>,
 }
 
@@ -27,7 +33,11 @@ impl<Signature, C: Captures, F, S> DeviceFn<Signature, C, F, S> {
                 "a device function can capture at most 768 bytes: capture a device slice instead"
             );
         }
-        Self { captures, call, write, signature: PhantomData }
+        Self { captures, call, write, reads: READS_ALL, signature: PhantomData }
+    }
+
+    pub fn reading(self, reads: Reads) -> Self {
+        Self { reads, ..self }
     }
 }
 

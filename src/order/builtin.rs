@@ -7,6 +7,7 @@ use num_traits::PrimInt;
 use super::{Bits, Greater, Less, Order, Reverse, TotalOrder, sealed};
 use crate::DeviceOrd;
 use crate::error::refuse;
+use crate::function::closure::Reads;
 use crate::function::fault::Fault;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
@@ -58,6 +59,11 @@ macro_rules! wrapper {
             fn key_range(&self) -> crate::Result<Range<u32>> {
                 let $this = self;
                 sealed::Order::<T>::key_range($inner)
+            }
+
+            fn reads(&self) -> Reads {
+                let $this = self;
+                sealed::Order::<T>::reads($inner)
             }
 
             fn declare_functor(&self, source: &mut Source) -> String {

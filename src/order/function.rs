@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Order, Project, sealed};
 use crate::DeviceType;
 use crate::function::captures::Captures;
-use crate::function::closure::DeviceFn;
+use crate::function::closure::{DeviceFn, Reads};
 use crate::function::fault::Fault;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
@@ -47,6 +47,11 @@ macro_rules! function_order {
             const RUNS_USER_CODE: bool = true;
 
             $($items)*
+
+            fn reads(&self) -> Reads {
+                let $this = self;
+                $function.reads
+            }
 
             fn push_members(&self, sink: FaultSink, arguments: &mut Arguments) {
                 let $this = self;

@@ -12,8 +12,10 @@
 
 mod builtin;
 mod function;
+pub(crate) mod narrow;
 
 pub use std::cmp::Reverse;
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use crate::DeviceType;
@@ -96,6 +98,7 @@ pub struct Project<F>(pub F);
 
 pub(crate) mod sealed {
     use super::{Radix, Range};
+    use crate::function::closure::{READS_ALL, Reads};
     use crate::function::fault::Fault;
     use crate::kernel::arguments::{Arguments, FaultSink};
     use crate::kernel::source::Source;
@@ -122,6 +125,10 @@ pub(crate) mod sealed {
             Ok(0..Self::KEY_BITS)
         }
 
+        fn reads(&self) -> Reads {
+            READS_ALL
+        }
+
         fn declare_functor(&self, source: &mut Source) -> String;
 
         fn push_members(&self, _sink: FaultSink, _arguments: &mut Arguments) {}
@@ -138,7 +145,13 @@ pub(crate) mod sealed {
 }
 
 /// An order together with its item type, as a kernel needs it.
-pub(crate) struct Typed<'a, T, O>(pub &'a O, pub std::marker::PhantomData<fn(&T)>);
+pub(crate) struct Typed<'a, T, O>(&'a O, PhantomData<fn(&T)>);
+
+impl<'a, T, O> Typed<'a, T, O> {
+    pub fn new(order: &'a O) -> Self {
+        Self(order, PhantomData)
+    }
+}
 
 impl<T: DeviceType, O: Order<T>> crate::kernel::Functor for Typed<'_, T, O> {
     fn id(&self) -> std::any::TypeId {

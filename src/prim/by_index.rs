@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::ptr::null;
 
 use super::scratch::Scratch;
+use crate::order::narrow::MAX_MERGE_KEY;
 use crate::{Algorithm, Result};
 
 /// Up to one wide load, a value costs less to carry than an index and a gather do.
@@ -14,7 +15,7 @@ pub(super) const MAX_CARRIED_VALUE: usize = 16;
 pub(super) const fn max_carried_key(algorithm: Algorithm) -> usize {
     match algorithm {
         Algorithm::Radix => 16,
-        Algorithm::Merge => 32,
+        Algorithm::Merge => MAX_MERGE_KEY,
     }
 }
 
@@ -51,6 +52,8 @@ pub(crate) struct Shape {
     pub(super) values: Move,
     pub(super) algorithm: Algorithm,
     pub(super) key_range: Range<u32>,
+    /// Whether the order may fault or contradict itself.
+    pub(super) runs_user_code: bool,
     /// Use 64-bit offsets and indices whatever the length.
     pub(super) wide: bool,
 }
@@ -74,6 +77,11 @@ impl Shape {
 ///
 /// Each method needs its pointers to be valid on that device, except in a rehearsal.
 pub(super) trait Engine {
+    /// Whether to go by index even if the keys are small enough to carry.
+    fn prefers_indices(&self) -> bool {
+        false
+    }
+
     /// Sorts by carrying the items. The values are the shape's own, or indices.
     unsafe fn sort(&self, keys: Move, values: Move) -> Result<()>;
 
@@ -93,7 +101,7 @@ pub(super) unsafe fn sort(engine: &dyn Engine, scratch: &Scratch, shape: &Shape)
     let Shape { len, keys, values, algorithm, .. } = *shape;
     let is_wanted = |items: &Move| len > 0 && items.item_bytes > 0 && !items.dst.is_null();
     let all_tie: bool = algorithm == Algorithm::Radix && shape.key_range.is_empty();
-    let big_keys: bool = keys.item_bytes > max_carried_key(algorithm);
+    let big_keys: bool = keys.item_bytes > max_carried_key(algorithm) || engine.prefers_indices();
 
     // SAFETY: each column is the caller's, or was taken from the scratch at the same length.
     unsafe {

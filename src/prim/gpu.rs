@@ -18,6 +18,8 @@ pub(super) struct GpuEngine<'a> {
     pub scratch: &'a Scratch,
     pub shape: &'a Shape,
     pub order: &'a dyn Functor,
+    /// The order on the fields that it reads, and their bytes, if a merge sort should use it.
+    pub narrowed: Option<(&'a dyn Functor, usize)>,
     pub overrides: Overrides,
 }
 
@@ -62,26 +64,6 @@ impl GpuEngine<'_> {
     pub fn plain_blocks(&self, work: usize) -> usize {
         work.div_ceil(PLAIN_THREADS as usize).min(self.call.properties().units as usize * 256)
     }
-
-    /// The moves of `passes` passes that take a column to its destination, through two buffers in
-    /// turn. If an in-place column has an odd count, the first pass is in place too.
-    pub fn ping_pong(&self, items: Move, passes: usize) -> impl Fn(usize) -> Move + use<> {
-        let take = |needed: bool| {
-            self.scratch.take(if needed { self.shape.len } else { 0 }, items.item_bytes)
-        };
-        let spare: *mut u8 = take(passes > 1);
-        let home: *mut u8 = if items.dst.is_null() { take(passes > 2) } else { items.dst };
-        let dst = move |pass: usize| match passes - 1 - pass {
-            0 => items.dst,
-            left if left % 2 == 1 => spare,
-            _ => home,
-        };
-        move |pass| Move {
-            src: if pass == 0 { items.src } else { dst(pass - 1) },
-            dst: dst(pass),
-            ..items
-        }
-    }
 }
 
 /// The constants that `KeyColumn` and `ValueColumn` of hip/item.hpp read.
@@ -95,6 +77,10 @@ pub(super) fn pair_config(keys: Move, values: Move) -> [(&'static str, u64); 4] 
 }
 
 impl Engine for GpuEngine<'_> {
+    fn prefers_indices(&self) -> bool {
+        self.narrowed.is_some()
+    }
+
     unsafe fn sort(&self, keys: Move, values: Move) -> Result<()> {
         // SAFETY: by the trait's contract.
         unsafe {

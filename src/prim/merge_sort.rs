@@ -1,23 +1,42 @@
-//! Drives hip/merge_sort/: sort each tile, then partition and merge until one run is left.
+//! Drives hip/merge_sort/: sort each tile, then merge until one run is left.
+//!
+//! | Length | A pass |
+//! | --- | --- |
+//! | short | one launch merges runs two by two |
+//! | long | a partition, then a launch that merges runs four by four |
 
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 
 use super::by_index::Move;
-use super::gpu::{Columns, GpuEngine, pair_config};
+use super::gpu::{Columns, GpuEngine, PLAIN_THREADS, pair_config};
 use super::tuning::{self, Tile};
 use crate::Result;
-use crate::kernel::Kernel;
+use crate::kernel::{Functor, Kernel};
 
-const PARTITION_THREADS: u32 = 128;
+const PARTITION_THREADS: u32 = 64;
+
+/// From this many bytes a pass takes longer than the partition that saves it.
+const MIN_FOUR_WAY_BYTES: usize = 48 << 20;
+
+/// A pass takes this many tiles at a time, which keeps its cuts under 4 MiB.
+const BATCH: usize = 100_000;
+
+/// `Cut` and `MergeStatus` of hip/merge_sort/common.hpp.
+const CUT_BYTES: usize = 32;
+const STATUS_BYTES: usize = 8;
 
 /// `MergeArgs` of hip/merge_sort/common.hpp.
+#[derive(Clone, Copy)]
 #[repr(C)]
 struct Args {
     columns: Columns,
     records: *const u8,
+    status: *mut u8,
     cuts: *mut u8,
-    broken: *mut u8,
+    first_tile: usize,
+    tiles: usize,
     run_tiles: usize,
+    pass: usize,
 }
 
 /// # Safety
@@ -25,59 +44,124 @@ struct Args {
 /// As for `Engine::sort`.
 pub(super) unsafe fn sort(gpu: &GpuEngine<'_>, keys: Move, values: Move) -> Result<()> {
     // SAFETY: the caller vouches for the columns.
-    unsafe { sort_through(gpu, null(), keys, values) }
+    unsafe { sort_by(gpu, gpu.order, null(), keys, values) }
 }
 
+/// Sorts the indices beside the fields that the order reads, or if those are too many, alone.
+///
 /// # Safety
 ///
 /// As for `Engine::sort_indices`.
 pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, indices: Move) -> Result<()> {
-    // SAFETY: the caller vouches for the column, and its items are positions in the records.
-    unsafe { sort_through(gpu, gpu.shape.keys.src, indices, Move::NOTHING) }
+    #[repr(C)]
+    struct Args {
+        records: *const u8,
+        keys: *mut u8,
+        len: usize,
+    }
+    let (records, len) = (gpu.shape.keys.src, gpu.shape.len);
+    let Some((order, key_bytes)) = gpu.narrowed else {
+        // SAFETY: the caller vouches for the column, and its items are positions in the records.
+        return unsafe { sort_by(gpu, gpu.order, records, indices, Move::NOTHING) };
+    };
+    let keys = Move::in_place(gpu.scratch.take(len, key_bytes), key_bytes);
+    let narrow = Kernel::new("merge_sort/narrow.hpp", "MergeNarrow", PLAIN_THREADS, &[]);
+    let args = Args { records, keys: keys.dst, len };
+    // SAFETY: the caller vouches for the records and the indices, and the keys are as many.
+    unsafe {
+        gpu.call.launch(narrow.with(order), gpu.plain_blocks(len), &args)?;
+        sort_by(gpu, order, null(), keys, indices)
+    }
+}
+
+/// The moves of `passes` passes that take a column to its destination, through two buffers in turn.
+/// If an in-place column has an odd count, the first pass is in place too.
+fn ping_pong(gpu: &GpuEngine<'_>, items: Move, passes: usize) -> impl Fn(usize) -> Move + use<> {
+    let take =
+        |needed: bool| gpu.scratch.take(if needed { gpu.shape.len } else { 0 }, items.item_bytes);
+    let spare: *mut u8 = take(passes > 1);
+    let home: *mut u8 = if items.dst.is_null() { take(passes > 2) } else { items.dst };
+    let dst = move |pass: usize| match passes - 1 - pass {
+        0 => items.dst,
+        left if left % 2 == 1 => spare,
+        _ => home,
+    };
+    move |pass| Move {
+        src: if pass == 0 { items.src } else { dst(pass - 1) },
+        dst: dst(pass),
+        ..items
+    }
 }
 
 /// Unless `records` is null, each key is an index into them.
-unsafe fn sort_through(
+unsafe fn sort_by(
     gpu: &GpuEngine<'_>,
+    order: &dyn Functor,
     records: *const u8,
     keys: Move,
     values: Move,
 ) -> Result<()> {
+    let len: usize = gpu.shape.len;
     // A thread that compares through indices holds two records, and so gets fewer items.
     let held_bytes: usize =
         if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 };
-    let tile: Tile = gpu.tile(tuning::merge(gpu.family(), held_bytes));
-    let tiles: usize = gpu.shape.len.div_ceil(tile.len());
-    let merges: usize = tiles.next_power_of_two().ilog2() as usize;
+    let is_long: bool = gpu.overrides.long
+        || len.saturating_mul(keys.item_bytes + values.item_bytes) >= MIN_FOUR_WAY_BYTES;
+    let tile: Tile = gpu.tile(match is_long {
+        true => tuning::merge(gpu.family(), held_bytes),
+        false => tuning::small_merge(gpu.family(), held_bytes, len),
+    });
+    let (tile_len, ways) =
+        if is_long { (tile.len() - tuning::MERGE_GAP, 4usize) } else { (tile.len(), 2) };
+    let tiles: usize = len.div_ceil(tile_len);
+    let passes: usize = tiles.next_power_of_two().ilog2().div_ceil(ways.ilog2()) as usize;
+    let batch: usize = tiles.min(if gpu.overrides.long { 5 } else { BATCH });
 
-    let [a, b, c, d] = pair_config(keys, values);
+    let pair @ [a, b, c, d] = pair_config(keys, values);
     let indirect = ("INDIRECT", u64::from(!records.is_null()));
-    let config = [a, b, c, d, indirect, ("ITEMS", tile.items.into()), ("TILE", tile.len() as u64)];
-    let kernel =
-        |header, name, threads| Kernel::new(header, name, threads, &config).with(gpu.order);
+    let config = [a, b, c, d, indirect, ("ITEMS", tile.items.into()), ("TILE", tile_len as u64)];
+    let kernel = |header, name, threads| Kernel::new(header, name, threads, &config).with(order);
     let sort_tiles = kernel("merge_sort/sort_tiles.hpp", "MergeSortTiles", tile.threads);
+    let merge_two = kernel("merge_sort/merge_two.hpp", "MergeTwo", tile.threads);
     let partition = kernel("merge_sort/partition.hpp", "MergePartition", PARTITION_THREADS);
-    let merge = kernel("merge_sort/merge.hpp", "MergeTiles", tile.threads);
+    let merge_four = kernel("merge_sort/merge_four.hpp", "MergeFour", tile.threads);
+    let settle = Kernel::new("merge_sort/settle.hpp", "MergeSettle", PLAIN_THREADS, &pair);
 
-    let (keys, values) = (gpu.ping_pong(keys, merges + 1), gpu.ping_pong(values, merges + 1));
-    let cuts: *mut u8 = gpu.scratch.take(if merges > 0 { tiles } else { 0 }, 8);
-    let broken: *mut u8 = gpu.scratch.take(merges, 4);
-    let args = |pass: usize, broken: *mut u8, run_tiles: usize| Args {
+    let (keys, values) = (ping_pong(gpu, keys, passes + 1), ping_pong(gpu, values, passes + 1));
+    let take = |needed: bool, count: usize, bytes: usize| match needed && passes > 0 {
+        true => gpu.scratch.take(count, bytes),
+        false => null_mut(),
+    };
+    let (status, cuts) = (take(true, 1, STATUS_BYTES), take(is_long, batch + 1, CUT_BYTES));
+    let args = |pass: usize| Args {
         columns: gpu.columns(keys(pass), values(pass)),
         records,
+        status,
         cuts,
-        broken,
-        run_tiles,
+        first_tile: 0,
+        tiles,
+        run_tiles: ways.pow(pass.saturating_sub(1) as u32),
+        pass,
     };
 
-    // SAFETY: the columns are the caller's or as long, with a cut for each tile and a flag for each
-    // merge. Only the first pass can be in place, and a tile is read whole before it is written.
+    // SAFETY: the columns are the caller's or as long, with a cut for each tile of a batch and one
+    // more. Only the first launch can be in place, and a tile is read whole before it is written.
     unsafe {
-        gpu.call.launch(sort_tiles, tiles, &args(0, broken, merges))?;
-        for done in 0..merges {
-            let args: Args = args(done + 1, broken.wrapping_add(4 * done), 1 << done);
-            gpu.call.launch(partition, tiles.div_ceil(PARTITION_THREADS as usize - 1), &args)?;
-            gpu.call.launch(merge, tiles, &args)?;
+        gpu.call.launch(sort_tiles, tiles, &args(0))?;
+        for pass in 1..=passes {
+            if !is_long {
+                gpu.call.launch(merge_two, tiles, &args(pass))?;
+                continue;
+            }
+            for first_tile in (0..tiles).step_by(batch) {
+                let args = Args { first_tile, tiles: batch.min(tiles - first_tile), ..args(pass) };
+                gpu.call.launch(partition, args.tiles / PARTITION_THREADS as usize + 1, &args)?;
+                gpu.call.launch(merge_four, args.tiles, &args)?;
+            }
+        }
+        if passes > 0 && (is_long || gpu.shape.runs_user_code) {
+            let blocks: usize = tiles.min(gpu.call.properties().units as usize * 8);
+            gpu.call.launch(settle, blocks, &args(passes))?;
         }
     }
     Ok(())

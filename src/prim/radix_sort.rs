@@ -9,7 +9,6 @@
 
 mod passes;
 
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::null_mut;
 
@@ -90,8 +89,8 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, mut indices: Move) -> Res
     let (len, word_bytes) = (gpu.shape.len, gpu.shape.part_bytes());
     let words = Move::in_place(gpu.scratch.take(len, word_bytes), word_bytes);
     let by_word: &dyn Functor = match word_bytes {
-        4 => &Typed::<u32, Less>(&Less, PhantomData),
-        _ => &Typed::<u64, Less>(&Less, PhantomData),
+        4 => &Typed::<u32, Less>::new(&Less),
+        _ => &Typed::<u64, Less>::new(&Less),
     };
     let config = [("INDEX_BYTES", indices.item_bytes as u64)];
     let project = Kernel::new("radix_sort/project.hpp", "RadixProject", PLAIN_THREADS, &config)
@@ -146,8 +145,6 @@ unsafe fn sort_by(
     Ok(())
 }
 
-/// The bytes of a pair in registers. See `Held` in hip/item.hpp.
 fn held_bytes(keys: Move, values: Move) -> usize {
-    let held = |bytes: usize| if bytes < 3 { bytes } else { bytes.next_multiple_of(4) };
-    held(keys.item_bytes) + held(values.item_bytes)
+    tuning::held_bytes(keys.item_bytes, values.item_bytes)
 }

@@ -1,6 +1,5 @@
 //! One sort with its types erased: checked, rehearsed, and run on whichever device.
 
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::{from_ref, null_mut};
 
@@ -12,6 +11,7 @@ use crate::args::Column;
 use crate::error::{Result, refuse};
 use crate::kernel::Functor;
 use crate::memory::region::Region;
+use crate::order::narrow::Narrowed;
 use crate::order::{Order, Typed};
 use crate::runtime::call::{Access, Call};
 use crate::types::ranking::Route;
@@ -26,6 +26,7 @@ pub(crate) struct Sort<'a> {
     pub key_range: &'a Range<u32>,
     pub captured: &'a [Region<'a>],
     pub functor: &'a dyn Functor,
+    pub narrowed: Option<(&'a dyn Functor, usize)>,
     /// The CPU's driver, and the order that it was instantiated for.
     pub cpu: (CpuDriver, *const ()),
 }
@@ -60,6 +61,8 @@ impl<'a> Sort<'a> {
                 Algorithm::Merge => cpu::drive::<cpu::ByMerge, T, V, O>,
             }
         };
+        let narrowed: Option<Narrowed<'_, T, O>> =
+            (R::ALGORITHM == Algorithm::Merge).then(|| Narrowed::new(order)).flatten();
         then(Sort {
             keys,
             values,
@@ -67,7 +70,8 @@ impl<'a> Sort<'a> {
             algorithm: R::ALGORITHM,
             key_range: &order.key_range()?,
             captured: &captured,
-            functor: &Typed::<T, O>(order, PhantomData),
+            functor: &Typed::<T, O>::new(order),
+            narrowed: narrowed.as_ref().map(|order| (order as &dyn Functor, order.key_bytes())),
             cpu: (driver, from_ref(order).cast()),
         })
     }
@@ -173,6 +177,7 @@ impl Plan<'_> {
             values: as_move(self.sort.values),
             algorithm: self.sort.algorithm,
             key_range: self.sort.key_range.clone(),
+            runs_user_code: self.sort.can_fault,
             wide: self.policy.overrides.wide,
         }
     }
@@ -180,8 +185,14 @@ impl Plan<'_> {
     /// `scratch` is as large as the rehearsal found, or this is the rehearsal.
     unsafe fn on_gpu(&self, call: &Call<'_>, scratch: &Scratch) -> Result<()> {
         let (shape, overrides) = (self.shape(), self.policy.overrides);
-        let engine =
-            GpuEngine { call, scratch, shape: &shape, order: self.sort.functor, overrides };
+        let engine = GpuEngine {
+            call,
+            scratch,
+            shape: &shape,
+            order: self.sort.functor,
+            narrowed: self.sort.narrowed,
+            overrides,
+        };
         // SAFETY: the columns were checked against each other and the device.
         unsafe { by_index::sort(&engine, scratch, &shape) }
     }

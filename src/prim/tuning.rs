@@ -4,8 +4,10 @@
 //! memory that every GPU from `sm_80` has. The AMD columns were never timed: they were chosen from
 //! the registers and LDS that the compiler reports, which `ci/check-amd` prints.
 
+use super::by_index::MAX_CARRIED_VALUE;
 use crate::Policy;
 use crate::backend::{Family, Properties};
+use crate::order::narrow::MAX_MERGE_KEY;
 
 /// The work of one block.
 #[derive(Clone, Copy)]
@@ -64,6 +66,23 @@ const MERGE: &[Row] = &[
     (32, [(128, 3), (128, 3), (128, 5)]),
 ];
 
+/// The slots that such a tile leaves free for a four-way merge. Tiles still start on cache lines.
+pub(super) const MERGE_GAP: usize = 32;
+
+/// For a short input, where the time of one tile is the time of the pass.
+const SMALL_MERGE: &[Row] = &[
+    (4, [(256, 9), (256, 9), (512, 9)]),
+    (8, [(256, 5), (256, 5), (256, 9)]),
+    (16, [(256, 3), (256, 5), (256, 5)]),
+    (32, [(128, 3), (128, 3), (256, 3)]),
+];
+
+/// The bytes of a pair in registers. See `Held` in hip/item.hpp.
+pub(super) fn held_bytes(key_bytes: usize, value_bytes: usize) -> usize {
+    let held = |bytes: usize| if bytes < 3 { bytes } else { bytes.next_multiple_of(4) };
+    held(key_bytes) + held(value_bytes)
+}
+
 pub(super) fn radix(family: Family, pair_bytes: usize) -> Tile {
     look_up(RADIX, family, pair_bytes)
 }
@@ -95,20 +114,27 @@ pub(super) fn merge(family: Family, key_bytes: usize) -> Tile {
     look_up(MERGE, family, key_bytes)
 }
 
+pub(super) fn small_merge(family: Family, key_bytes: usize, _len: usize) -> Tile {
+    look_up(SMALL_MERGE, family, key_bytes)
+}
+
 fn look_up(table: &[Row], family: Family, bytes: usize) -> Tile {
     let (_, tiles) = table.iter().find(|row| bytes <= row.0).expect("bigger items go by index");
     let (threads, items) = tiles[family as usize];
     Tile { threads, items }
 }
 
-/// The lengths of a radix sort's one block, its big tile and a merge tile, around which tests
-/// must look. `None` on the CPU.
-pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Option<[usize; 3]> {
+/// The lengths around which tests must look: of a radix sort's one block and its big tile, and of a
+/// merge sort's small and big tiles. `None` on the CPU.
+pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Option<[usize; 4]> {
     let family: Family = policy.stream()?.device.gpu.properties().family;
-    let (key, value) = (key_bytes.min(16), value_bytes.min(16));
+    let value: usize = if value_bytes > MAX_CARRIED_VALUE { 4 } else { value_bytes };
+    let pair: usize = held_bytes(key_bytes.min(16), value);
+    let held: usize = if key_bytes > MAX_MERGE_KEY { 16 } else { key_bytes.max(value) };
     Some([
-        look_up(ONE_BLOCK[2], family, key + value).len(),
-        radix(family, key + value).len(),
-        merge(family, key_bytes.max(value).min(32)).len(),
+        look_up(ONE_BLOCK[2], family, pair).len(),
+        radix(family, pair).len(),
+        small_merge(family, held, 0).len(),
+        merge(family, held).len() - MERGE_GAP,
     ])
 }

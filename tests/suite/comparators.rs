@@ -79,8 +79,9 @@ fn a_new_captured_value_compiles_nothing() {
 
 /// Whatever `order` says, each key must come out once, with its own value.
 fn leaves_a_permutation<const N: usize>(order: impl Order<[u32; N]>) {
-    let p = policy();
-    for len in [2, 300, MANY] {
+    let short = [2, 300, 3001, MANY].map(|len| (policy(), len));
+    let long = as_if_long().into_iter().flat_map(|p| [(p.clone(), 9001), (p, MANY)]);
+    for (p, len) in short.into_iter().chain(long) {
         let keys: Vec<[u32; N]> = generate(Pattern::Random, len, &mut rng());
         let (mut k, mut v) = (on(&p, &keys), on(&p, &(0..len).collect::<Vec<_>>()));
         sort_by_key_with(&p, &mut k, &mut v, &order).unwrap();

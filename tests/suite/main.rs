@@ -14,5 +14,6 @@ mod memory;
 mod merge;
 mod protocol;
 mod radix;
+mod records;
 mod reports;
 mod streams;

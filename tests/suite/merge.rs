@@ -94,17 +94,50 @@ fn a_comparator_at_every_length() {
     );
 }
 
+fn four_way<K: Sample + DeviceOrd + Ord, V: Sample>() {
+    let Some(p) = as_if_long() else { return };
+    let mut inputs = inputs::<K, V>(&p, Tiles::LongMerge);
+    inputs.retain(|(len, _)| *len > 257);
+    inputs.extend([Random, FewValues, Descending, NearlySorted].map(|pattern| (50_003, pattern)));
+    check::<K, V>(&p, inputs, Ord::cmp, |k, v| sort_by_key(&p, k, v));
+}
+
 #[test]
-fn more_tiles_than_one_block_partitions() {
-    let p = policy();
-    let order = device_fn!(|a: &[u64; 4], b: &[u64; 4]| a[0] >> 50 < b[0] >> 50);
-    let inputs = vec![(if is_emulated() { 50_003 } else { 700_001 }, Random)];
-    check::<[u64; 4], ()>(
-        &p,
-        inputs,
-        |a, b| (a[0] >> 50).cmp(&(b[0] >> 50)),
-        |k, _| hipthrust::sort_with(&p, k, order),
-    );
+fn four_runs_at_a_time() {
+    four_way::<[u8; 3], ()>();
+    four_way::<(u32, u32), u32>();
+}
+
+#[test]
+fn four_runs_of_big_keys_at_a_time() {
+    four_way::<[u64; 4], u8>();
+    four_way::<[u16; 17], ()>();
+}
+
+/// The passes stop early, in one buffer or the other.
+#[test]
+fn sorted_tiles_reach_the_output_in_every_form() {
+    let Some(p) = as_if_long() else { return };
+    let tile = hipthrust::__private::tile_lens(&p, 8, 4).unwrap()[Tiles::LongMerge as usize];
+    for len in [2 * tile + 1, 6 * tile + 1] {
+        // In order; in order but inside each tile; and with one descent, between the last two tiles.
+        let inputs: [&dyn Fn(usize) -> usize; 3] =
+            [&|i| i / 3, &|i| i ^ 1, &|i| if i + 1 < len { i } else { 5 }];
+        for key in inputs {
+            let keys: Vec<(u32, u32)> = (0..len).map(|i| (0, key(i) as u32)).collect();
+            let order = expected_order(&keys, Ord::cmp);
+            let (mut src, mut dst) = (on(&p, &keys), on(&p, &vec![(9, 9); len]));
+            let mut from = [(); 3].map(|()| on(&p, &vec![9u32; len]));
+            hipthrust::argsort(&p, &src, &mut from[0]).unwrap();
+            sort_by_key(&p, (&src, &mut dst), hipthrust::Positions(&mut from[1])).unwrap();
+            sort_by_key(&p, &mut src, hipthrust::Positions(&mut from[2])).unwrap();
+            assert_permuted(&dst.to_vec().unwrap(), &keys, &order, "out of place");
+            assert_permuted(&src.to_vec().unwrap(), &keys, &order, "in place");
+            for from in from {
+                assert!(from.to_vec().unwrap().iter().map(|&i| i as usize).eq(order.clone()));
+            }
+        }
+    }
 }
 
 #[test]

@@ -131,6 +131,11 @@ fn these_calls_reach_every_kernel() {
         check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
     });
     assert!(!reached.contains(&"RadixHistogram".into()));
+    reached.extend(kernels_run(&p, |p| {
+        let order = hipthrust::device_fn!(|a: &[u32; 10], b: &[u32; 10]| a[0] < b[0]);
+        let sort = |k: &mut _, _: &mut _| hipthrust::sort_with(p, k, order);
+        check::<[u32; 10], ()>(p, both_sizes(), |a, b| a[0].cmp(&b[0]), sort);
+    }));
     reached.extend(kernels_run(&as_if_long().unwrap(), |p| {
         check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v));
         let first = hipthrust::order::Project(hipthrust::device_fn!(|k: &[u32; 10]| k[0]));

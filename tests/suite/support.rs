@@ -112,6 +112,7 @@ pub enum Tiles {
     Radix,
     LongRadix,
     Merge,
+    LongMerge,
 }
 
 /// Lengths around each wave, tile and threshold, each with the patterns to try at it. The emulator
@@ -192,7 +193,7 @@ pub fn on<T: Copy + Send + Sync + 'static>(p: &Policy, items: &[T]) -> DeviceVec
     DeviceVec::from_slice(p, items).unwrap()
 }
 
-/// A GPU policy that plans its passes on the device, as it otherwise does only for millions of keys.
+/// A GPU policy that takes the paths that it otherwise does only for millions of keys.
 pub fn as_if_long() -> Option<Policy> {
     gpu().map(|p| with_overrides(&p, Overrides { long: true, ..Default::default() }))
 }

@@ -14,10 +14,11 @@ mod methods;
 mod operators;
 mod patterns;
 mod places;
+mod reads;
 mod statements;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
@@ -38,6 +39,8 @@ pub struct Translated {
     pub call: TokenStream,
     /// A closure that adds the C++ copy to a `Source` and returns its name.
     pub write: TokenStream,
+    /// The paths from the parameters that the function reads.
+    pub reads: BTreeSet<Vec<String>>,
 }
 
 /// An expression in both languages. The C++ has no side effects.
@@ -94,6 +97,7 @@ pub struct Translator {
     /// Those in scope, innermost last.
     variables: Vec<Variable>,
     frames: Vec<Frame>,
+    reads: reads::Reads,
     /// The function's own name, and whether it belongs to a type.
     own_name: Option<(Ident, bool)>,
 }
@@ -160,6 +164,7 @@ impl Translator {
             cpp_parameters += &format!(", const {} {cpp}", inferred.cpp);
             let (test, ties) = self.pattern(pattern, &cpp, true)?;
             self.line(format!("(void)({test});"));
+            self.note_parameter(pattern);
             prologue.extend(emit! {ty.span() =>
                 let #name: #ty = #name;
                 let #pattern = #rt::tie(#probe, #name);
@@ -175,6 +180,7 @@ impl Translator {
         let (probes, slots, checks, setup) = (self.probes, self.slots, self.checks, self.setup);
         let methods = self.methods.values();
         Ok(Translated {
+            reads: self.reads.paths,
             setup: (
                 emit!(span => #(let #probes = #rt::probe();)*),
                 emit! {span =>

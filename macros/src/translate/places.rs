@@ -38,6 +38,12 @@ impl Translator {
 
     /// The C++ is an lvalue, which is not copied. Any other expression is put in a variable.
     pub(super) fn place(&mut self, expr: &Expr) -> Result<Both> {
+        if self.note_path(expr) {
+            self.reads.in_path = true;
+            let both: Result<Both> = self.place(expr);
+            self.reads.in_path = false;
+            return both;
+        }
         let (expr, span, rt) = (ungroup(expr), expr.span(), support(expr.span()));
         match expr {
             Expr::Path(_) | Expr::Const(_) => match plain_name(expr) {
@@ -63,6 +69,7 @@ impl Translator {
 
     fn named(&mut self, name: &Ident) -> Result<Both> {
         let (span, rt) = (name.span(), support(name.span()));
+        self.note_read(name, Vec::new());
         let Some(variable) = self.variable(name) else {
             if is_capitalised(name) {
                 return Ok(self.constant(name, span));

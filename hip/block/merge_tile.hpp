@@ -1,0 +1,159 @@
+// A tile of keys in shared memory, which a block sorts or merges.
+#pragma once
+#include "block/merge_path.hpp"
+#include "item.hpp"
+
+namespace ht {
+
+// One question that a block puts to all its threads. It lives in shared memory.
+struct BlockAny {
+    u32 votes;
+
+    // A barrier must pass between this and the question.
+    HT_FN void reset() {
+        if (thread_id() == 0) votes = 0;
+    }
+
+    // Every thread calls this, and all get the same answer. It is also a barrier.
+    HT_FN bool operator()(bool vote) {
+        if (ballot(vote) && lane_id() == 0) shared_add(&votes, 1);
+        block_sync();
+        return votes > 0;
+    }
+};
+
+// With `TRACKED`, each key has an origin: the place that it was loaded into. With `CHECKED`, the
+// order may contradict itself. `Config::TILE` is the usual count, and is in the last round of
+// slots.
+template <class Key, class Config, bool TRACKED, bool CHECKED> struct MergeTile {
+    static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = Config::TILE;
+    static constexpr u32 ROOM = (THREADS + 1) * ITEMS + 1;
+    static_assert(ROOM < 1 << 16, "an origin has 16 bits");
+
+    Key keys[ROOM];
+    u16 origins[TRACKED ? ROOM : 1];
+    u16 a_begins[CHECKED ? THREADS : 1];
+
+    // Calls `work` with each round and slot of this thread, among the first `count` slots.
+    template <class Work> static HT_FN void striped(u32 count, Work work) {
+        const auto each = [&](u32 end) {
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) {
+                if ((i + 1) * THREADS <= end || i * THREADS + thread_id() < end)
+                    work(i, i * THREADS + thread_id());
+            }
+        };
+        if (count == TILE)
+            each(TILE);
+        else
+            each(count);
+    }
+
+    // `key(slot)` loads the key of a slot, and `place(slot)` says where it goes.
+    template <class Load, class Place> HT_FN void load(u32 count, Load key, Place place) {
+        Key loaded[ITEMS];
+        striped(count, [&](u32 i, u32 slot) { loaded[i] = key(slot); });
+        striped(count, [&](u32 i, u32 slot) { keys[place(slot)] = loaded[i]; });
+        block_sync();
+    }
+
+    template <class Load> HT_FN void load(u32 count, Load key) {
+        load(count, key, [](u32 slot) { return slot; });
+    }
+
+    // Puts this thread's run of the tile in place.
+    HT_FN void put(const Key (&own)[ITEMS], const u32 (&from)[ITEMS]) {
+        HT_UNROLL
+        for (u32 i = 0; i < ITEMS; i++) {
+            keys[thread_id() * ITEMS + i] = own[i];
+            if constexpr (TRACKED) origins[thread_id() * ITEMS + i] = u16(from[i]);
+        }
+        block_sync();
+    }
+
+    // Every thread merges its share of its own runs, which start at a multiple of `ITEMS`. Returns
+    // whether the share ended where the next began. If one did not, some keys are lost and others
+    // are there twice. `IS_FIRST` says that no key has moved yet.
+    template <bool IS_FIRST, class Less> HT_FN bool merge(Runs runs, const Less& less) {
+        const u32 taken = thread_id() * ITEMS - runs.a_begin;
+        Key own[ITEMS];
+        u32 from[ITEMS];
+        const Share share = merge_share(keys, runs, taken, less, own, from);
+        if constexpr (TRACKED && !IS_FIRST) {
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) from[i] = origins[from[i]];
+        }
+        if constexpr (CHECKED) a_begins[thread_id()] = u16(share.a_begin);
+        block_sync();
+        const bool fits =
+            !CHECKED || taken + ITEMS >= runs.len() || share.a_end == a_begins[thread_id() + 1];
+        put(own, from);
+        return fits;
+    }
+
+    // Sorts this thread's run by odd-even transposition, which swaps only neighbours and so is
+    // stable. Bit `i` of `joined` says that items `i` and `i + 1` may be swapped.
+    template <class Less> HT_FN void sort_own(u32 joined, const Less& less) {
+        Key own[ITEMS];
+        u32 from[ITEMS];
+        HT_UNROLL
+        for (u32 i = 0; i < ITEMS; i++) from[i] = thread_id() * ITEMS + i, own[i] = keys[from[i]];
+        const auto sweep = [&](u32 parity) {
+            HT_UNROLL
+            for (u32 i = parity; i + 1 < ITEMS; i += 2) {
+                const bool swap = (joined >> i & 1) && less(own[i + 1], own[i]);
+                const Key key = own[i];
+                const u32 origin = from[i];
+                own[i] = swap ? own[i + 1] : key;
+                own[i + 1] = swap ? key : own[i + 1];
+                from[i] = swap ? from[i + 1] : origin;
+                from[i + 1] = swap ? origin : from[i + 1];
+            }
+        };
+        // Unrolled, this would hold a copy of the comparator for every pair of items.
+        HT_NO_UNROLL
+        for (u32 sweeps = 0; sweeps < ITEMS; sweeps += 2) {
+            sweep(0);
+            sweep(1);
+        }
+        put(own, from);
+    }
+
+    // Sorts the first `count` keys, and returns as `merge` does.
+    template <class Less> HT_FN bool sort(u32 count, const Less& less) {
+        static_assert((THREADS & (THREADS - 1)) == 0, "runs pair up all the way");
+        const u32 own = smaller(count - smaller(thread_id() * ITEMS, count), ITEMS);
+        sort_own(((1u << own) - 1) >> 1, less);
+        bool fits = true;
+        HT_NO_UNROLL
+        for (u32 threads = 1; threads * ITEMS < count; threads *= 2) {
+            const u32 begin = (thread_id() & ~(2 * threads - 1)) * ITEMS, run = threads * ITEMS;
+            const u32 middle = smaller(begin + run, count);
+            fits &= merge<false>(
+                {smaller(begin, count), middle, middle, smaller(begin + 2 * run, count)}, less);
+        }
+        return fits;
+    }
+
+    // Writes the tile from position `first`. `value(slot)` loads the value that goes with a slot.
+    template <class Load>
+    HT_FN void store(const Columns& columns, u64 first, u32 count, Load value) const {
+        using Values = ValueColumn<Config>;
+        if (columns.keys_out) {
+            striped(count, [&](u32, u32 slot) {
+                KeyColumn<Config>::store(columns.keys_out, first + slot, keys[slot]);
+            });
+        }
+        if constexpr (Values::EXISTS) {
+            typename Values::Item loaded[ITEMS];
+            striped(count, [&](u32 i, u32 slot) { loaded[i] = value(slot); });
+            // The values may be sorted in place.
+            if (columns.values_in == columns.values_out) block_sync();
+            striped(count, [&](u32 i, u32 slot) {
+                Values::store(columns.values_out, first + slot, loaded[i]);
+            });
+        }
+    }
+};
+
+} // namespace ht

@@ -1,0 +1,109 @@
+//! Finds the fields of a big record that its order reads, so that a merge sort can move only those.
+
+use std::any::TypeId;
+use std::fmt::Write;
+
+use super::{Order, Typed};
+use crate::DeviceType;
+use crate::function::closure::Reads;
+use crate::kernel::Functor;
+use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::kernel::source::Source;
+use crate::types::layout::{Shape, Type};
+
+/// The widest key that a merge sort carries.
+pub(crate) const MAX_MERGE_KEY: usize = 32;
+
+/// A kernel rebuilds a record round its key. The compiler removes all but the key, unless an array
+/// in it is indexed by a variable: then the whole record is on each thread's stack.
+const MAX_RECORD: usize = 4096;
+const MAX_RECORD_WITH_ARRAY: usize = 256;
+
+/// An order on the keys that are cut out of its records: `Narrowed` of hip/merge_sort/narrow.hpp.
+pub(crate) struct Narrowed<'a, T, O> {
+    order: Typed<'a, T, O>,
+    /// The size and offset of each number that is read, largest first so that each stays aligned.
+    pieces: Vec<(usize, usize)>,
+}
+
+impl<'a, T: DeviceType, O: Order<T>> Narrowed<'a, T, O> {
+    /// `None` if the order may read everything, or if a key and a gather would not pay.
+    pub fn new(order: &'a O) -> Option<Self> {
+        let record: usize = size_of::<T>();
+        if record <= 16 || record > MAX_RECORD {
+            return None;
+        }
+        let narrowed = Self { order: Typed::new(order), pieces: pieces(T::TYPE, order.reads())? };
+        let key: usize = narrowed.key_bytes();
+        let pays: bool = match record {
+            ..=MAX_MERGE_KEY => 2 * (key + 4) <= record,
+            // Two buffers of keys and indices must fit in the record's size plus 32 bytes.
+            _ => key <= MAX_MERGE_KEY && 2 * key <= record + 16,
+        };
+        (key > 0 && pays).then_some(narrowed)
+    }
+
+    pub fn key_bytes(&self) -> usize {
+        self.pieces.iter().map(|(bytes, _)| bytes).sum::<usize>().next_multiple_of(4)
+    }
+}
+
+fn pieces(record: &'static Type, reads: Reads) -> Option<Vec<(usize, usize)>> {
+    let mut pieces: Vec<(usize, usize)> = Vec::new();
+    for path in reads {
+        let (offset, ty) = path.iter().try_fold((0, record), |(at, ty), step| {
+            part_of(ty, step).map(|(offset, part)| (at + offset, part))
+        })?;
+        if ty.size > MAX_MERGE_KEY || (record.size > MAX_RECORD_WITH_ARRAY && holds_array(ty)) {
+            return None;
+        }
+        ty.for_each_leaf(offset, &mut |at, leaf| pieces.push((leaf.size, at)));
+    }
+    pieces.sort_unstable_by_key(|&(bytes, at)| (std::cmp::Reverse(bytes), at));
+    pieces.dedup();
+    Some(pieces)
+}
+
+/// The offset and type of the field or item that `step` names.
+fn part_of(ty: &'static Type, step: &str) -> Option<(usize, &'static Type)> {
+    match ty.shape {
+        Shape::Record(_, fields) => {
+            fields.iter().find(|field| field.name == step).map(|field| (field.offset, field.ty))
+        }
+        Shape::Array(item, len) => {
+            step.parse().ok().filter(|i: &usize| *i < len).map(|i| (i * item.size, item))
+        }
+        Shape::Reversed(inner) => Some((0, inner)),
+        _ => None,
+    }
+}
+
+fn holds_array(ty: &Type) -> bool {
+    match ty.shape {
+        Shape::Array(..) => true,
+        Shape::Record(_, fields) => fields.iter().any(|field| holds_array(field.ty)),
+        Shape::Reversed(inner) => holds_array(inner),
+        _ => false,
+    }
+}
+
+impl<T: DeviceType, O: Order<T>> Functor for Narrowed<'_, T, O> {
+    fn id(&self) -> TypeId {
+        typeid::of::<Self>()
+    }
+
+    fn declare(&self, source: &mut Source) -> String {
+        source.include("merge_sort/narrow.hpp");
+        let mut name = format!("Narrowed<{}, {}", self.order.declare(source), self.key_bytes());
+        let mut in_key: usize = 0;
+        for (bytes, in_record) in &self.pieces {
+            let _ = write!(name, ", Piece<{in_record}, {in_key}, {bytes}>");
+            in_key += bytes;
+        }
+        name + ">"
+    }
+
+    fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
+        self.order.arguments(sink, arguments);
+    }
+}
