@@ -56,7 +56,7 @@ template <bool TOTAL, class T> struct Compare {
 template <bool TOTAL, class T, u64 N> struct Compare<TOTAL, Array<T, N>> {
     static HT_FN Ordering run(const Array<T, N>& a, const Array<T, N>& b) {
         Ordering order{};
-        if constexpr (sizeof(a) <= 32) {
+        if constexpr (sizeof(a) <= 64) {
             // Such an array may be in registers, which only constant indices can reach.
             HT_UNROLL
             for (u64 i = 0; i != N; i++) order = order.then(compare<TOTAL>(a[i], b[i]));

@@ -23,12 +23,20 @@
 #define HT_BOUNDS(threads, blocks) __launch_bounds__(threads)
 #endif
 
+// From sm_90, a kernel is set up while the one before it still runs, and waits for it here.
+#if defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 900
+#define HT_FOLLOW() asm volatile("griddepcontrol.wait;" ::: "memory")
+#else
+#define HT_FOLLOW()
+#endif
+
 // The entry point for the `Kernel`, `Functor` and `Config` that the host has appended.
 #define HT_ENTRY(name)                                                                             \
     HT_SHARED_SIZE(ht::Kernel::Shared)                                                             \
     extern "C" __global__ void HT_BOUNDS(ht::Config::THREADS, ht::Config::RESIDENT)                \
         name(const ht::Kernel::Args args, const ht::Functor functor) {                             \
         HT_SHARED(ht::Kernel::Shared, shared);                                                     \
+        HT_FOLLOW();                                                                               \
         ht::Kernel::run(args, functor, shared);                                                    \
     }
 

@@ -71,6 +71,7 @@ fn every_kernel_family_compiles() {
         );
         merge::<[f32; 4], [u8; 15]>(&p, Greater);
         merge::<(bool, i128), u32>(&p, Less);
+        merge::<[u64; 8], u128>(&p, Less);
         merge::<Record, ()>(&p, Less);
         merge::<[u32; 1024], ()>(
             &p,

@@ -97,6 +97,7 @@ int peer_merge_256(Job& j) { return merge_keys<Record<256>>(j, ByTwoFields{}); }
 int peer_merge_12_whole(Job& j) { return merge_keys<Record<12>>(j, ByEveryField{}); }
 int peer_merge_20_whole(Job& j) { return merge_keys<Record<20>>(j, ByEveryField{}); }
 int peer_merge_64_whole(Job& j) { return merge_keys<Record<64>>(j, ByEveryField{}); }
+int peer_merge_128_whole(Job& j) { return merge_keys<Record<128>>(j, ByEveryField{}); }
 
 int peer_merge_8_64(Job& j) {
     return peer::DeviceMergeSort::StableSortPairs(j.temp, j.temp_bytes, (Record<8>*)j.keys_out,

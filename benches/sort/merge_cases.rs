@@ -113,6 +113,11 @@ pub fn cases(all: bool) -> Vec<Case> {
                 on_every_field::<16>(peer!(peer_merge_64_whole)),
             ),
             case(
+                "merge 128-byte on every field",
+                [23],
+                on_every_field::<32>(peer!(peer_merge_128_whole)),
+            ),
+            case(
                 "merge 16-byte against C++ comparator",
                 [26],
                 Work { rival: Rival::Ourselves(by_hand), ..of_16(Uniform) },

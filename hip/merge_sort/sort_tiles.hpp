@@ -30,11 +30,12 @@ template <class Order, class Config> struct MergeSortTiles {
         shared.any_misfit.reset();
         tile.load(count, key);
 
-        bool descends = false;
+        // A short input has no time to look for order.
+        bool has_moved = !args.cuts;
         HT_NO_UNROLL
-        for (u32 slot = thread_id() + 1; slot < count && !descends; slot += Config::THREADS)
-            descends = less(tile.keys[slot], tile.keys[slot - 1]);
-        bool has_moved = shared.any_descent(descends);
+        for (u32 slot = thread_id() + 1; slot < count && !has_moved; slot += Config::THREADS)
+            has_moved = less(tile.keys[slot], tile.keys[slot - 1]);
+        if (args.cuts) has_moved = shared.any_descent(has_moved);
         if (has_moved) {
             const bool fits = tile.sort(count, less);
             if (!Order::IS_VALID && shared.any_misfit(!fits)) {

@@ -19,7 +19,20 @@ pub(super) struct Cuda {
     /// The device's primary context, which other libraries in the process share.
     context: Handle,
     properties: Properties,
+    /// Whether a kernel can be set up while the one before it still runs.
+    overlaps: bool,
 }
+
+/// `CUlaunchAttribute`, whose binding differs between versions of CUDA.
+#[repr(C)]
+struct LaunchAttribute {
+    id: u32,
+    value: [u64; 8],
+}
+
+/// `CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION`. Every kernel starts by waiting for the
+/// one before it: see `HT_ENTRY` in hip/intrinsics.hpp.
+const OVERLAP: LaunchAttribute = LaunchAttribute { id: 6, value: [1, 0, 0, 0, 0, 0, 0, 0] };
 
 fn check(call: &str, code: CUresult) -> Result<()> {
     match code {
@@ -128,7 +141,7 @@ impl Cuda {
                 family: if arch >= 80 { Family::Nvidia } else { Family::Rdna },
                 units: units as u32,
             };
-            Ok(Self { context: Handle(context.cast()), properties })
+            Ok(Self { context: Handle(context.cast()), properties, overlaps: arch >= 90 })
         }
     }
 
@@ -211,16 +224,22 @@ impl Gpu for Cuda {
         stream: Handle,
         parameters: &mut [*mut c_void],
     ) -> Result<()> {
-        let (f, shared, list) =
-            (function.handle.0.cast(), function.shared_bytes, parameters.as_mut_ptr());
-        let stream: sys::CUstream = stream.0.cast();
+        let mut attribute: LaunchAttribute = OVERLAP;
+        let config = sys::CUlaunchConfig {
+            gridDimX: blocks,
+            gridDimY: 1,
+            gridDimZ: 1,
+            blockDimX: threads,
+            blockDimY: 1,
+            blockDimZ: 1,
+            sharedMemBytes: function.shared_bytes,
+            hStream: stream.0.cast(),
+            attrs: (&raw mut attribute).cast(),
+            numAttrs: self.overlaps.into(),
+        };
+        let (function, list) = (function.handle.0.cast(), parameters.as_mut_ptr());
         // SAFETY: by the trait's contract.
-        unsafe {
-            call!(
-                self,
-                cuLaunchKernel(f, blocks, 1, 1, threads, 1, 1, shared, stream, list, null_mut())
-            )
-        }
+        unsafe { call!(self, cuLaunchKernelEx(&config, function, list, null_mut())) }
     }
 
     fn allocate(&self, bytes: usize) -> Result<*mut u8> {

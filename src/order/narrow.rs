@@ -12,7 +12,11 @@ use crate::kernel::source::Source;
 use crate::types::layout::{Shape, Type};
 
 /// The widest key that a merge sort carries.
-pub(crate) const MAX_MERGE_KEY: usize = 32;
+pub(crate) const MAX_MERGE_KEY: usize = 64;
+
+/// The widest that is cut out of a record. Two buffers of keys and indices then fit in the size of
+/// the record and 32 bytes.
+const MAX_NARROW_KEY: usize = 32;
 
 /// A kernel rebuilds a record round its key. The compiler removes all but the key, unless an array
 /// in it is indexed by a variable: then the whole record is on each thread's stack.
@@ -35,11 +39,8 @@ impl<'a, T: DeviceType, O: Order<T>> Narrowed<'a, T, O> {
         }
         let narrowed = Self { order: Typed::new(order), pieces: pieces(T::TYPE, order.reads())? };
         let key: usize = narrowed.key_bytes();
-        let pays: bool = match record {
-            ..=MAX_MERGE_KEY => 2 * (key + 4) <= record,
-            // Two buffers of keys and indices must fit in the record's size plus 32 bytes.
-            _ => key <= MAX_MERGE_KEY && 2 * key <= record + 16,
-        };
+        let pays: bool =
+            key <= MAX_NARROW_KEY && (record > MAX_MERGE_KEY || 2 * (key + 4) <= record);
         (key > 0 && pays).then_some(narrowed)
     }
 
@@ -54,7 +55,7 @@ fn pieces(record: &'static Type, reads: Reads) -> Option<Vec<(usize, usize)>> {
         let (offset, ty) = path.iter().try_fold((0, record), |(at, ty), step| {
             part_of(ty, step).map(|(offset, part)| (at + offset, part))
         })?;
-        if ty.size > MAX_MERGE_KEY || (record.size > MAX_RECORD_WITH_ARRAY && holds_array(ty)) {
+        if ty.size > MAX_NARROW_KEY || (record.size > MAX_RECORD_WITH_ARRAY && holds_array(ty)) {
             return None;
         }
         ty.for_each_leaf(offset, &mut |at, leaf| pieces.push((leaf.size, at)));

@@ -107,10 +107,8 @@ unsafe fn sort_by(
         if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 };
     let is_long: bool = gpu.overrides.long
         || len.saturating_mul(keys.item_bytes + values.item_bytes) >= MIN_FOUR_WAY_BYTES;
-    let tile: Tile = gpu.tile(match is_long {
-        true => tuning::merge(gpu.family(), held_bytes),
-        false => tuning::small_merge(gpu.family(), held_bytes, len),
-    });
+    let tile: Tile =
+        gpu.tile(tuning::merge(gpu.family(), held_bytes, if is_long { usize::MAX } else { len }));
     let (tile_len, ways) =
         if is_long { (tile.len() - tuning::MERGE_GAP, 4usize) } else { (tile.len(), 2) };
     let tiles: usize = len.div_ceil(tile_len);

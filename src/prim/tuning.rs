@@ -62,8 +62,9 @@ const ONE_BLOCK: [&[Row]; 3] = [
 const MERGE: &[Row] = &[
     (4, [(256, 11), (256, 11), (256, 17)]),
     (8, [(256, 7), (256, 7), (256, 11)]),
-    (16, [(256, 3), (256, 5), (256, 7)]),
-    (32, [(128, 3), (128, 3), (128, 5)]),
+    (16, [(256, 3), (256, 5), (128, 11)]),
+    (32, [(128, 3), (128, 3), (128, 7)]),
+    (64, [(128, 3), (128, 3), (128, 5)]),
 ];
 
 /// The slots that such a tile leaves free for a four-way merge. Tiles still start on cache lines.
@@ -71,10 +72,11 @@ pub(super) const MERGE_GAP: usize = 32;
 
 /// For a short input, where the time of one tile is the time of the pass.
 const SMALL_MERGE: &[Row] = &[
-    (4, [(256, 9), (256, 9), (512, 9)]),
-    (8, [(256, 5), (256, 5), (256, 9)]),
-    (16, [(256, 3), (256, 5), (256, 5)]),
-    (32, [(128, 3), (128, 3), (256, 3)]),
+    (4, [(256, 7), (256, 7), (512, 5)]),
+    (8, [(256, 5), (256, 5), (512, 3)]),
+    (16, [(256, 3), (256, 3), (512, 1)]),
+    (32, [(128, 3), (128, 3), (512, 1)]),
+    (64, [(256, 1), (256, 1), (256, 1)]),
 ];
 
 /// The bytes of a pair in registers. See `Held` in hip/item.hpp.
@@ -110,12 +112,10 @@ pub(super) fn one_block(family: Family, pair_bytes: usize, len: usize) -> Option
         .find(|tile| len <= tile.len())
 }
 
-pub(super) fn merge(family: Family, key_bytes: usize) -> Tile {
-    look_up(MERGE, family, key_bytes)
-}
-
-pub(super) fn small_merge(family: Family, key_bytes: usize, _len: usize) -> Tile {
-    look_up(SMALL_MERGE, family, key_bytes)
+/// Small tiles serve until there are enough to fill a GPU.
+pub(super) fn merge(family: Family, key_bytes: usize, len: usize) -> Tile {
+    let small: Tile = look_up(SMALL_MERGE, family, key_bytes);
+    if len <= 128 * small.len() { small } else { look_up(MERGE, family, key_bytes) }
 }
 
 fn look_up(table: &[Row], family: Family, bytes: usize) -> Tile {
@@ -134,7 +134,7 @@ pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Optio
     Some([
         look_up(ONE_BLOCK[2], family, pair).len(),
         radix(family, pair).len(),
-        small_merge(family, held, 0).len(),
-        merge(family, held).len() - MERGE_GAP,
+        merge(family, held, 0).len(),
+        merge(family, held, usize::MAX).len() - MERGE_GAP,
     ])
 }

@@ -108,5 +108,5 @@ fn any_comparator_leaves_a_permutation() {
             }
         }));
     }
-    leaves_a_permutation(device_fn!(|a: &[u32; 9], b: &[u32; 9]| (a[0] * 31 + b[1]) % 7 < 3));
+    leaves_a_permutation(device_fn!(|a: &[u32; 17], b: &[u32; 17]| (a[0] * 31 + b[1]) % 7 < 3));
 }

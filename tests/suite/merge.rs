@@ -53,10 +53,11 @@ natural_tests! {
     tuples: (u16, i16), [u8; 7];
     twelve_byte_keys: [u32; 3], u8;
     padded_structs: Padded, u128;
-    the_largest_carried_keys: (bool, i128), u32;
-    keys_sorted_by_index: [u16; 17], u16;
+    wide_keys: (bool, i128), u32;
+    the_largest_carried_keys: [u64; 8], u32;
+    keys_sorted_by_index: [u16; 33], u16;
     values_gathered_by_index: (u8, u8), [u64; 9];
-    both_by_index: [u64; 8], [u8; 33];
+    both_by_index: [u64; 9], [u8; 33];
     keys_of_no_size: (), u32;
 }
 
@@ -110,8 +111,8 @@ fn four_runs_at_a_time() {
 
 #[test]
 fn four_runs_of_big_keys_at_a_time() {
-    four_way::<[u64; 4], u8>();
-    four_way::<[u16; 17], ()>();
+    four_way::<[u64; 8], u8>();
+    four_way::<[u16; 33], ()>();
 }
 
 /// The passes stop early, in one buffer or the other.
@@ -143,7 +144,7 @@ fn sorted_tiles_reach_the_output_in_every_form() {
 #[test]
 fn wide_indices() {
     let p = with_overrides(&policy(), Overrides { wide: true, ..Default::default() });
-    check::<[u16; 17], u8>(&p, both_sizes(), Ord::cmp, |k, v| sort_by_key(&p, k, v));
+    check::<[u16; 33], u8>(&p, both_sizes(), Ord::cmp, |k, v| sort_by_key(&p, k, v));
 }
 
 pub fn by_merge<K: DeviceType, V: Sample>(

@@ -29,7 +29,7 @@ const SIZES: [(Size, usize); 9] = [
     (radix_size::<u32, [u32; 5]>, 24),
     (merge_size::<[u8; 1], ()>, 1),
     (merge_size::<[u32; 3], u8>, 13),
-    (merge_size::<[u16; 17], ()>, 34),
+    (merge_size::<[u16; 33], ()>, 66),
 ];
 
 #[test]
@@ -132,21 +132,21 @@ fn these_calls_reach_every_kernel() {
     });
     assert!(!reached.contains(&"RadixHistogram".into()));
     reached.extend(kernels_run(&p, |p| {
-        let order = hipthrust::device_fn!(|a: &[u32; 10], b: &[u32; 10]| a[0] < b[0]);
+        let order = hipthrust::device_fn!(|a: &[u32; 17], b: &[u32; 17]| a[0] < b[0]);
         let sort = |k: &mut _, _: &mut _| hipthrust::sort_with(p, k, order);
-        check::<[u32; 10], ()>(p, both_sizes(), |a, b| a[0].cmp(&b[0]), sort);
+        check::<[u32; 17], ()>(p, both_sizes(), |a, b| a[0].cmp(&b[0]), sort);
     }));
     reached.extend(kernels_run(&as_if_long().unwrap(), |p| {
         check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v));
-        let first = hipthrust::order::Project(hipthrust::device_fn!(|k: &[u32; 10]| k[0]));
-        check::<[u32; 10], ()>(
+        let first = hipthrust::order::Project(hipthrust::device_fn!(|k: &[u32; 17]| k[0]));
+        check::<[u32; 17], ()>(
             p,
             both_sizes(),
             |a, b| a[0].cmp(&b[0]),
             |k, _| hipthrust::sort_with(p, k, first),
         );
         let (keys, mut positions) =
-            (generate::<[u32; 10]>(Random, MANY, &mut rng()), vec![0usize; MANY]);
+            (generate::<[u32; 17]>(Random, MANY, &mut rng()), vec![0usize; MANY]);
         hipthrust::argsort(p, &keys, &mut positions).unwrap();
         assert_eq!(positions, expected_order(&keys, Ord::cmp));
     }));

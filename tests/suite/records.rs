@@ -120,6 +120,7 @@ fn records_of_1_to_4096_bytes() {
         of_size::<7>(false);
         of_size::<16>(false);
         of_size::<33>(true);
+        of_size::<65>(true);
         of_size::<255>(true);
         of_size::<1000>(true);
         of_size::<4097>(false);
@@ -153,5 +154,5 @@ fn scratch_is_bounded<K: DeviceType>(p: &Policy, order: impl Order<K>) {
 fn scratch_is_the_data_and_32_bytes_a_big_record() {
     let p = policy();
     scratch_is_bounded(&p, device_fn!(|a: &[u32; 4], b: &[u32; 4]| a[0] < b[0]));
-    scratch_is_bounded(&p, device_fn!(|a: &[u128; 3], b: &[u128; 3]| (a[0], a[1]) < (b[0], b[1])));
+    scratch_is_bounded(&p, device_fn!(|a: &[u128; 5], b: &[u128; 5]| (a[0], a[1]) < (b[0], b[1])));
 }
