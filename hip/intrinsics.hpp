@@ -113,7 +113,8 @@ HT_FN void global_store(u32* word, u32 value) {
 HT_FN void global_store(u64* word, u64 value) {
     asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
 }
-HT_FN void host_store(u32* word, u32 value) { *(volatile u32*)word = value; }
+HT_FN u64 host_load(const u64* word) { return *(const volatile u64*)word; }
+HT_FN void host_store(u64* word, u64 value) { *(volatile u64*)word = value; }
 
 #else
 
@@ -160,7 +161,10 @@ template <class T> HT_FN T global_load(const T* word) {
 template <class T> HT_FN void global_store(T* word, T value) {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
-HT_FN void host_store(u32* word, u32 value) {
+HT_FN u64 host_load(const u64* word) {
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+HT_FN void host_store(u64* word, u64 value) {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
 }
 

@@ -2,7 +2,8 @@
 // that are needed are here too.
 #pragma once
 
-#define HT_FN __device__ inline __attribute__((always_inline))
+#define HT_INLINE __attribute__((always_inline))
+#define HT_FN __device__ inline HT_INLINE
 #define HT_UNROLL _Pragma("unroll")
 #define HT_NO_UNROLL _Pragma("unroll 1")
 

@@ -38,6 +38,12 @@ pub enum ErrorKind {
     TempTooSmall,
     /// The integer type of the positions cannot hold the last one.
     PositionsTooNarrow,
+    /// An index, a bin number or an offset lies outside what it points into.
+    OutOfRange,
+    /// An output has less room than there are items to write.
+    OutputTooShort,
+    /// The integer type of the counts cannot hold one of them.
+    CountTooLarge,
     /// The device has too little free memory.
     OutOfMemory,
     /// A kernel could not be built.

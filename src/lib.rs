@@ -46,9 +46,11 @@ mod backend;
 mod error;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod function;
+mod items;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod kernel;
 mod memory;
+pub mod op;
 pub mod order;
 mod policy;
 pub mod prim;
@@ -56,11 +58,31 @@ mod runtime;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod types;
 
+pub use algorithms::fold::{
+    count_if, is_sorted, is_sorted_with, max_element, max_element_with, min_element,
+    min_element_with, reduce,
+};
+pub use algorithms::map::{copy, fill, gather, reverse, scatter, sequence, tabulate, transform};
+pub use algorithms::scan::{
+    exclusive_scan, exclusive_scan_by_key, exclusive_scan_by_key_with, inclusive_scan,
+    inclusive_scan_by_key, inclusive_scan_by_key_with,
+};
+pub use algorithms::search::{
+    histogram, lower_bound, lower_bound_with, merge, merge_with, upper_bound, upper_bound_with,
+};
+pub use algorithms::segments::{
+    segmented_sort, segmented_sort_by_key, segmented_sort_by_key_with, segmented_sort_with,
+};
+pub use algorithms::select::{
+    copy_if, reduce_by_key, reduce_by_key_with, remove_if, run_length_encode,
+    run_length_encode_with, stable_partition, unique, unique_by_key, unique_by_key_with,
+    unique_with,
+};
 pub use algorithms::sort::{
     algorithm, argsort, argsort_with, sort, sort_by_key, sort_by_key_with, sort_with, stable_sort,
     stable_sort_by_key, stable_sort_by_key_with, stable_sort_with,
 };
-pub use args::Positions;
+pub use args::{Counting, Map, Positions, Zip};
 pub use error::{Error, ErrorKind, Result};
 ///
 /// ```
@@ -90,7 +112,7 @@ pub use hipthrust_macros::device;
 pub use hipthrust_macros::device_fn;
 pub use hipthrust_macros::{DeviceOrd, DeviceType};
 pub use memory::{DeviceSlice, DeviceSliceMut, DeviceVec};
-pub use order::Order;
+pub use order::{Order, Same};
 pub use policy::Policy;
 pub use types::{Algorithm, DeviceOrd, DeviceType};
 

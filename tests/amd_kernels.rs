@@ -31,6 +31,16 @@ fn merge<K: DeviceType, V: Copy + Send + Sync + 'static>(p: &Policy, order: impl
     }
 }
 
+fn others<T: hipthrust::DeviceOrd>(p: &Policy) {
+    let (items, offsets) = (|| imaginary::<T>(p, LONG), imaginary::<u32>(p, 9));
+    hipthrust::reverse(p, items()).unwrap();
+    hipthrust::inclusive_scan(p, items(), hipthrust::op::Max).unwrap();
+    hipthrust::reduce_by_key(p, items(), items(), hipthrust::op::Min).unwrap();
+    hipthrust::unique(p, items()).unwrap();
+    hipthrust::merge(p, items(), items(), imaginary::<T>(p, 2 * LONG)).unwrap();
+    hipthrust::segmented_sort_by_key(p, items(), items(), offsets).unwrap();
+}
+
 #[test]
 fn every_kernel_family_compiles() {
     let Some(p) =
@@ -85,6 +95,17 @@ fn every_kernel_family_compiles() {
             Less,
         )
         .unwrap();
+
+        let dry = p.dry_run();
+        for (_, algorithm) in algorithms::OTHERS {
+            algorithm(&dry, &mut algorithms::Data::new(MEDIUM)).unwrap();
+        }
+        // The other rows of their tables, and the path that never waits for another block.
+        others::<u64>(&dry);
+        others::<(u8, u64)>(&with_overrides(
+            &dry,
+            Overrides { no_spin: true, wide: true, ..Default::default() },
+        ));
 
         // What a device function asks most of the compiler: 128-bit division and conversions, and
         // the math library.

@@ -1,5 +1,5 @@
 // The peer that the benchmarks time: CUB under nvcc, hipCUB under hipcc.
-// Each sort follows the two-call protocol, out of place, and returns the runtime's error code.
+// Each function follows the two-call protocol, out of place, and returns the runtime's error code.
 #include <cstdint>
 
 #ifdef __HIP__
@@ -7,6 +7,7 @@
 #include <hipcub/hipcub.hpp>
 namespace peer = hipcub;
 using Stream = hipStream_t;
+using Sum = hipcub::Sum;
 #define RUNTIME(name) hip##name
 #else
 #include <cub/cub.cuh>
@@ -14,6 +15,7 @@ using Stream = hipStream_t;
 #include <thrust/sort.h>
 namespace peer = cub;
 using Stream = cudaStream_t;
+using Sum = cuda::std::plus<>;
 #define RUNTIME(name) cuda##name
 #endif
 
@@ -27,7 +29,15 @@ struct Job {
     void *keys_in, *keys_out, *values_in, *values_out;
     size_t len;
     Stream stream;
+    const u32* offsets;
+    size_t segments;
+    u64* count;
+
+    const u32* in() const { return (const u32*)keys_in; }
+    u32* out() const { return (u32*)keys_out; }
 };
+
+constexpr int ABSENT = -1;
 
 template <class K> int radix_keys(Job& j) {
     return peer::DeviceRadixSort::SortKeys(j.temp, j.temp_bytes, (const K*)j.keys_in,
@@ -69,6 +79,14 @@ struct ByEveryField {
         }
         return a.words[LAST] < b.words[LAST];
     }
+};
+
+struct IsEven {
+    __host__ __device__ bool operator()(u32 x) const { return x % 2 == 0; }
+};
+
+struct Affine {
+    __host__ __device__ u32 operator()(u32 x) const { return x * 3 + 1; }
 };
 
 __global__ void count_up(u32* items, u32 len) {
@@ -120,12 +138,78 @@ int peer_routing(Job& j) {
 // As a user calls it: in place on the output, finding its own scratch, and waiting.
 int peer_thrust_u32(Job& j) {
 #ifdef __HIP__
-    return RUNTIME(ErrorNotSupported);
+    return ABSENT;
 #else
     if (j.temp) thrust::sort(thrust::device, (u32*)j.keys_out, (u32*)j.keys_out + j.len);
     return 0;
 #endif
 }
+
+int peer_scan(Job& j) {
+    return peer::DeviceScan::InclusiveSum(j.temp, j.temp_bytes, j.in(), j.out(), int(j.len),
+                                          j.stream);
+}
+
+int peer_reduce(Job& j) {
+    return peer::DeviceReduce::Sum(j.temp, j.temp_bytes, j.in(), j.out(), int(j.len), j.stream);
+}
+
+// Each count goes to the low half of a word that starts as zero.
+int peer_copy_if(Job& j) {
+    return peer::DeviceSelect::If(j.temp, j.temp_bytes, j.in(), j.out(), (int*)j.count, int(j.len),
+                                  IsEven{}, j.stream);
+}
+
+int peer_unique(Job& j) {
+    return peer::DeviceSelect::Unique(j.temp, j.temp_bytes, j.in(), j.out(), (int*)j.count,
+                                      int(j.len), j.stream);
+}
+
+int peer_reduce_by_key(Job& j) {
+    return peer::DeviceReduce::ReduceByKey(j.temp, j.temp_bytes, j.in(), j.out(),
+                                           (const u32*)j.values_in, (u32*)j.values_out,
+                                           (int*)j.count, Sum{}, int(j.len), j.stream);
+}
+
+int peer_encode(Job& j) {
+    return peer::DeviceRunLengthEncode::Encode(j.temp, j.temp_bytes, j.in(), j.out(),
+                                               (u32*)j.values_out, (int*)j.count, int(j.len),
+                                               j.stream);
+}
+
+int peer_histogram(Job& j) {
+    return peer::DeviceHistogram::HistogramEven(j.temp, j.temp_bytes, j.in(), j.out(), 257, 0u,
+                                                256u, int(j.len), j.stream);
+}
+
+int peer_segmented(Job& j) {
+    return peer::DeviceSegmentedSort::StableSortKeys(j.temp, j.temp_bytes, j.in(), j.out(),
+                                                     int(j.len), int(j.segments), j.offsets,
+                                                     j.offsets + 1, j.stream);
+}
+
+int peer_segmented_radix(Job& j) {
+    return peer::DeviceSegmentedRadixSort::SortKeys(j.temp, j.temp_bytes, j.in(), j.out(),
+                                                    int(j.len), int(j.segments), j.offsets,
+                                                    j.offsets + 1, 0, 32, j.stream);
+}
+
+#ifdef __HIP__
+// Older releases of hipCUB have neither.
+int peer_transform(Job&) { return ABSENT; }
+int peer_merge_halves(Job&) { return ABSENT; }
+#else
+int peer_transform(Job& j) {
+    return j.temp ? cub::DeviceTransform::Transform(j.in(), j.out(), int(j.len), Affine{}, j.stream)
+                  : 0;
+}
+
+int peer_merge_halves(Job& j) {
+    const int half = int(j.len / 2);
+    return cub::DeviceMerge::MergeKeys(j.temp, j.temp_bytes, j.in(), half, j.in() + half, half,
+                                       j.out(), cuda::std::less<>{}, j.stream);
+}
+#endif
 
 int peer_copy(void* dst, const void* src, size_t bytes, Stream stream) {
     return RUNTIME(MemcpyAsync)(dst, src, bytes, RUNTIME(MemcpyDeviceToDevice), stream);

@@ -28,7 +28,14 @@ pub fn keys_only<K>(
     ours: Ours<K, ()>,
     peer: Option<Sort>,
 ) -> Work<K, ()> {
-    Work { key: Box::new(key), value: |_| (), form, ours, rival: Rival::Peer(peer) }
+    Work {
+        key: Box::new(key),
+        value: |_| (),
+        arrange: |_| Vec::new(),
+        form,
+        ours,
+        rival: Rival::Peer(peer),
+    }
 }
 
 fn radix_keys<K: DeviceOrd>(
@@ -56,6 +63,7 @@ where
     Work {
         key: Box::new(key),
         value: |i| mix(!(i as u64)) as u32,
+        arrange: |_| Vec::new(),
         form: Form::OutOfPlace,
         ours,
         rival: Rival::Peer(peer),
@@ -70,7 +78,7 @@ fn wide(keys: Keys) -> impl Fn(usize, usize) -> u64 {
     move |i, len| keys.word(i, len, 64)
 }
 
-/// `all` adds every size and every skewed input to the headline cases.
+/// `all` adds every size and skewed input, and the other algorithms, to the headline cases.
 pub fn cases(all: bool) -> Vec<Case> {
     use Keys::*;
     let every = |from: u32, to: u32| -> Vec<u32> {
@@ -104,6 +112,7 @@ pub fn cases(all: bool) -> Vec<Case> {
             Work {
                 key: Box::new(|i, _| (mix(i as u64) % 64) as i32),
                 value: |_| 0u32,
+                arrange: |_| Vec::new(),
                 form: Form::OutOfPlace,
                 ours: |p, temp, i, o| {
                     prim::radix_sort_pairs(
@@ -121,6 +130,7 @@ pub fn cases(all: bool) -> Vec<Case> {
     cases.extend(crate::merge_cases::cases(all));
 
     if all {
+        cases.extend(crate::other_cases::cases());
         if cfg!(feature = "cuda") {
             let sort: Ours<u32, ()> = |p, temp, _, o| {
                 temp.map_or(Ok(()), |_| hipthrust::sort(p, &mut o.keys)).map(|()| 1)

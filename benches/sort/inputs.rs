@@ -31,7 +31,8 @@ pub fn mix(x: u64) -> u64 {
     x ^ x >> 31
 }
 
-fn fraction(word: u64) -> f64 {
+/// Above 0, and at most 1.
+pub fn fraction(word: u64) -> f64 {
     ((word >> 11) + 1) as f64 / (1u64 << 53) as f64
 }
 

@@ -1,4 +1,4 @@
-//! Times the sorts by device events, beside CUB or hipCUB under the `bench-peer` feature.
+//! Times the algorithms by device events, beside CUB or hipCUB under the `bench-peer` feature.
 //!
 //! With `--quick` it prints one table. Otherwise it runs under `criterion`.
 
@@ -6,6 +6,7 @@ mod cases;
 mod cpu;
 mod inputs;
 mod merge_cases;
+mod other_cases;
 mod peer;
 mod table;
 mod work;

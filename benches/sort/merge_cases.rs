@@ -80,6 +80,7 @@ pub fn cases(all: bool) -> Vec<Case> {
     let big_values: Work<Record<0>, [u32; 16]> = Work {
         key: Box::new(records(Uniform)),
         value: |i| [i as u32; 16],
+        arrange: |_| Vec::new(),
         form: Form::InPlace,
         ours: |p, temp, _, o| {
             prim::merge_sort_pairs(p, temp, &mut o.keys, &mut o.values, by_two_fields())

@@ -17,7 +17,13 @@ pub struct Job {
     pub values_out: *mut u8,
     pub len: usize,
     pub stream: *mut c_void,
+    pub offsets: *const u32,
+    pub segments: usize,
+    pub count: *mut usize,
 }
+
+/// What a function returns if this vendor's peer does not have it.
+pub const ABSENT: i32 = -1;
 
 pub type Sort = unsafe extern "C" fn(&mut Job) -> i32;
 type Copy = unsafe extern "C" fn(*mut u8, *const u8, usize, *mut c_void) -> i32;

@@ -14,6 +14,10 @@ impl<T: Copy + Send + Sync + 'static> Item for T {}
 pub struct Columns<K, V> {
     pub keys: DeviceVec<K>,
     pub values: DeviceVec<V>,
+    /// An input's segments, if it has any.
+    pub offsets: DeviceVec<u32>,
+    /// An output's count, if it has one.
+    pub count: DeviceVec<usize>,
 }
 
 /// One call of the two-call protocol: from an input, to an output.
@@ -43,6 +47,8 @@ pub enum Rival<K, V> {
 pub struct Work<K, V> {
     pub key: Box<dyn Fn(usize, usize) -> K + Sync>,
     pub value: fn(usize) -> V,
+    /// Makes any change to the keys as a whole, and gives their offsets.
+    pub arrange: fn(&mut [K]) -> Vec<u32>,
     pub form: Form,
     pub ours: Ours<K, V>,
     pub rival: Rival<K, V>,
@@ -79,16 +85,28 @@ struct Buffers<'a, K, V> {
 impl<K: Item, V: Item> Prepare for Work<K, V> {
     fn prepare<'a>(&'a self, policy: &Policy, len: usize) -> Result<Box<dyn Prepared + 'a>> {
         let value: fn(usize) -> V = self.value;
+        let values: Vec<V> = generate(len, &|i, _| value(i));
+        let mut keys: Vec<K> = generate(len, &*self.key);
         let input = Columns {
-            keys: DeviceVec::from_slice(policy, &generate(len, &*self.key))?,
-            values: DeviceVec::from_slice(policy, &generate(len, &|i, _| value(i)))?,
+            offsets: DeviceVec::from_slice(policy, &(self.arrange)(&mut keys))?,
+            count: DeviceVec::filled(policy, 0, 1)?,
+            keys: DeviceVec::from_slice(policy, &keys)?,
+            values: DeviceVec::from_slice(policy, &values)?,
         };
+        // They start as the input, which timing a copy keeps so. Not all work writes every item.
         let output = || -> Result<Columns<K, V>> {
-            let keys = DeviceVec::filled(policy, (self.key)(0, len), len)?;
-            Ok(Columns { keys, values: DeviceVec::filled(policy, value(0), len)? })
+            let mut output = Columns {
+                keys: DeviceVec::filled(policy, keys[0], len)?,
+                values: DeviceVec::filled(policy, values[0], len)?,
+                offsets: DeviceVec::filled(policy, 0, 0)?,
+                count: DeviceVec::filled(policy, 0, 1)?,
+            };
+            hipthrust::copy(policy, &input.keys, &mut output.keys)?;
+            hipthrust::copy(policy, &input.values, &mut output.values).map(|()| output)
         };
         let temp = DeviceVec::filled(policy, 0, 1)?;
-        Ok(Box::new(Buffers { work: self, input, outputs: [output()?, output()?], temp }))
+        let outputs: [Columns<K, V>; 2] = [output()?, output()?];
+        Ok(Box::new(Buffers { work: self, input, outputs, temp }))
     }
 }
 
@@ -148,15 +166,21 @@ impl<K: Item, V: Item> Prepared for Buffers<'_, K, V> {
                     values_out: output.values.as_mut_ptr().cast(),
                     len: input.keys.len(),
                     stream: peer.stream,
+                    offsets: input.offsets.as_ptr(),
+                    segments: input.offsets.len().saturating_sub(1),
+                    count: output.count.as_mut_ptr(),
                 };
                 // SAFETY: the buffers hold the types that the peer's function is named for, and the
                 // timing waits for it.
-                let run = |job: &mut Job| peer::check(unsafe { sort(job) });
-                run(&mut job);
+                let run = |job: &mut Job| unsafe { sort(job) };
+                match run(&mut job) {
+                    peer::ABSENT => return Ok(None),
+                    code => peer::check(code),
+                }
                 reserve(temp, job.temp_bytes)?;
                 job.temp = temp.as_mut_ptr();
                 timed(&mut |_| {
-                    run(&mut job);
+                    peer::check(run(&mut job));
                     Ok(())
                 })
             }
@@ -170,7 +194,8 @@ impl<K: Item, V: Item> Prepared for Buffers<'_, K, V> {
         };
         Ok(Some(
             peer.same(policy, &ours.keys, &theirs.keys)?
-                && peer.same(policy, &ours.values, &theirs.values)?,
+                && peer.same(policy, &ours.values, &theirs.values)?
+                && ours.count.get(0)? == theirs.count.get(0)?,
         ))
     }
 }

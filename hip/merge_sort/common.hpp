@@ -41,7 +41,21 @@ struct MergeArgs {
     }
 
     HT_FN void break_pass() const { global_store(&status->broken_pass, u32(pass)); }
+
+    // In the last pass's arguments: whether the passes stopped, and left the items where it reads.
+    HT_FN bool ended_in_spare() const {
+        const u32 stopped_at = status->is_sorted ? 1 : status->broken_pass;
+        return stopped_at != 0 && (pass - stopped_at) % 2 == 0;
+    }
 };
+
+template <class Config> HT_FN void copy_pair(const Columns& columns, u64 i) {
+    using Keys = KeyColumn<Config>;
+    using Values = ValueColumn<Config>;
+    if (columns.keys_out) Keys::store(columns.keys_out, i, Keys::load(columns.keys_in, i));
+    if constexpr (Values::EXISTS)
+        Values::store(columns.values_out, i, Values::load(columns.values_in, i));
+}
 
 template <class Order, class Config> struct KeyLess {
     using Item = typename Order::Item;

@@ -14,9 +14,13 @@ template <class Order, class Config> struct MergeTwo {
     };
 
     static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+        merge(args, block_id(), order, shared);
+    }
+
+    static HT_FN void merge(const Args& args, u64 number, const Order& order, Shared& shared) {
         if (!Order::IS_VALID && args.has_stopped()) return;
         const KeyLess<Order, Config> less{order, args.records};
-        const RunGroup<Config::TILE, 2> runs(args, block_id());
+        const RunGroup<Config::TILE, 2> runs(args, number);
         const auto key = [&](u64 at) { return Keys::load(args.columns.keys_in, at); };
         // The next block finds the second cut again, by the same steps and so with the same result.
         if (wave_id() < 2) {

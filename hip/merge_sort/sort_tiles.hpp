@@ -13,16 +13,20 @@ template <class Order, class Config> struct MergeSortTiles {
     };
 
     static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
-        const KeyLess<Order, Config> less{order, args.records};
-        auto& tile = shared.tile;
-        const u64 first = u64(block_id()) * Config::TILE;
-        const u32 count = u32(smaller<u64>(Config::TILE, args.columns.len - first));
         // Only a partition looks for a descent between tiles, and takes this back.
         if (block_id() == 0 && thread_id() == 0 && args.status) *args.status = {!!args.cuts, 0};
+        sort(args, block_id(), order, shared);
+    }
+
+    static HT_FN void sort(const Args& args, u64 number, const Order& order, Shared& shared) {
+        const KeyLess<Order, Config> less{order, args.records};
+        auto& tile = shared.tile;
+        const u64 first = number * Config::TILE;
+        const u32 count = u32(smaller<u64>(Config::TILE, args.columns.len - first));
 
         const auto key = [&](u32 slot) {
             if constexpr (Config::INDIRECT)
-                return typename Keys::Item(first + slot);
+                return Keys::load_or_position(args.columns.keys_in, first + slot);
             else
                 return Keys::load(args.columns.keys_in, first + slot);
         };

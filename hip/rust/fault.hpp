@@ -43,12 +43,33 @@ struct Fault {
     }
 };
 
+// `Refusal` of src/runtime/faults.rs, in the same order: bad input that only a kernel can see.
+enum Refusal : u32 {
+    BAD_INDEX = 1,
+    BAD_BIN,
+    BAD_OFFSET,
+    FALLING_OFFSET,
+    TOO_SHORT,
+    COUNT_TOO_LARGE
+};
+
+// A fault may lead to others, so one that is already in the slot stays.
 struct FaultSink {
-    u32* slot;
+    // A word that says what happened, and two numbers for each kind of refusal.
+    u64* slot;
     u64 first_site;
 
     HT_FN void report(const Fault& fault) const {
-        if (fault.cause) host_store(slot, u32(first_site + fault.site) << 4 | fault.cause);
+        if (fault.cause && !host_load(slot))
+            host_store(slot, (first_site + fault.site) << 4 | fault.cause);
+    }
+
+    // All the threads of a launch give the same `limit`, so it goes with any one's `value`.
+    HT_FN void refuse(Refusal refusal, u64 value, u64 limit, bool is_signed = false) const {
+        if (host_load(slot)) return;
+        host_store(slot + 2 * refusal, value);
+        host_store(slot + 2 * refusal + 1, limit);
+        host_store(slot, u64(is_signed) << 3 | refusal);
     }
 };
 

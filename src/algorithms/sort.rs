@@ -1,14 +1,11 @@
 //! The sorts. All of them are stable, so each `stable_` name is the same function under Thrust's
 //! other name.
 
-use super::staging::Staged;
 use crate::args::sealed::Values as _;
 use crate::args::{Column, InOut, Index, Input, Output, Positions, Values};
-use crate::memory::region::Region;
+use crate::items::Items;
 use crate::order::{Less, Order};
-use crate::prim::sort::{Sort, Temp};
-use crate::runtime::call::Waiting;
-use crate::runtime::device::Place;
+use crate::prim::{self, job::Job};
 use crate::types::ranking::Route;
 use crate::{Algorithm, DeviceOrd, DeviceType, Policy, Result};
 
@@ -191,7 +188,7 @@ pub fn argsort_with<T: DeviceType, I: Index, O: Order<T>>(
     positions: impl Output<I>,
     order: O,
 ) -> Result<()> {
-    let keys = Column::new::<T>(Some(keys.source()), None);
+    let keys = Column::apart(keys.source(), Items::default());
     route::<T, I, O>(policy, keys, Positions(positions).value_column(), &order)
 }
 
@@ -202,27 +199,12 @@ fn route<T: DeviceType, V: Copy, O: Order<T>>(
     values: Column<'_>,
     order: &O,
 ) -> Result<()> {
-    Sort::with::<O::Route, T, V, O, ()>(keys, values, order, |sort| run(policy, sort))
-}
-
-/// Stages host memory, asks for the size, takes that much from the pool, and sorts.
-fn run(policy: &Policy, sort: Sort<'_>) -> Result<()> {
-    let run_on_pool = |policy: &Policy, sort: Sort<'_>| -> Result<()> {
-        let plan = sort.plan(policy)?;
-        let temp = policy.pool().lease(plan.temp_bytes())?;
-        plan.run(Temp::Pool(Region::of(policy, &temp, temp.bytes())))
-    };
-    // The CPU can work in host memory directly, unless a fault might leave it half sorted.
-    if policy.place() == Place::Cpu && !sort.can_fault {
-        return run_on_pool(policy, sort);
-    }
-    sort.checked_len()?;
-    let (keys, values) = (Staged::new(policy, sort.keys)?, Staged::new(policy, sort.values)?);
-    let mut policy: Policy = policy.clone();
-    if keys.is_used() || values.is_used() {
-        policy.waiting = policy.waiting.max(Waiting::AtTheEnd);
-    }
-    run_on_pool(&policy, Sort { keys: keys.column(), values: values.column(), ..sort })?;
-    keys.write_back()?;
-    values.write_back()
+    prim::sort::sort::<O::Route, T, V, O>(
+        Job::pooled(policy),
+        keys,
+        values,
+        Items::default(),
+        order,
+    )
+    .map(drop)
 }

@@ -6,17 +6,21 @@ use crate::runtime::device::Place;
 use crate::{DeviceSlice, DeviceType};
 
 /// A list that grows at its end: `()`, or a list and one more capture.
-pub trait Captures: Sync {
-    /// Where the last one ends in the C++ struct.
-    const END: usize;
-
+pub trait CaptureList: Sync {
     fn push(&self, arguments: &mut Arguments);
     fn slices<'a>(&'a self, slices: &mut Vec<Region<'a>>);
 }
 
+pub trait Captures: CaptureList {
+    /// Where the last one ends in the C++ struct.
+    const END: usize;
+}
+
 impl Captures for () {
     const END: usize = size_of::<FaultSink>();
+}
 
+impl CaptureList for () {
     fn push(&self, _: &mut Arguments) {}
     fn slices<'a>(&'a self, _: &mut Vec<Region<'a>>) {}
 }
@@ -30,7 +34,9 @@ pub fn by_value<T: DeviceType>(value: T) -> ByValue<T> {
 
 impl<C: Captures, T: DeviceType> Captures for (C, ByValue<T>) {
     const END: usize = append(C::END, size_of::<T>(), align_of::<T>()).1;
+}
 
+impl<C: Captures, T: DeviceType> CaptureList for (C, ByValue<T>) {
     fn push(&self, arguments: &mut Arguments) {
         self.0.push(arguments);
         arguments.push(&self.1.0);
@@ -43,7 +49,9 @@ impl<C: Captures, T: DeviceType> Captures for (C, ByValue<T>) {
 
 impl<C: Captures, T: DeviceType> Captures for (C, DeviceSlice<'_, T>) {
     const END: usize = append(C::END, 16, 8).1;
+}
 
+impl<C: Captures, T: DeviceType> CaptureList for (C, DeviceSlice<'_, T>) {
     fn push(&self, arguments: &mut Arguments) {
         self.0.push(arguments);
         arguments.push(&[self.1.as_ptr().addr(), self.1.len()]);

@@ -8,6 +8,7 @@
 pub(crate) mod calls;
 pub(crate) mod captures;
 pub(crate) mod closure;
+pub(crate) mod erased;
 pub(crate) mod fault;
 pub(crate) mod ops;
 pub(crate) mod places;

@@ -1,23 +1,29 @@
 //! The bytes of a functor, laid out as its C++ struct is.
 
+use std::alloc::Layout;
 use std::mem::MaybeUninit;
 
-/// The most that a device function's captures may take. HIP passes 1 KiB to a kernel, and the
-/// kernel's own arguments need the rest.
+use super::Functor;
+
+/// The most that HIP passes to a kernel.
+pub(crate) const MAX_ARGUMENT_BYTES: usize = 1024;
+
+/// The most that a device function's captures may take. The kernel's own arguments need the rest.
 pub(crate) const MAX_CAPTURE_BYTES: usize = 768;
 
 /// `FaultSink` of `hip/rust/fault.hpp`, which every device function starts with.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct FaultSink {
-    pub(crate) slot: *mut u32,
+    pub(crate) slot: *mut u64,
     /// How many sites the kernels loaded before this one have.
     pub(crate) first_site: u64,
 }
 
 #[repr(C, align(16))]
 pub struct Arguments {
-    bytes: [MaybeUninit<u8>; size_of::<FaultSink>() + MAX_CAPTURE_BYTES],
+    bytes: [MaybeUninit<u8>; MAX_ARGUMENT_BYTES],
+    /// It goes on counting past the end of `bytes`.
     len: usize,
 }
 
@@ -29,15 +35,39 @@ pub(crate) const fn append(len: usize, size: usize, align: usize) -> (usize, usi
 
 impl Arguments {
     pub(crate) fn new() -> Self {
-        Self { bytes: [MaybeUninit::zeroed(); size_of::<FaultSink>() + MAX_CAPTURE_BYTES], len: 0 }
+        Self { bytes: [MaybeUninit::zeroed(); MAX_ARGUMENT_BYTES], len: 0 }
     }
 
     /// Appends a member.
     pub(crate) fn push<T: Copy>(&mut self, value: &T) {
-        let (start, end) = append(self.len, size_of::<T>(), align_of::<T>());
-        // SAFETY: the slice has room for a `T`, and may hold padding.
-        unsafe { self.bytes[start..end].as_mut_ptr().cast::<T>().write_unaligned(*value) };
+        // SAFETY: it is a `T`.
+        unsafe { self.push_bytes(std::ptr::from_ref(value).cast(), Layout::new::<T>()) }
+    }
+
+    /// # Safety
+    ///
+    /// `value` points to so many bytes, which may be padding.
+    pub(crate) unsafe fn push_bytes(&mut self, value: *const u8, layout: Layout) {
+        let (start, end) = append(self.len, layout.size(), layout.align());
+        if let Some(place) = self.bytes.get_mut(start..end) {
+            // SAFETY: the place has room, and the caller vouches for the value.
+            unsafe {
+                place.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(value, layout.size())
+            };
+        }
         self.len = end;
+    }
+
+    /// Appends a member that is itself a functor, and is declared `alignas(16)`.
+    pub(crate) fn push_part(&mut self, sink: FaultSink, part: &dyn Functor) {
+        let start: usize = self.len.next_multiple_of(16);
+        self.len = start;
+        part.arguments(sink, self);
+        self.len = self.len.max(start + 1).next_multiple_of(16);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
     }
 
     pub(crate) fn as_ptr(&self) -> *const u8 {

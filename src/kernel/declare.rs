@@ -27,6 +27,22 @@ impl Source {
         }
     }
 
+    /// Declares a type whose `mend` makes zeroed bytes a valid `ty`, as `sample` does.
+    pub(crate) fn declare_mender(&mut self, ty: &Type) -> String {
+        let mut stores = String::new();
+        ty.for_each_leaf(0, &mut |offset, leaf| {
+            let Shape::Enum { first, .. } = leaf.shape else { return };
+            let bytes = first.to_le_bytes().into_iter().take(leaf.size).zip(offset..);
+            for (byte, at) in bytes.filter(|(byte, _)| *byte != 0) {
+                let _ = write!(stores, " bytes[{at}] = {byte};");
+            }
+        });
+        self.define(
+            "Valid",
+            format!("struct @ {{\n    static HT_FN void mend(u8* bytes) {{{stores} }}\n}};\n"),
+        )
+    }
+
     fn declare_record(&mut self, name: &str, ty: &Type, fields: &[Field]) -> String {
         if fields.is_empty() && ty.align == 1 {
             return "Unit".into();

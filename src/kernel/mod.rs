@@ -5,6 +5,7 @@ mod constants;
 mod declare;
 pub(crate) mod disk_cache;
 pub(crate) mod headers;
+pub(crate) mod parts;
 pub(crate) mod source;
 
 use std::any::TypeId;
@@ -15,10 +16,29 @@ use crate::Result;
 use arguments::{Arguments, FaultSink};
 use source::Source;
 
-/// The part of a kernel that comes from the caller's types: an order, as a C++ type.
-pub(crate) trait Functor {
-    /// Tells apart any two functors whose source could differ.
-    fn id(&self) -> TypeId;
+/// A piece of a functor's identity.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Token {
+    Type(TypeId),
+    Number(u64),
+}
+
+impl Token {
+    pub(crate) fn of<T>() -> Self {
+        Self::Type(typeid::of::<T>())
+    }
+}
+
+/// The widest load that suits items whose size and addresses are all or-ed together in `bits`. A Rust
+/// type often has more alignment than it asks for.
+pub(crate) fn widest_load(bits: usize) -> u64 {
+    1 << (bits | 16).trailing_zeros()
+}
+
+/// The part of a kernel that comes from the caller's types, as a C++ type.
+pub trait Functor {
+    /// Adds what tells apart any two functors whose source could differ.
+    fn identify(&self, id: &mut Vec<Token>);
 
     /// Declares the functor and returns its C++ name.
     fn declare(&self, source: &mut Source) -> String;
@@ -43,8 +63,8 @@ pub(crate) struct Kernel<'a> {
 }
 
 /// Identifies a [`Kernel`] without building its source.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct KernelId(&'static str, Option<TypeId>, [u32; 2], [u64; 8]);
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct KernelId(&'static str, Vec<Token>, [u32; 2], [u64; 8]);
 
 /// A whole translation unit.
 pub(crate) struct Program {
@@ -74,7 +94,9 @@ impl<'a> Kernel<'a> {
         for (i, (_, value)) in self.config.iter().enumerate() {
             values[i] = *value;
         }
-        KernelId(self.name, self.functor.map(Functor::id), [self.threads, self.resident], values)
+        let mut functor: Vec<Token> = Vec::new();
+        self.functor.inspect(|own| own.identify(&mut functor));
+        KernelId(self.name, functor, [self.threads, self.resident], values)
     }
 
     pub fn program(&self) -> Result<Program> {

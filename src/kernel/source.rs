@@ -26,7 +26,7 @@ impl Source {
     }
 
     /// Adds a definition, in which `@` stands for its own name, and returns that name.
-    pub(super) fn define(&mut self, stem: &str, definition: String) -> String {
+    pub(crate) fn define(&mut self, stem: &str, definition: String) -> String {
         if let Some(name) = self.names.get(&definition) {
             return name.clone();
         }

@@ -13,13 +13,19 @@
 mod builtin;
 mod function;
 pub(crate) mod narrow;
+pub(crate) mod relation;
 
 pub use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::ops::Range;
 
+pub use relation::{Grouping, Same};
+
 use crate::DeviceType;
+use crate::function::erased::Function;
 use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::kernel::{Functor, Token};
+use crate::memory::region::Region;
 use crate::types::ranking::Radix;
 
 /// A way to order items of type `T`. It is sealed; the [module](self) lists all there are.
@@ -153,9 +159,9 @@ impl<'a, T, O> Typed<'a, T, O> {
     }
 }
 
-impl<T: DeviceType, O: Order<T>> crate::kernel::Functor for Typed<'_, T, O> {
-    fn id(&self) -> std::any::TypeId {
-        typeid::of::<Self>()
+impl<T: DeviceType, O: Order<T>> Functor for Typed<'_, T, O> {
+    fn identify(&self, id: &mut Vec<Token>) {
+        id.push(Token::of::<Self>());
     }
 
     fn declare(&self, source: &mut crate::kernel::source::Source) -> String {
@@ -164,5 +170,15 @@ impl<T: DeviceType, O: Order<T>> crate::kernel::Functor for Typed<'_, T, O> {
 
     fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
         self.0.push_members(sink, arguments);
+    }
+}
+
+impl<T: DeviceType, O: Order<T>> Function for Typed<'_, T, O> {
+    fn runs_user_code(&self) -> bool {
+        O::RUNS_USER_CODE
+    }
+
+    fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+        self.0.captured_slices(slices);
     }
 }

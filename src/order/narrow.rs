@@ -1,14 +1,13 @@
 //! Finds the fields of a big record that its order reads, so that a merge sort can move only those.
 
-use std::any::TypeId;
 use std::fmt::Write;
 
 use super::{Order, Typed};
 use crate::DeviceType;
 use crate::function::closure::Reads;
-use crate::kernel::Functor;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
+use crate::kernel::{Functor, Token};
 use crate::types::layout::{Shape, Type};
 
 /// The widest key that a merge sort carries.
@@ -89,8 +88,8 @@ fn holds_array(ty: &Type) -> bool {
 }
 
 impl<T: DeviceType, O: Order<T>> Functor for Narrowed<'_, T, O> {
-    fn id(&self) -> TypeId {
-        typeid::of::<Self>()
+    fn identify(&self, id: &mut Vec<Token>) {
+        id.push(Token::of::<Self>());
     }
 
     fn declare(&self, source: &mut Source) -> String {

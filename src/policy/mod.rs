@@ -30,6 +30,7 @@ use testing::Overrides;
 pub struct Policy {
     queue: Arc<Queue>,
     pub(crate) waiting: Waiting,
+    pub(crate) is_dry_run: bool,
     pub(crate) overrides: Overrides,
 }
 
@@ -108,6 +109,7 @@ impl Policy {
         Self {
             queue: Queue::new(None),
             waiting: Waiting::AtTheEnd,
+            is_dry_run: false,
             overrides: Overrides::default(),
         }
     }
@@ -117,7 +119,12 @@ impl Policy {
         let no_spin: bool =
             env::var_os("HIPTHRUST_NO_SPIN").is_some_and(|v| !v.is_empty() && v != "0");
         let overrides = Overrides { no_spin, ..Overrides::default() };
-        Ok(Self { queue: Queue::new(Some(stream)), waiting: Waiting::AtTheEnd, overrides })
+        Ok(Self {
+            queue: Queue::new(Some(stream)),
+            waiting: Waiting::AtTheEnd,
+            is_dry_run: false,
+            overrides,
+        })
     }
 
     /// A policy whose calls return as soon as their work is queued.
@@ -146,6 +153,26 @@ impl Policy {
     #[must_use]
     pub fn debug_sync(&self) -> Self {
         Self { waiting: Waiting::AfterEachKernel, ..self.clone() }
+    }
+
+    /// A policy whose algorithms check their arguments and ready their kernels, but run nothing. Use it
+    /// to take the compiles before a server's first request.
+    ///
+    /// The kernels depend on the types, the functions and the length, so pass those that will come. The
+    /// data is neither read nor written, and a count or value that is returned means nothing.
+    ///
+    /// ```
+    /// use hipthrust::{DeviceVec, Policy};
+    ///
+    /// let p = Policy::auto()?;
+    /// let mut keys = DeviceVec::from_slice(&p, &[3, 1, 2])?;
+    /// hipthrust::sort(&p.dry_run(), &mut keys)?;
+    /// assert_eq!(keys.to_vec()?, [3, 1, 2]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    #[must_use]
+    pub fn dry_run(&self) -> Self {
+        Self { is_dry_run: true, ..self.clone() }
     }
 
     /// A policy that queues on your `hipStream_t` or `CUstream`, with a pool of its own. On the CPU

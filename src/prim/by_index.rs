@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::ptr::null;
 
 use super::scratch::Scratch;
+use super::segments::Segments;
 use crate::order::narrow::MAX_MERGE_KEY;
 use crate::{Algorithm, Result};
 
@@ -46,7 +47,7 @@ impl Move {
     }
 }
 
-pub(crate) struct Shape {
+pub(crate) struct Shape<'a> {
     pub(super) len: usize,
     pub(super) keys: Move,
     pub(super) values: Move,
@@ -56,9 +57,11 @@ pub(crate) struct Shape {
     pub(super) runs_user_code: bool,
     /// Use 64-bit offsets and indices whatever the length.
     pub(super) wide: bool,
+    /// What to sort, if not the whole input.
+    pub(super) segments: Option<Segments<'a>>,
 }
 
-impl Shape {
+impl Shape<'_> {
     /// Each 64-bit part of the key that matters, least significant first, with its bits that do.
     pub(super) fn key_parts(&self) -> impl Iterator<Item = (u32, Range<u32>)> + Clone + use<> {
         let Range { start, end } = self.key_range;
@@ -97,7 +100,7 @@ pub(super) trait Engine {
 /// # Safety
 ///
 /// The shape's columns are valid on the engine's device, and `scratch` is the engine's.
-pub(super) unsafe fn sort(engine: &dyn Engine, scratch: &Scratch, shape: &Shape) -> Result<()> {
+pub(super) unsafe fn sort(engine: &dyn Engine, scratch: &Scratch, shape: &Shape<'_>) -> Result<()> {
     let Shape { len, keys, values, algorithm, .. } = *shape;
     let is_wanted = |items: &Move| len > 0 && items.item_bytes > 0 && !items.dst.is_null();
     let all_tie: bool = algorithm == Algorithm::Radix && shape.key_range.is_empty();

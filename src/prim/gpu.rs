@@ -1,22 +1,21 @@
 //! The steps of a sort on a GPU, and what their drivers share.
 
 use super::by_index::{Engine, Move, Shape};
+use super::machine::{Machine, PLAIN_THREADS, plain_blocks};
 use super::scratch::Scratch;
 use super::tuning::Tile;
 use super::{merge_sort, radix_sort};
 use crate::backend::{Direction, Family};
-use crate::kernel::{Functor, Kernel};
+use crate::kernel::{Functor, Kernel, widest_load};
 use crate::policy::testing::Overrides;
 use crate::runtime::call::Call;
 use crate::{Algorithm, Result};
 
-/// The block size of a kernel that has no tile.
-pub(super) const PLAIN_THREADS: u32 = 256;
-
 pub(super) struct GpuEngine<'a> {
+    pub machine: &'a Machine<'a>,
     pub call: &'a Call<'a>,
     pub scratch: &'a Scratch,
-    pub shape: &'a Shape,
+    pub shape: &'a Shape<'a>,
     pub order: &'a dyn Functor,
     /// The order on the fields that it reads, and their bytes, if a merge sort should use it.
     pub narrowed: Option<(&'a dyn Functor, usize)>,
@@ -35,9 +34,9 @@ pub(super) struct Columns {
 }
 
 impl Move {
-    /// The widest load that suits every item. A Rust type often has more alignment than it asks for.
+    /// The widest load that suits every item.
     pub fn align(&self) -> u64 {
-        1 << (self.item_bytes | self.src.addr() | self.dst.addr() | 16).trailing_zeros()
+        widest_load(self.item_bytes | self.src.addr() | self.dst.addr())
     }
 }
 
@@ -57,12 +56,7 @@ impl GpuEngine<'_> {
     }
 
     pub fn tile(&self, from_table: Tile) -> Tile {
-        self.overrides.tile.map_or(from_table, |(threads, items)| Tile { threads, items })
-    }
-
-    /// Blocks of [`PLAIN_THREADS`] for a kernel that strides over `work` pieces.
-    pub fn plain_blocks(&self, work: usize) -> usize {
-        work.div_ceil(PLAIN_THREADS as usize).min(self.call.properties().units as usize * 256)
+        self.overrides.tile.map_or(from_table, Tile::from)
     }
 }
 
@@ -117,7 +111,8 @@ impl Engine for GpuEngine<'_> {
         let name: &str = if items.src.is_null() { "WritePositions" } else { "Gather" };
         let kernel = Kernel::new("gather.hpp", name, PLAIN_THREADS, &config);
         let len: usize = self.shape.len;
-        let blocks: usize = self.plain_blocks(len * (items.item_bytes / items.align() as usize));
+        let blocks: usize =
+            plain_blocks(self.call, len * (items.item_bytes / items.align() as usize));
         // SAFETY: by the trait's contract.
         unsafe {
             self.call.launch(kernel, blocks, &Args { src: items.src, dst: items.dst, indices, len })

@@ -8,7 +8,9 @@
 use std::ptr::{null, null_mut};
 
 use super::by_index::Move;
-use super::gpu::{Columns, GpuEngine, PLAIN_THREADS, pair_config};
+use super::gpu::{Columns, GpuEngine, pair_config};
+use super::machine::{PLAIN_THREADS, plain_blocks};
+use super::segments;
 use super::tuning::{self, Tile};
 use crate::Result;
 use crate::kernel::{Functor, Kernel};
@@ -69,7 +71,7 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, indices: Move) -> Result<
     let args = Args { records, keys: keys.dst, len };
     // SAFETY: the caller vouches for the records and the indices, and the keys are as many.
     unsafe {
-        gpu.call.launch(narrow.with(order), gpu.plain_blocks(len), &args)?;
+        gpu.call.launch(narrow.with(order), plain_blocks(gpu.call, len), &args)?;
         sort_by(gpu, order, null(), keys, indices)
     }
 }
@@ -105,6 +107,14 @@ unsafe fn sort_by(
     // A thread that compares through indices holds two records, and so gets fewer items.
     let held_bytes: usize =
         if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 };
+    if let Some(all) = gpu.shape.segments {
+        let tile: Tile = tuning::merge(gpu.family(), held_bytes, usize::MAX);
+        // SAFETY: the caller vouches for the columns.
+        return unsafe {
+            let long = segments::sort_short(gpu, all, order, records, [keys, values], tile)?;
+            long.map_or(Ok(()), |long| long.by_merge())
+        };
+    }
     let is_long: bool = gpu.overrides.long
         || len.saturating_mul(keys.item_bytes + values.item_bytes) >= MIN_FOUR_WAY_BYTES;
     let tile: Tile =

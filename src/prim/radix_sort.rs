@@ -10,10 +10,12 @@
 mod passes;
 
 use std::ops::Range;
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 
 use super::by_index::Move;
-use super::gpu::{Columns, GpuEngine, PLAIN_THREADS, pair_config};
+use super::gpu::{Columns, GpuEngine, pair_config};
+use super::machine::{PLAIN_THREADS, plain_blocks};
+use super::segments;
 use super::tuning;
 use crate::Result;
 use crate::kernel::{Functor, Kernel};
@@ -105,7 +107,7 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, mut indices: Move) -> Res
         };
         // SAFETY: the caller vouches for the records and the indices, and the words are as many.
         unsafe {
-            gpu.call.launch(project, gpu.plain_blocks(len), &args)?;
+            gpu.call.launch(project, plain_blocks(gpu.call, len), &args)?;
             gpu.scratch.scope(|| sort_by(gpu, by_word, [(0, bits)].into_iter(), words, indices))?;
         }
         indices.src = indices.dst;
@@ -121,6 +123,14 @@ unsafe fn sort_by(
     mut keys: Move,
     mut values: Move,
 ) -> Result<()> {
+    if let Some(all) = gpu.shape.segments {
+        let tile = tuning::segment_radix(gpu.family(), held_bytes(keys, values));
+        // SAFETY: the caller vouches for the columns.
+        return unsafe {
+            let long = segments::sort_short(gpu, all, order, null(), [keys, values], tile)?;
+            long.map_or(Ok(()), |long| long.by_radix(parts))
+        };
+    }
     if let Some(block) = tuning::one_block(gpu.family(), held_bytes(keys, values), gpu.shape.len) {
         let whole = parts.map(|(part, bits)| part * 64 + bits.start..part * 64 + bits.end);
         let bits: Range<u32> = whole.reduce(|low, high| low.start..high.end).unwrap_or_default();

@@ -22,6 +22,12 @@ impl Tile {
     }
 }
 
+impl From<(u32, u32)> for Tile {
+    fn from((threads, items): (u32, u32)) -> Self {
+        Self { threads, items }
+    }
+}
+
 /// Items of up to so many bytes, then threads and items per thread on CDNA, RDNA and NVIDIA.
 type Row = (usize, [(u32, u32); 3]);
 
@@ -79,6 +85,70 @@ const SMALL_MERGE: &[Row] = &[
     (64, [(256, 1), (256, 1), (256, 1)]),
 ];
 
+const ANY: usize = usize::MAX;
+
+/// Defines a function that looks a tile up by the family and the bytes of an item.
+macro_rules! tables {
+    ($($(#[$doc:meta])* $name:ident: $rows:expr;)*) => {$(
+        $(#[$doc])*
+        pub(super) fn $name(family: Family, bytes: usize) -> Tile {
+            look_up(&$rows[..], family, bytes)
+        }
+    )*};
+}
+
+tables! {
+    /// For the kernels of hip/map.hpp.
+    stream: [
+        (4, [(256, 4), (256, 4), (256, 8)]),
+        (16, [(256, 4), (256, 4), (256, 4)]),
+        (ANY, [(256, 1), (256, 1), (256, 1)]),
+    ];
+    histogram: [(16, [(512, 4), (512, 4), (512, 8)]), (ANY, [(256, 1), (256, 1), (256, 1)])];
+    reduce: [
+        (4, [(256, 8), (256, 8), (256, 32)]),
+        (8, [(256, 8), (256, 8), (256, 16)]),
+        (16, [(256, 4), (256, 4), (256, 4)]),
+        (256, [(256, 1), (256, 1), (256, 1)]),
+        (ANY, [(64, 1), (64, 1), (64, 1)]),
+    ];
+    /// A wave has a lane for each wave of its block, and a thread a bit for each of its items.
+    scan: [
+        (4, [(256, 8), (256, 8), (512, 32)]),
+        (8, [(256, 6), (256, 8), (512, 16)]),
+        (16, [(256, 4), (256, 4), (512, 4)]),
+        (256, [(256, 1), (256, 1), (256, 1)]),
+        (ANY, [(64, 1), (64, 1), (64, 1)]),
+    ];
+    keyed_scan: [
+        (4, [(256, 4), (256, 8), (512, 16)]),
+        (8, [(256, 4), (256, 6), (512, 12)]),
+        (16, [(256, 2), (256, 4), (512, 4)]),
+        (256, [(256, 1), (256, 1), (256, 1)]),
+        (ANY, [(64, 1), (64, 1), (64, 1)]),
+    ];
+    select: [
+        (4, [(256, 8), (256, 8), (512, 32)]),
+        (8, [(256, 8), (256, 8), (512, 16)]),
+        (16, [(256, 4), (256, 4), (512, 8)]),
+        (ANY, [(256, 1), (256, 1), (256, 1)]),
+    ];
+    merge_inputs: MERGE;
+    /// For the short segments, of which a block takes all that start in three quarters of a tile.
+    short_segments: [
+        (4, [(256, 7), (256, 7), (256, 17)]),
+        (8, [(256, 5), (256, 5), (256, 11)]),
+        (16, [(256, 3), (256, 3), (256, 7)]),
+        (64, [(128, 3), (128, 3), (128, 5)]),
+    ];
+    /// For a radix pass over the long ones, by key and value together.
+    segment_radix: [
+        (8, [(256, 8), (256, 8), (256, 16)]),
+        (16, [(256, 4), (256, 4), (256, 8)]),
+        (32, [(256, 4), (256, 4), (256, 4)]),
+    ];
+}
+
 /// The bytes of a pair in registers. See `Held` in hip/item.hpp.
 pub(super) fn held_bytes(key_bytes: usize, value_bytes: usize) -> usize {
     let held = |bytes: usize| if bytes < 3 { bytes } else { bytes.next_multiple_of(4) };
@@ -120,8 +190,7 @@ pub(super) fn merge(family: Family, key_bytes: usize, len: usize) -> Tile {
 
 fn look_up(table: &[Row], family: Family, bytes: usize) -> Tile {
     let (_, tiles) = table.iter().find(|row| bytes <= row.0).expect("bigger items go by index");
-    let (threads, items) = tiles[family as usize];
-    Tile { threads, items }
+    tiles[family as usize].into()
 }
 
 /// The lengths around which tests must look: of a radix sort's one block and its big tile, and of a

@@ -11,7 +11,7 @@ use super::uses::Uses;
 use crate::backend::{Direction, Properties};
 use crate::error::{Result, refuse};
 use crate::kernel::Kernel;
-use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::kernel::arguments::{Arguments, FaultSink, MAX_ARGUMENT_BYTES};
 
 /// An allocation that a call reads or writes.
 #[derive(Clone, Copy)]
@@ -32,15 +32,17 @@ pub(crate) struct Call<'a> {
     stream: &'a Stream,
     /// `None` in a rehearsal, which readies the kernels and queues nothing.
     waiting: Option<Waiting>,
-    fault_slot: *mut u32,
+    fault_slot: *mut u64,
+    /// The slot, if no other call reports to it.
+    own_slot: Option<&'a FaultSlot>,
 }
 
 impl<'a> Call<'a> {
     pub fn rehearsal(stream: &'a Stream) -> Self {
-        Self { stream, waiting: None, fault_slot: null_mut() }
+        Self { stream, waiting: None, fault_slot: null_mut(), own_slot: None }
     }
 
-    /// Runs `work`, which may touch only `accesses`. `can_fault` says that it runs a user's code.
+    /// Runs `work`, which may touch only `accesses`. `can_fault` says that a kernel may report.
     pub fn submit(
         stream: &Arc<Stream>,
         waiting: Waiting,
@@ -51,7 +53,7 @@ impl<'a> Call<'a> {
         // A call that waits has a slot of its own, so that it never reports another's fault.
         let waits: bool = waiting != Waiting::Never;
         let own_slot = (can_fault && waits).then(|| FaultSlot::new(stream.device)).transpose()?;
-        let fault_slot: *mut u32 = match &own_slot {
+        let fault_slot: *mut u64 = match &own_slot {
             Some(slot) => slot.as_ptr(),
             None if can_fault => stream.deferred_slot()?.as_ptr(),
             None => null_mut(),
@@ -60,7 +62,8 @@ impl<'a> Call<'a> {
             access.uses.order_before(stream, access.writes)?;
         }
 
-        let mut result: Result<()> = work(&Call { stream, waiting: Some(waiting), fault_slot });
+        let mut result: Result<()> =
+            work(&Call { stream, waiting: Some(waiting), fault_slot, own_slot: own_slot.as_ref() });
         if !waits && result.is_ok() {
             match stream.ticket() {
                 Ok(Some(ticket)) => {
@@ -78,6 +81,11 @@ impl<'a> Call<'a> {
         own_slot.map_or(Ok(()), |slot| slot.take())
     }
 
+    /// In a call that waits, waits now, and returns any fault so far.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.own_slot.map_or(Ok(()), |slot| self.stream.wait().and_then(|()| slot.take()))
+    }
+
     pub fn properties(&self) -> &Properties {
         self.stream.device.gpu.properties()
     }
@@ -92,8 +100,6 @@ impl<'a> Call<'a> {
         if blocks > (u32::MAX / kernel.threads) as usize {
             refuse!(InvalidArgument, "too many items: {} would need {blocks} blocks", kernel.name);
         }
-        let Some(waiting) = self.waiting else { return Ok(()) };
-
         let mut functor = Arguments::new();
         if let Some(source) = kernel.functor {
             source.arguments(
@@ -101,6 +107,16 @@ impl<'a> Call<'a> {
                 &mut functor,
             );
         }
+        let bytes: usize = size_of::<A>().next_multiple_of(16) + functor.len();
+        if bytes > MAX_ARGUMENT_BYTES {
+            refuse!(
+                InvalidArgument,
+                "too many captures: this call's functions and lazy inputs take {bytes} bytes of a \
+                 kernel's {MAX_ARGUMENT_BYTES}; capture a device slice instead"
+            );
+        }
+        let Some(waiting) = self.waiting else { return Ok(()) };
+
         let mut parameters: [*mut c_void; 2] =
             [from_ref(args).cast_mut().cast(), functor.as_ptr().cast_mut().cast()];
         let (function, raw) = (loaded.function, self.stream.raw);

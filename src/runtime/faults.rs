@@ -1,26 +1,89 @@
-//! How a kernel tells the host of a fault: one word in mapped host memory, which costs nothing to
+//! How a kernel tells the host of a fault: a slot in mapped host memory, which costs nothing to
 //! read once the stream is done.
 
 use std::panic::Location;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::device::Device;
 use super::lock;
-use crate::Result;
 use crate::backend::Gpu;
 use crate::function::fault::{Cause, Fault};
+use crate::{Error, ErrorKind, Result};
 
-const SLOTS_PER_PAGE: usize = 1024;
+const SLOTS_PER_PAGE: usize = 256;
+
+/// A word that says what happened, and from the third on, two numbers for each kind of refusal.
+type Slot = [AtomicU64; 16];
+
+/// Bad input that only a kernel can see. `Refusal` of hip/rust/fault.hpp, in the same order.
+#[derive(Clone, Copy)]
+pub(crate) enum Refusal {
+    BadIndex = 1,
+    BadBin,
+    BadOffset,
+    FallingOffset,
+    TooShort,
+    CountTooLarge,
+}
+
+impl Refusal {
+    fn from_code(code: u64) -> Option<Self> {
+        use Refusal::*;
+        let all = [BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge];
+        all.into_iter().find(|refusal| *refusal as u64 == code)
+    }
+
+    pub fn error(self, value: u64, limit: u64, is_signed: bool) -> Error {
+        use ErrorKind::{CountTooLarge, InvalidArgument, OutOfRange, OutputTooShort};
+        let value: i128 = if is_signed { (value as i64).into() } else { value.into() };
+        let (kind, message) = match self {
+            Self::BadIndex => (
+                OutOfRange,
+                format!("index out of range: the map holds {value}, but there are {limit} items"),
+            ),
+            Self::BadBin => (
+                OutOfRange,
+                format!("bin out of range: a bin number is {value}, but there are {limit} bins"),
+            ),
+            Self::BadOffset if value < 0 => {
+                (OutOfRange, format!("offset out of range: {value} is negative"))
+            }
+            Self::BadOffset => (
+                OutOfRange,
+                format!("offset out of range: {value} is past the end of {limit} items"),
+            ),
+            Self::FallingOffset => (
+                InvalidArgument,
+                format!(
+                    "offsets decrease: the one at position {value} is less than the one before it"
+                ),
+            ),
+            Self::TooShort => (
+                OutputTooShort,
+                format!(
+                    "output too short: {value} items are needed, but there is room for {limit}"
+                ),
+            ),
+            Self::CountTooLarge => (
+                CountTooLarge,
+                format!(
+                    "count too large: {value} does not fit the type of the counts, which holds at most {limit}"
+                ),
+            ),
+        };
+        Error::new(kind, message)
+    }
+}
 
 pub(super) struct Faults {
-    free: Mutex<Vec<&'static AtomicU32>>,
+    free: Mutex<Vec<&'static Slot>>,
     /// The sites of every loaded kernel, end to end.
     sites: Mutex<Vec<&'static Location<'static>>>,
 }
 
-fn new_page(gpu: &dyn Gpu) -> Result<&'static [AtomicU32]> {
-    let page: *mut AtomicU32 = gpu.allocate_mapped(SLOTS_PER_PAGE * 4)?.cast();
+fn new_page(gpu: &dyn Gpu) -> Result<&'static [Slot]> {
+    let page: *mut Slot = gpu.allocate_mapped(SLOTS_PER_PAGE * size_of::<Slot>())?.cast();
     // SAFETY: the page is this long, aligned, ours alone and never freed.
     unsafe {
         page.write_bytes(0, SLOTS_PER_PAGE);
@@ -42,10 +105,10 @@ impl Faults {
     }
 }
 
-/// A word for kernels to report into. Drop it only after they have finished.
+/// A slot for kernels to report into. Drop it only after they have finished.
 pub(super) struct FaultSlot {
     device: &'static Device,
-    word: &'static AtomicU32,
+    words: &'static Slot,
 }
 
 impl FaultSlot {
@@ -53,28 +116,32 @@ impl FaultSlot {
         let mut free = lock(&device.faults.free);
         loop {
             match free.pop() {
-                Some(word) => return Ok(Self { device, word }),
+                Some(words) => return Ok(Self { device, words }),
                 None => free.extend(new_page(&*device.gpu)?),
             }
         }
     }
 
-    pub fn as_ptr(&self) -> *mut u32 {
-        self.word.as_ptr()
+    pub fn as_ptr(&self) -> *mut u64 {
+        self.words.as_ptr().cast_mut().cast()
     }
 
-    /// The fault that was reported since the last look, if any. See `report` in hip/rust/fault.hpp.
+    /// The fault that was reported since the last look, if any. See `FaultSink` in hip/rust/fault.hpp.
     pub fn take(&self) -> Result<()> {
-        let word: u32 = self.word.swap(0, Ordering::Relaxed);
-        let Some(site) = (word as usize >> 4).checked_sub(1) else { return Ok(()) };
+        let word: u64 = self.words[0].swap(0, Ordering::Relaxed);
+        let Some(site) = (word as usize >> 4).checked_sub(1) else {
+            let number = |i: u64| self.words[(word % 8 * 2 + i) as usize].load(Ordering::Relaxed);
+            let error = |refusal: Refusal| Err(refusal.error(number(0), number(1), word >= 8));
+            return Refusal::from_code(word % 8).map_or(Ok(()), error);
+        };
         let location: &Location<'_> = lock(&self.device.faults.sites)[site];
-        Err(Fault::new(Cause::from_code(word & 15), location).into())
+        Err(Fault::new(Cause::from_code(word as u32 & 15), location).into())
     }
 }
 
 impl Drop for FaultSlot {
     fn drop(&mut self) {
-        self.word.store(0, Ordering::Relaxed);
-        lock(&self.device.faults.free).push(self.word);
+        self.words[0].store(0, Ordering::Relaxed);
+        lock(&self.device.faults.free).push(self.words);
     }
 }

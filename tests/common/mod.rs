@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each program uses its own part")]
 
+pub mod algorithms;
+
 use std::cell::RefCell;
 use std::io::Write;
 use std::process::Command;

@@ -4,6 +4,7 @@ use hipthrust::__private::{Overrides, with_overrides};
 use hipthrust::order::{Bits, Less};
 use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceVec, ErrorKind, Policy, Positions, prim};
 
+use crate::support::algorithms::Data;
 use crate::support::{Pattern::*, *};
 
 fn radix_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize
@@ -131,24 +132,17 @@ fn these_calls_reach_every_kernel() {
         check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
     });
     assert!(!reached.contains(&"RadixHistogram".into()));
-    reached.extend(kernels_run(&p, |p| {
-        let order = hipthrust::device_fn!(|a: &[u32; 17], b: &[u32; 17]| a[0] < b[0]);
-        let sort = |k: &mut _, _: &mut _| hipthrust::sort_with(p, k, order);
-        check::<[u32; 17], ()>(p, both_sizes(), |a, b| a[0].cmp(&b[0]), sort);
-    }));
-    reached.extend(kernels_run(&as_if_long().unwrap(), |p| {
-        check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v));
-        let first = hipthrust::order::Project(hipthrust::device_fn!(|k: &[u32; 17]| k[0]));
-        check::<[u32; 17], ()>(
-            p,
-            both_sizes(),
-            |a, b| a[0].cmp(&b[0]),
-            |k, _| hipthrust::sort_with(p, k, first),
-        );
-        let (keys, mut positions) =
-            (generate::<[u32; 17]>(Random, MANY, &mut rng()), vec![0usize; MANY]);
-        hipthrust::argsort(p, &keys, &mut positions).unwrap();
-        assert_eq!(positions, expected_order(&keys, Ord::cmp));
+    let input = Data::new(9001);
+    for p in [p, as_if_long().unwrap()] {
+        for (name, algorithm) in algorithms::SORTS.iter().chain(algorithms::OTHERS) {
+            let (mut data, mut on_cpu) = (input.clone(), input.clone());
+            reached.extend(kernels_run(&p, |p| algorithm(p, &mut data).unwrap()));
+            algorithm(&Policy::cpu(), &mut on_cpu).unwrap();
+            assert!(data == on_cpu, "{name}");
+        }
+    }
+    reached.extend(kernels_run(&policy(), |p| {
+        hipthrust::argsort(p, &[[0u32; 17]], &mut [0u8]).unwrap()
     }));
     reached.sort();
     reached.dedup();

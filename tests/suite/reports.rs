@@ -147,3 +147,100 @@ fn rocthrust_160_every_call_takes_an_empty_input() {
     assert_eq!(prim::radix_sort_pairs(&p, None, &mut keys, &mut values, Less), Ok(1));
     assert_eq!(prim::merge_sort_pairs(&p, None, &mut keys, Positions(&mut values), Less), Ok(1));
 }
+
+/// The case once, and then end to end until it takes many tiles.
+fn segments_of<K: Copy>(keys: &[K], offsets: &[usize]) -> [(Vec<K>, Vec<usize>); 2] {
+    [1, MANY / keys.len()].map(|copies| {
+        let shifted = |copy: usize| offsets.iter().map(move |at| at + copy * keys.len());
+        (keys.repeat(copies), (0..copies).flat_map(shifted).collect())
+    })
+}
+
+/// cub 594: the padding key was no valid `bool`.
+#[test]
+fn segments_of_bools() {
+    for (mut keys, offsets) in segments_of(&[true, false, true, true, false], &[0, 3, 5]) {
+        let mut values: Vec<u8> = [0, 1, 2, 3, 4].repeat(keys.len() / 5);
+        hipthrust::segmented_sort_by_key(&policy(), &mut keys, &mut values, &offsets).unwrap();
+        assert!(values.chunks(5).all(|values| values == [1, 0, 2, 4, 3]));
+    }
+}
+
+/// cudf 23111: an empty segment shifted the later ones.
+#[test]
+fn empty_segments() {
+    for offsets in [&[0, 3, 3, 7][..], &[0, 0, 3, 7, 7]] {
+        for (mut keys, offsets) in segments_of(&[3u32, 1, 2, 7, 5, 6, 4], offsets) {
+            hipthrust::segmented_sort(&policy(), &mut keys, &offsets).unwrap();
+            assert!(keys.chunks(7).all(|keys| keys == [1, 2, 3, 4, 5, 6, 7]));
+        }
+    }
+}
+
+/// cub 730: the output outside every segment was left unwritten.
+#[test]
+fn items_outside_every_segment() {
+    for n in [1, MANY] {
+        let keys = [vec![9u32; n], vec![3, 1], vec![8; n]].concat();
+        let mut out = on(&policy(), &vec![0; keys.len()]);
+        hipthrust::segmented_sort(&policy(), (&keys, &mut out), &[n, n + 2]).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [vec![9; n], vec![1, 3], vec![8; n]].concat());
+    }
+}
+
+/// cccl 8242: a scan swapped its operands.
+#[test]
+fn a_scan_that_carries_the_last_value_seen() {
+    for copies in [1, MANY] {
+        let mut items = [5u32, 0, 7, 0, 0, 2].repeat(copies);
+        let last_seen = hipthrust::device_fn!(|a: &u32, b: &u32| if *b == 0 { *a } else { *b });
+        hipthrust::inclusive_scan(&policy(), &mut items, last_seen).unwrap();
+        assert!(items == [5, 5, 7, 7, 7, 2].repeat(copies));
+    }
+}
+
+/// thrust 1525: the operation was called on padding.
+#[test]
+fn an_operation_that_faults_on_anything_but_its_items() {
+    let p = policy();
+    let min = hipthrust::device_fn!(|a: &u32, b: &u32| *a.min(b) / (*a == 8 && *b == 8) as u32);
+    for len in [1, 2305, 5 * MANY] {
+        let mut values = vec![8; len];
+        assert_eq!(hipthrust::reduce(&p, &values, 8, min), Ok(8));
+        hipthrust::exclusive_scan(&p, &mut values, 8, min).unwrap();
+        assert_eq!(hipthrust::reduce_by_key(&p, &mut vec![0u32; len], &mut values, min), Ok(1));
+        assert_eq!(values[0], 8);
+    }
+}
+
+/// cccl 1282: a run kept its last key.
+#[test]
+fn a_run_of_zeros_keeps_the_first() {
+    for len in [2, MANY] {
+        let (mut keys, mut values) = (vec![0.0f32; len], vec![2; len]);
+        (keys[0], values[0]) = (-0.0, 1);
+        let count =
+            hipthrust::reduce_by_key(&policy(), &mut keys, &mut values, hipthrust::op::Plus);
+        assert_eq!(
+            (count, keys[0].to_bits(), values[0]),
+            (Ok(1), (-0.0f32).to_bits(), 2 * len - 1)
+        );
+    }
+}
+
+/// thrust 684: a count was read before its stream was done.
+#[test]
+fn a_count_waits_for_its_stream() {
+    let keys: Vec<u32> =
+        generate(Pattern::Random, if is_emulated() { MANY } else { 1 << 22 }, &mut rng());
+    let work = || {
+        let p = policy().nosync();
+        let (mut long, items, mut even) =
+            (on(&p, &keys), on(&p, &[1u32, 2, 3, 4]), on(&p, &[0; 2]));
+        hipthrust::sort(&p, &mut long).unwrap();
+        let count =
+            hipthrust::copy_if(&p, &items, &mut even, hipthrust::device_fn!(|x: &u32| x % 2 == 0));
+        assert_eq!((count, even.to_vec().unwrap()), (Ok(2), vec![2, 4]));
+    };
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(work))));
+}

@@ -218,3 +218,40 @@ pub fn kernels_run(p: &Policy, work: impl FnOnce(&Policy)) -> Vec<String> {
     let names = lines.iter().filter_map(|line| line.strip_prefix("ran ")?.split(' ').next());
     names.map(String::from).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
+
+#[track_caller]
+pub fn assert_same<T: Sample>(actual: &[T], expected: &[T]) {
+    let what = format!("{} {}", expected.len(), std::any::type_name::<T>());
+    assert_permuted(actual, expected, &(0..expected.len()).collect::<Vec<_>>(), &what);
+}
+
+#[track_caller]
+pub fn refused<T>(result: hipthrust::Result<T>, kind: hipthrust::ErrorKind, message: &str) {
+    assert_eq!(
+        result.err().map(|error| (error.kind(), error.to_string())),
+        Some((kind, message.into()))
+    );
+}
+
+/// Lengths around a wave and the tiles that are not a sort's, up to more tiles than a wave looks back.
+pub fn lens<T>() -> Vec<usize> {
+    match (is_emulated(), size_of::<T>()) {
+        (true, ..=64) => vec![0, 1, 2, 33, 65, 2048, 2049, 70_001],
+        (true, _) => vec![0, 1, 65, 700],
+        (false, ..=64) if !is_gpu(&policy()) => vec![0, 1, 2, 33, 8191, 8192, 8193, 70_001],
+        (false, ..=64) => vec![0, 1, 2, 33, 65, 2048, 8191, 16_384, 16_385, 70_001, 1_500_001],
+        (false, _) => vec![0, 1, 2, 65, 256, 257, 5003],
+    }
+}
+
+/// Keys in runs, whose usual length depends on `round`: from 1 to many tiles.
+pub fn runs_of(len: usize, round: usize, rng: &mut fastrand::Rng) -> Vec<u32> {
+    let (mut key, usual) = (0, [1, 3, 40, 5000]);
+    let next = |i: usize| {
+        let usual =
+            if i > len / 2 && round % 2 == 1 { 1 << 20 } else { usual[(round + i / 9000) % 4] };
+        key += u32::from(rng.u32(..usual) == 0);
+        key % 3
+    };
+    (0..len).map(next).collect()
+}

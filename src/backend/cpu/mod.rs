@@ -2,9 +2,14 @@
 //!
 //! Items are moved as `MaybeUninit`, so their padding is never read as a value.
 
+pub(crate) mod fold;
+mod items;
+pub(crate) mod map;
 pub(crate) mod merge_sort;
 pub(crate) mod moves;
 pub(crate) mod radix_sort;
+pub(crate) mod search;
+pub(crate) mod segments;
 
 use std::mem::MaybeUninit;
 
@@ -72,7 +77,7 @@ impl<K, V> Pairs<K, V> {
     }
 
     #[inline(always)]
-    fn skip(self, count: usize) -> Self {
+    pub fn skip(self, count: usize) -> Self {
         Self { keys: Shared(self.keys.at(count)), values: Shared(self.values.at(count)) }
     }
 

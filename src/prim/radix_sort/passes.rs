@@ -6,7 +6,8 @@ use super::{Args, held_bytes};
 use crate::Result;
 use crate::kernel::{Functor, Kernel};
 use crate::prim::by_index::Move;
-use crate::prim::gpu::{GpuEngine, PLAIN_THREADS, pair_config};
+use crate::prim::gpu::{GpuEngine, pair_config};
+use crate::prim::machine::PLAIN_THREADS;
 use crate::prim::tuning::{self, Tile};
 
 const DIGIT_BITS: usize = 8;

@@ -1,0 +1,156 @@
+// Gives each wave the fold of all the items before its own, under any associative operation.
+//
+// A wave holds one stretch of a tile, and takes it in rounds of one item a lane. There is no
+// identity, and the operation never sees a slot past the end. Tiles are always folded one by one
+// from the left, so float sums come out the same however the blocks are scheduled.
+#pragma once
+#include "block/scan.hpp"
+
+namespace ht {
+
+// Without look-back, a kernel is launched once for each of these.
+enum ChainPass : u64 { TILE_TOTALS, JOIN_TOTALS, FROM_TOTALS };
+
+struct ChainArgs {
+    u64 len;
+    // An entry for each tile. For look-back, it and the ticket start as zeros.
+    void* table;
+    u32* ticket;
+    u64 pass;
+};
+
+// A tile's entry for look-back. Each word has half a word of the value, and the state. So a reader
+// that finds one state in all of them has the whole value, and relaxed atomics are enough.
+template <class T> struct Published {
+    static constexpr u32 WORDS = (sizeof(T) + 3) / 4;
+    enum State : u32 { NOT_YET, OWN, WHOLE };
+    u64 words[WORDS];
+
+    HT_FN void store(State state, const T& value) {
+        const auto halves = bit_cast<Array<u32, WORDS>>(value);
+        HT_UNROLL
+        for (u32 i = 0; i < WORDS; i++) global_store(words + i, u64(state) << 32 | halves[i]);
+    }
+
+    HT_FN u32 load(T& value) const {
+        Array<u32, WORDS> halves;
+        u32 state = OWN | WHOLE;
+        HT_UNROLL
+        for (u32 i = 0; i < WORDS; i++) {
+            const u64 word = global_load(words + i);
+            halves[i] = u32(word);
+            state &= u32(word >> 32);
+        }
+        value = bit_cast<T>(halves);
+        return state;
+    }
+};
+
+// It lives in shared memory.
+template <class T, class Config> struct Chain {
+    static constexpr u32 WAVES = Config::THREADS / WAVE, STRETCH = WAVE * Config::ITEMS;
+    static constexpr u32 TILE = WAVES * STRETCH;
+    T of_waves[WAVES];
+    u32 ticket;
+
+    // Calls `work` with the block's tile, and the items in it and in this wave's stretch. A block
+    // may wait only for one that has started, so look-back takes its tile by a ticket.
+    template <class Op, class Work> HT_FN void with_tile(const ChainArgs& args, const Op& op,
+                                                         Work work) {
+        u64 tile = block_id();
+        if constexpr (Config::LOOK_BACK) {
+            if (thread_id() == 0) ticket = global_add(args.ticket, 1u);
+            block_sync();
+            tile = ticket;
+        } else if (args.pass == JOIN_TOTALS) {
+            if (wave_id() == 0) join(static_cast<T*>(args.table), (args.len + TILE - 1) / TILE, op);
+            return;
+        }
+        if (tile * TILE >= args.len) return;
+        const u32 count = u32(smaller<u64>(TILE, args.len - tile * TILE));
+        if (Config::ITEMS > 8 && count == TILE)
+            work(tile, TILE, STRETCH);
+        else
+            work(tile, count, smaller(count - smaller(count, wave_id() * STRETCH), STRETCH));
+    }
+
+    static HT_FN u64 first_of_wave(u64 tile) { return tile * TILE + wave_id() * STRETCH; }
+    static HT_FN bool only_totals(const ChainArgs& args) {
+        return !Config::LOOK_BACK && args.pass == TILE_TOTALS;
+    }
+
+    // Every thread calls this, with its wave's total. The result means nothing in the first wave of
+    // the first tile, nor in a wave with no items.
+    template <class Op>
+    HT_FN T before_wave(const ChainArgs& args, u64 tile, u32 count, const T& total, const Op& op) {
+        if (lane_id() == 0) of_waves[wave_id()] = total;
+        block_sync();
+        if (wave_id() == 0) {
+            const u32 live = (count + STRETCH - 1) / STRETCH, lane = lane_id();
+            T own = wave_scan<WAVES>(of_waves[smaller(lane, live - 1)], lane < live ? lane : 0, op);
+            const T before = before_tile(args, tile, shuffle_item(own, live - 1), op);
+            if (tile > 0 && lane + 1 < live && !only_totals(args)) own = op(before, own);
+            wave_sync();
+            if (lane == 0) of_waves[0] = before;
+            if (lane + 1 < live) of_waves[lane + 1] = own;
+        }
+        block_sync();
+        return of_waves[wave_id()];
+    }
+
+    template <class Op>
+    static HT_FN T before_tile(const ChainArgs& args, u64 tile, const T& total, const Op& op) {
+        if constexpr (Config::LOOK_BACK) {
+            using Entry = Published<T>;
+            Entry* table = static_cast<Entry*>(args.table);
+            if (lane_id() == 0) table[tile].store(tile > 0 ? Entry::OWN : Entry::WHOLE, total);
+            if (tile == 0) return total;
+            const T before = look_back(table, tile, op);
+            if (lane_id() == 0) table[tile].store(Entry::WHOLE, op(before, total));
+            return before;
+        } else {
+            T* table = static_cast<T*>(args.table);
+            if (only_totals(args) && lane_id() == 0) table[tile] = total;
+            return tile == 0 || only_totals(args) ? total : table[tile - 1];
+        }
+    }
+
+    // Decoupled look-back (Merrill and Garland, 2016). It goes back a wave's width at a time to a
+    // tile that knows its whole prefix, and then forward again.
+    template <class Op> static HT_FN T look_back(const Published<T>* table, u64 tile,
+                                                 const Op& op) {
+        T sum{};
+        bool has_sum = false;
+        for (i64 end = tile; end <= i64(tile); end += has_sum ? i64(WAVE) : -i64(WAVE)) {
+            const Published<T>& entry = table[larger<i64>(end - WAVE + lane_id(), 0)];
+            T value;
+            u32 state = entry.load(value);
+            while (ballot(state == Published<T>::NOT_YET)) {
+                pause();
+                state = entry.load(value);
+            }
+            u32 lane = 0;
+            if (const LaneMask whole = ballot(state == Published<T>::WHOLE)) {
+                lane = 64 - leading_zeros(whole);
+                sum = shuffle_item(value, lane - 1);
+                has_sum = true;
+            }
+            for (; has_sum && lane < WAVE; lane++) sum = op(sum, shuffle_item(value, lane));
+        }
+        return sum;
+    }
+
+    // One wave turns the tiles' totals into their prefixes.
+    template <class Op> static HT_FN void join(T* totals, u64 tiles, const Op& op) {
+        T carry{};
+        for (u64 first = 0; first < tiles; first += WAVE) {
+            const bool is_live = first + lane_id() < tiles;
+            T own = is_live ? totals[first + lane_id()] : carry;
+            own = wave_scan(own, is_live ? lane_id() : 0, op);
+            if (is_live) totals[first + lane_id()] = own = first > 0 ? op(carry, own) : own;
+            carry = shuffle_item(own, WAVE - 1);
+        }
+    }
+};
+
+} // namespace ht

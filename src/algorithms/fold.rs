@@ -1,0 +1,147 @@
+//! From many items to one answer. Each call waits for it, even under `nosync`.
+
+use super::answer;
+use crate::args::Input;
+use crate::items::Items;
+use crate::op::{Folding, Op, UnaryOp};
+use crate::order::relation::{Related, Test};
+use crate::order::{Less, Order, Reverse};
+use crate::prim::{fold, job::Job};
+use crate::{DeviceOrd, DeviceType, Policy, Result};
+
+/// Folds `init` and then the items, in order, by an associative [operation](crate::op).
+///
+/// The sum has the type of the items. To add in a wider one, pass a [`Map`](crate::Map).
+///
+/// ```
+/// use hipthrust::{Policy, op::Plus};
+///
+/// let p = Policy::auto()?;
+/// assert_eq!(hipthrust::reduce(&p, &[1, 2, 3], 10, Plus)?, 16);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn reduce<T: DeviceType>(
+    policy: &Policy,
+    items: impl Input<T>,
+    init: T,
+    op: impl Op<T>,
+) -> Result<T> {
+    let op = Folding::new(&op);
+    answer(init, |result| {
+        fold::reduce(Job::pooled(policy), items.source(), Items::constant(&init, 1), &op, result)
+    })
+}
+
+/// Counts the items that pass a test.
+///
+/// ```
+/// use hipthrust::{Policy, device_fn};
+///
+/// let p = Policy::auto()?;
+/// assert_eq!(hipthrust::count_if(&p, &[1u8, 2, 4], device_fn!(|x: &u8| x % 2 == 0))?, 2);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn count_if<T>(
+    policy: &Policy,
+    items: impl Input<T>,
+    test: impl UnaryOp<T, bool>,
+) -> Result<usize> {
+    answer(0, |count| {
+        fold::count(Job::pooled(policy), items.source().mapped::<bool>(test.erased()), count)
+    })
+}
+
+/// The position of the least item, or of the first of several. `None` if there are no items.
+///
+/// ```
+/// use hipthrust::Policy;
+///
+/// let p = Policy::auto()?;
+/// assert_eq!(hipthrust::min_element(&p, &[3, 1, 2, 1])?, Some(1));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn min_element<T: DeviceOrd>(policy: &Policy, items: impl Input<T>) -> Result<Option<usize>> {
+    min_element_with(policy, items, Less)
+}
+
+/// As [`min_element`], by any [order](crate::order).
+///
+/// ```
+/// use hipthrust::{Policy, device_fn, order::Project};
+///
+/// let p = Policy::auto()?;
+/// let size = Project(device_fn!(|x: &i32| x.abs()));
+/// assert_eq!(hipthrust::min_element_with(&p, &[-3, 2, -2], size)?, Some(1));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn min_element_with<T: DeviceType>(
+    policy: &Policy,
+    items: impl Input<T>,
+    order: impl Order<T>,
+) -> Result<Option<usize>> {
+    let position: usize =
+        answer(0, |result| fold::least(Job::pooled(policy), items.source(), &order, result))?;
+    Ok((items.source().len > 0).then_some(position))
+}
+
+/// The position of the greatest item, or of the first of several. `None` if there are no items.
+///
+/// ```
+/// use hipthrust::Policy;
+///
+/// let p = Policy::auto()?;
+/// assert_eq!(hipthrust::max_element(&p, &[1, 3, 2, 3])?, Some(1));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn max_element<T: DeviceOrd>(policy: &Policy, items: impl Input<T>) -> Result<Option<usize>> {
+    max_element_with(policy, items, Less)
+}
+
+/// As [`max_element`], by any [order](crate::order).
+///
+/// ```
+/// use hipthrust::{Policy, device_fn, order::Project};
+///
+/// let p = Policy::auto()?;
+/// let size = Project(device_fn!(|x: &i32| x.abs()));
+/// assert_eq!(hipthrust::max_element_with(&p, &[2, -3, 3], size)?, Some(1));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn max_element_with<T: DeviceType>(
+    policy: &Policy,
+    items: impl Input<T>,
+    order: impl Order<T>,
+) -> Result<Option<usize>> {
+    min_element_with(policy, items, Reverse(order))
+}
+
+/// Whether no item is less than the one before it.
+///
+/// ```
+/// use hipthrust::Policy;
+///
+/// let p = Policy::auto()?;
+/// assert!(hipthrust::is_sorted(&p, &[1, 1, 2])?);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn is_sorted<T: DeviceOrd>(policy: &Policy, items: impl Input<T>) -> Result<bool> {
+    is_sorted_with(policy, items, Less)
+}
+
+/// As [`is_sorted`], by any [order](crate::order).
+///
+/// ```
+/// use hipthrust::{Policy, order::Greater};
+///
+/// let p = Policy::auto()?;
+/// assert!(hipthrust::is_sorted_with(&p, &[2, 1, 1], Greater)?);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn is_sorted_with<T: DeviceType>(
+    policy: &Policy,
+    items: impl Input<T>,
+    order: impl Order<T>,
+) -> Result<bool> {
+    let in_order = Related::new((&order, Test::NotGreater))?;
+    answer(true, |result| fold::is_sorted(Job::pooled(policy), items.source(), &in_order, result))
+}

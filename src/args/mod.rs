@@ -1,0 +1,215 @@
+//! The forms in which a call takes its data.
+//!
+//! | Form | Meaning |
+//! | --- | --- |
+//! | `&mut x` | in place |
+//! | `(&src, &mut dst)` | out of place; both are equally long |
+//! | `Positions(&mut idx)` | for values only: where each key came from |
+//!
+//! `x` is a [`DeviceVec`], a [`DeviceSlice`] or a [`DeviceSliceMut`], and a device slice can also be
+//! passed by value. It may be a host `Vec`, slice or array too, which is staged through the device.
+//!
+//! [`Counting`], [`Map`] and [`Zip`] go wherever an input does, by value or by reference. A `Zip` of
+//! outputs is an output.
+//!
+//! The traits here are sealed. Name them to write a function that takes the same forms:
+//!
+//! ```
+//! use hipthrust::{DeviceOrd, Policy, args::InOut, order::Greater};
+//!
+//! fn descending<T: DeviceOrd>(p: &Policy, keys: impl InOut<T>) -> hipthrust::Result<()> {
+//!     hipthrust::sort_with(p, keys, Greater)
+//! }
+//!
+//! let mut out = [0; 3];
+//! descending(&Policy::auto()?, (&[1, 3, 2], &mut out))?;
+//! assert_eq!(out, [3, 2, 1]);
+//! # Ok::<(), hipthrust::Error>(())
+//! ```
+
+mod buffers;
+mod lazy;
+
+use std::ops::Range;
+
+pub use lazy::{Counting, Map, Zip};
+use num_traits::{AsPrimitive, PrimInt};
+pub(crate) use sealed::{Column, Limit};
+
+use crate::DeviceType;
+use crate::error::{Result, refuse};
+use crate::items::Items;
+
+/// Items that a call reads: `&x`, a device slice, or a lazy input.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an input of `{T}` items",
+    note = "pass `&x`, where `x` is a `DeviceVec`, a device slice, or a host `Vec`, slice or array"
+)]
+pub trait Input<T>: sealed::Read<T> {}
+
+/// Items that a call writes: `&mut x`, a `DeviceSliceMut`, or a [`Zip`] of those.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an output of `{T}` items",
+    note = "pass `&mut x`, where `x` is a `DeviceVec`, a device slice, or a host `Vec`, slice or array"
+)]
+pub trait Output<T>: sealed::Write<T> {}
+
+/// Items that a call reads and writes: an [`Output`], or an [`Input`] paired with one. Only a
+/// [`transform`](crate::transform) writes another type than it reads.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a form in which `{T}` items can be passed",
+    note = "pass `&mut x` to work in place, or `(&src, &mut dst)`"
+)]
+pub trait InOut<T, R = T>: sealed::InOut<T, R> {}
+
+/// The values of a sort: an [`InOut`] of any `Copy + Send + Sync + 'static` type, or [`Positions`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a form in which values can be passed",
+    note = "pass `&mut x`, `(&src, &mut dst)` or `Positions(&mut integers)`"
+)]
+pub trait Values<V>: sealed::Values<V> {}
+
+/// An integer type, which can hold positions, indices or counts.
+#[diagnostic::on_unimplemented(
+    message = "positions, indices and counts must be integers, not `{Self}`"
+)]
+pub trait Index: DeviceType + sealed::Index {}
+
+/// Values that are each key's position in the input, written to the wrapped output. Its integer
+/// type must be able to hold `len - 1`.
+///
+/// ```
+/// use hipthrust::{Policy, Positions};
+///
+/// let (mut keys, mut from) = ([30, 10, 20], [0u8; 3]);
+/// hipthrust::sort_by_key(&Policy::auto()?, &mut keys, Positions(&mut from))?;
+/// assert_eq!((keys, from), ([10, 20, 30], [1, 2, 0]));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Positions<O>(pub O);
+
+pub(crate) mod sealed {
+    use super::{Items, Range};
+
+    /// An integer type's name, and the largest number that it holds.
+    pub type Limit = (&'static str, u128);
+
+    /// Where one argument is read from and written to, with its type erased.
+    #[derive(Clone, Default)]
+    pub struct Column<'a> {
+        /// Left out for positions.
+        pub(crate) src: Items<'a>,
+        /// Left out if the result is not wanted.
+        pub(crate) dst: Items<'a>,
+        pub(crate) is_in_place: bool,
+        /// For positions and counts.
+        pub(crate) limit: Option<Limit>,
+    }
+
+    impl<'a> Column<'a> {
+        pub(crate) fn apart(src: Items<'a>, dst: Items<'a>) -> Self {
+            Self { src, dst, is_in_place: false, limit: None }
+        }
+
+        pub(crate) fn in_place(items: Items<'a>) -> Self {
+            Self { is_in_place: true, ..Self::apart(items.clone(), items) }
+        }
+    }
+
+    /// The bounds on an item that is only moved.
+    pub trait Item: Copy + Send + Sync + 'static {}
+    impl<T: Copy + Send + Sync + 'static> Item for T {}
+
+    pub trait Read<T> {
+        fn source(&self) -> Items<'_>;
+    }
+
+    pub trait Write<T> {
+        fn target(&mut self) -> Items<'_>;
+    }
+
+    pub trait InOut<T, R> {
+        fn column(&mut self) -> Column<'_>;
+    }
+
+    pub trait Values<V> {
+        fn value_column(&mut self) -> Column<'_>;
+    }
+
+    pub trait Index: Sized {
+        fn limit() -> Limit;
+
+        /// Items of this type, as 64 bits.
+        fn widen(items: Items<'_>) -> Items<'_>;
+
+        /// The bits of a range's start, and its length.
+        fn span(range: &Range<Self>) -> (u128, u128);
+    }
+}
+
+impl<T: DeviceType + PrimInt + AsPrimitive<u128>> Index for T {}
+impl<T: PrimInt + AsPrimitive<u128>> sealed::Index for T {
+    fn limit() -> Limit {
+        (std::any::type_name::<T>(), T::max_value().as_())
+    }
+
+    fn widen(items: Items<'_>) -> Items<'_> {
+        items.widened(T::min_value() < T::zero())
+    }
+
+    fn span(&Range { start, end }: &Range<T>) -> (u128, u128) {
+        (start.as_(), end.max(start).as_().wrapping_sub(start.as_()))
+    }
+}
+
+/// Refuses positions among `len` items whose type cannot hold `last`.
+pub(crate) fn check_positions((name, largest): Limit, len: usize, last: usize) -> Result<()> {
+    if last as u128 > largest {
+        refuse!(
+            PositionsTooNarrow,
+            "positions too narrow: {len} items need {last}, but {name} holds at most {largest}"
+        );
+    }
+    Ok(())
+}
+
+/// Makes an output an [`InOut`] and a [`Values`] that works in place.
+macro_rules! in_place {
+    ([$($generics:tt)*] $ty:ty, $T:ty) => {
+        impl<$($generics)*> super::InOut<$T> for $ty {}
+        impl<$($generics)*> sealed::InOut<$T, $T> for $ty {
+            fn column(&mut self) -> super::Column<'_> {
+                super::Column::in_place(Write::target(self))
+            }
+        }
+        impl<$($generics)*> super::Values<$T> for $ty {}
+        impl<$($generics)*> sealed::Values<$T> for $ty {
+            fn value_column(&mut self) -> super::Column<'_> {
+                sealed::InOut::column(self)
+            }
+        }
+    };
+}
+use in_place;
+
+impl<T, R, I: Input<T>, O: Output<R>> InOut<T, R> for (I, O) {}
+impl<T, R, I: Input<T>, O: Output<R>> sealed::InOut<T, R> for (I, O) {
+    fn column(&mut self) -> Column<'_> {
+        Column::apart(self.0.source(), self.1.target())
+    }
+}
+
+impl<V, I: Input<V>, O: Output<V>> Values<V> for (I, O) {}
+impl<V, I: Input<V>, O: Output<V>> sealed::Values<V> for (I, O) {
+    fn value_column(&mut self) -> Column<'_> {
+        sealed::InOut::<V, V>::column(self)
+    }
+}
+
+impl<I: Index, O: Output<I>> Values<I> for Positions<O> {}
+impl<I: Index, O: Output<I>> sealed::Values<I> for Positions<O> {
+    fn value_column(&mut self) -> Column<'_> {
+        Column { limit: Some(I::limit()), ..Column::apart(Items::default(), self.0.target()) }
+    }
+}

@@ -1,0 +1,160 @@
+//! A call's inputs and outputs with their types erased: buffers, and the lazy views over them.
+//!
+//! A GPU gets each as a C++ type from hip/lazy.hpp. The CPU walks the tree a chunk at a time.
+
+mod functor;
+
+use std::alloc::Layout;
+
+use crate::error::{Result, refuse};
+use crate::function::erased::{Function, Relation, Unary};
+use crate::memory::region::Region;
+
+/// While a job runs, every pointer in it is valid on the job's device for `len` items.
+#[derive(Clone)]
+pub struct Items<'a> {
+    pub(crate) len: usize,
+    pub(crate) item: Layout,
+    pub(crate) kind: Kind<'a>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind<'a> {
+    /// An argument that was left out.
+    Nothing,
+    /// The region is the user's, unless this is scratch. Staging may move the pointer away from it.
+    Buffer(*mut u8, Option<Region<'a>>),
+    /// One item in host memory, again and again.
+    Constant(*const u8),
+    /// The first item of the inner ones, again and again.
+    Repeated(Box<Items<'a>>),
+    /// Integers, from these bits upward.
+    Counting(u128),
+    Mapped(Box<Items<'a>>, &'a dyn Unary),
+    /// A `bool` for whether each item is related to the one before it. The first counts as related.
+    Neighbours(Box<Items<'a>>, &'a dyn Relation),
+    /// Integers, signed or not, as 64 bits. A negative one is past any length.
+    Widened(Box<Items<'a>>, bool),
+    /// An output of counts, which come as `u64` or narrower. One over `largest` is refused, and sets `failed` unless null.
+    Counts {
+        inner: Box<Items<'a>>,
+        largest: u64,
+        failed: *mut u32,
+    },
+    /// Each part with its offset in an item.
+    Zip(Vec<(usize, Items<'a>)>),
+}
+
+// SAFETY: items are `Send + Sync`, functions are `Sync`, and each access through a pointer is
+// `unsafe` on its own.
+unsafe impl Sync for Items<'_> {}
+
+impl Default for Items<'_> {
+    fn default() -> Self {
+        Self { len: 0, item: Layout::new::<()>(), kind: Kind::Nothing }
+    }
+}
+
+impl<'a> Items<'a> {
+    pub(crate) fn new<T>(len: usize, kind: Kind<'a>) -> Self {
+        Self { len, item: Layout::new::<T>(), kind }
+    }
+
+    pub(crate) fn of<T>(region: Region<'a>) -> Self {
+        Self::new::<T>(region.len, Kind::Buffer(region.ptr, Some(region)))
+    }
+
+    pub(crate) fn constant<T: Copy>(value: &'a T, len: usize) -> Self {
+        Self::new::<T>(len, Kind::Constant(std::ptr::from_ref(value).cast()))
+    }
+
+    pub(crate) fn mapped<T>(self, function: &'a dyn Unary) -> Self {
+        Self::new::<T>(self.len, Kind::Mapped(Box::new(self), function))
+    }
+
+    pub(crate) fn neighbours(self, relation: &'a dyn Relation) -> Self {
+        Self::new::<bool>(self.len, Kind::Neighbours(Box::new(self), relation))
+    }
+
+    pub(crate) fn widened(self, signed: bool) -> Self {
+        Self::new::<u64>(self.len, Kind::Widened(Box::new(self), signed))
+    }
+
+    pub(crate) fn counts(self, largest: u128, failed: *mut u32) -> Self {
+        let (len, largest) = (self.len, largest.try_into().unwrap_or(u64::MAX));
+        Self::new::<u64>(len, Kind::Counts { inner: Box::new(self), largest, failed })
+    }
+
+    /// Pairs of these items and the others, as long as the shorter.
+    pub(crate) fn beside(self, other: Self) -> Self {
+        let (item, offset) = self.item.extend(other.item).expect("both items are in memory");
+        let len: usize = self.len.min(other.len);
+        Self { len, item: item.pad_to_align(), kind: Kind::Zip(vec![(0, self), (offset, other)]) }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.item.size()
+    }
+
+    /// The bytes of the biggest item on the way to these, which decides how many a thread can hold.
+    pub(crate) fn widest(&self) -> usize {
+        let inside: usize = match &self.kind {
+            Kind::Mapped(inner, _) | Kind::Neighbours(inner, _) | Kind::Widened(inner, _) => {
+                inner.widest()
+            }
+            Kind::Zip(parts) => parts.iter().map(|(_, part)| part.widest()).max().unwrap_or(0),
+            _ => 0,
+        };
+        self.bytes().max(inside)
+    }
+
+    pub(crate) fn is_given(&self) -> bool {
+        !matches!(self.kind, Kind::Nothing)
+    }
+
+    pub(crate) fn is_signed(&self) -> bool {
+        matches!(self.kind, Kind::Widened(_, true))
+    }
+
+    /// The address of the first item, if they lie end to end in memory.
+    pub(crate) fn as_plain(&self) -> Option<*mut u8> {
+        if let Kind::Buffer(ptr, _) = self.kind { Some(ptr) } else { None }
+    }
+
+    /// Calls `visit` with these items and all that they are made from.
+    pub(crate) fn walk(&mut self, visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        visit(self)?;
+        match &mut self.kind {
+            Kind::Repeated(inner)
+            | Kind::Mapped(inner, _)
+            | Kind::Neighbours(inner, _)
+            | Kind::Widened(inner, _)
+            | Kind::Counts { inner, .. } => inner.walk(visit),
+            Kind::Zip(parts) => parts.iter_mut().try_for_each(|(_, part)| part.walk(visit)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The function that these items themselves apply, if any.
+    pub(crate) fn function(&self) -> Option<&'a dyn Function> {
+        match self.kind {
+            Kind::Mapped(_, function) => Some(function),
+            Kind::Neighbours(_, relation) => Some(relation),
+            _ => None,
+        }
+    }
+
+    /// Refuses a view that the user could write down, but that has no length.
+    pub(crate) fn check_shape(&self, role: &str) -> Result<()> {
+        match &self.kind {
+            Kind::Zip(parts) if parts.iter().any(|(_, part)| part.len != self.len) => {
+                let lens: Vec<usize> = parts.iter().map(|(_, part)| part.len).collect();
+                refuse!(LengthMismatch, "lengths differ: the {role} are a `Zip` of {lens:?} items")
+            }
+            Kind::Counting(_) if self.len > isize::MAX as usize => {
+                refuse!(InvalidArgument, "too many items: the {role} count past 2^63")
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The sorts, in two calls.
+
+use crate::args::{Column, InOut, Values};
+use crate::items::Items;
+use crate::order::{Order, RadixOrder};
+use crate::prim::{job::Job, sort::sort};
+use crate::types::ranking::{Merge, Radix};
+use crate::{DeviceSliceMut, DeviceType, Policy, Result};
+
+/// Radix sort of keys. An order that needs comparisons does not compile. Returns the bytes of
+/// temporary storage needed.
+///
+/// ```
+/// use hipthrust::{DeviceVec, order::Less, prim};
+///
+/// let p = hipthrust::Policy::auto()?;
+/// let mut keys = DeviceVec::from_slice(&p, &[3, 1, 2])?;
+/// let size = prim::radix_sort_keys(&p, None, &mut keys, Less)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// prim::radix_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less)?;
+/// assert_eq!(keys.to_vec()?, [1, 2, 3]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn radix_sort_keys<T: DeviceType, O: RadixOrder<T>>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    mut keys: impl InOut<T>,
+    order: O,
+) -> Result<usize> {
+    sort::<Radix, T, (), O>(
+        Job::two_call(policy, temp),
+        keys.column(),
+        Column::default(),
+        Items::default(),
+        &order,
+    )
+}
+
+/// Radix sort of keys with values. An order that needs comparisons does not compile. Returns the bytes of
+/// temporary storage needed.
+///
+/// ```
+/// use hipthrust::{DeviceVec, order::Less, prim};
+///
+/// let p = hipthrust::Policy::auto()?;
+/// let mut keys = DeviceVec::from_slice(&p, &[3, 1, 2])?;
+/// let mut values = DeviceVec::from_slice(&p, &['c', 'a', 'b'])?;
+/// let size = prim::radix_sort_pairs(&p, None, &mut keys, &mut values, Less)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// prim::radix_sort_pairs(&p, Some(temp.slice_mut(..)), &mut keys, &mut values, Less)?;
+/// assert_eq!(values.to_vec()?, ['a', 'b', 'c']);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn radix_sort_pairs<T: DeviceType, V: Copy + Send + Sync + 'static, O: RadixOrder<T>>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    mut keys: impl InOut<T>,
+    mut values: impl Values<V>,
+    order: O,
+) -> Result<usize> {
+    sort::<Radix, T, V, O>(
+        Job::two_call(policy, temp),
+        keys.column(),
+        values.value_column(),
+        Items::default(),
+        &order,
+    )
+}
+
+/// Merge sort of keys, by any order. Returns the bytes of
+/// temporary storage needed.
+///
+/// ```
+/// use hipthrust::{DeviceVec, order::Less, prim};
+///
+/// let p = hipthrust::Policy::auto()?;
+/// let mut keys = DeviceVec::from_slice(&p, &[3, 1, 2])?;
+/// let size = prim::merge_sort_keys(&p, None, &mut keys, Less)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// prim::merge_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less)?;
+/// assert_eq!(keys.to_vec()?, [1, 2, 3]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn merge_sort_keys<T: DeviceType, O: Order<T>>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    mut keys: impl InOut<T>,
+    order: O,
+) -> Result<usize> {
+    sort::<Merge, T, (), O>(
+        Job::two_call(policy, temp),
+        keys.column(),
+        Column::default(),
+        Items::default(),
+        &order,
+    )
+}
+
+/// Merge sort of keys with values, by any order. Returns the bytes of
+/// temporary storage needed.
+///
+/// ```
+/// use hipthrust::{DeviceVec, order::Less, prim};
+///
+/// let p = hipthrust::Policy::auto()?;
+/// let mut keys = DeviceVec::from_slice(&p, &[3, 1, 2])?;
+/// let mut values = DeviceVec::from_slice(&p, &['c', 'a', 'b'])?;
+/// let size = prim::merge_sort_pairs(&p, None, &mut keys, &mut values, Less)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// prim::merge_sort_pairs(&p, Some(temp.slice_mut(..)), &mut keys, &mut values, Less)?;
+/// assert_eq!(values.to_vec()?, ['a', 'b', 'c']);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn merge_sort_pairs<T: DeviceType, V: Copy + Send + Sync + 'static, O: Order<T>>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    mut keys: impl InOut<T>,
+    mut values: impl Values<V>,
+    order: O,
+) -> Result<usize> {
+    sort::<Merge, T, V, O>(
+        Job::two_call(policy, temp),
+        keys.column(),
+        values.value_column(),
+        Items::default(),
+        &order,
+    )
+}

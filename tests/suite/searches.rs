@@ -1,0 +1,86 @@
+//! Searching, merging and histograms.
+
+use hipthrust::order::Greater;
+use hipthrust::{DeviceType, ErrorKind, Order, device_fn};
+
+use crate::support::{Pattern::*, *};
+
+#[test]
+fn bounds() {
+    let (p, mut rng) = (policy(), rng());
+    for len in [0, 1, 2, 300, MANY] {
+        let mut sorted = generate::<f32>(Edges, len, &mut rng);
+        let needles =
+            [generate::<f32>(Edges, 700, &mut rng), generate(Random, 77, &mut rng)].concat();
+        sorted.sort_by(nans_last);
+        let mut found = vec![0i16; needles.len()];
+        hipthrust::lower_bound(&p, &sorted, &needles, &mut found).unwrap();
+        let point = |n, before: fn(std::cmp::Ordering) -> bool| {
+            sorted.partition_point(|x| before(nans_last(x, n))) as i16
+        };
+        assert!(found.iter().copied().eq(needles.iter().map(|n| point(n, |order| order.is_lt()))));
+        hipthrust::upper_bound(&p, &sorted, &needles, &mut found).unwrap();
+        assert!(found.iter().copied().eq(needles.iter().map(|n| point(n, |order| order.is_le()))));
+    }
+    refused(
+        hipthrust::lower_bound_with(&p, &[0; 256], &[0], &mut [0u8], Greater),
+        ErrorKind::PositionsTooNarrow,
+        "positions too narrow: 256 items need 256, but u8 holds at most 255",
+    );
+}
+
+fn merges<T: Sample + DeviceType + Ord>(order: impl Order<T>, key: fn(&T) -> u32) {
+    let (p, mut rng) = (policy(), rng());
+    for (len, share) in lens::<T>().into_iter().zip([4, 0, 8, 1].into_iter().cycle()) {
+        let mut items = generate::<T>(Random, len, &mut rng);
+        let (split, mut merged) = (len * share / 8, items.clone());
+        // Inputs that are not sorted still lose nothing.
+        hipthrust::merge_with(&p, &items[..split], &items[split..], &mut merged, &order).unwrap();
+        let mut all = items.clone();
+        all.sort();
+        merged.sort();
+        assert_same(&merged, &all);
+
+        items[..split].sort_by_key(key);
+        items[split..].sort_by_key(key);
+        hipthrust::merge_with(&p, &items[..split], &items[split..], &mut merged, &order).unwrap();
+        items.sort_by_key(key);
+        assert_same(&merged, &items);
+    }
+}
+
+#[test]
+fn merges_are_stable() {
+    merges(device_fn!(|a: &u32, b: &u32| a >> 24 < b >> 24), |x| x >> 24);
+    merges(device_fn!(|a: &[u32; 70], b: &[u32; 70]| a[0] >> 27 < b[0] >> 27), |x| x[0] >> 27);
+    refused(
+        hipthrust::merge(&policy(), &[1], &[2, 3], &mut [0; 2]),
+        ErrorKind::LengthMismatch,
+        "lengths differ: the inputs have 1 and 2 items, the outputs have 2",
+    );
+}
+
+#[test]
+fn histograms() {
+    let (p, mut rng) = (policy(), rng());
+    for (len, bins) in
+        lens::<i16>().into_iter().zip([0, 1, 256, 8192, 8193, 30_000].into_iter().cycle())
+    {
+        let items: Vec<i16> = (0..len.min(len * bins)).map(|_| rng.usize(..bins) as i16).collect();
+        let (mut counts, mut expected) = (on(&p, &vec![9u32; bins]), vec![0; bins]);
+        items.iter().for_each(|&bin| expected[bin as usize] += 1);
+        hipthrust::histogram(&p, &items, &mut counts).unwrap();
+        assert_same(&counts.to_vec().unwrap(), &expected);
+    }
+    let mut counts = [9u8; 2];
+    for bin in [2, -1i16] {
+        let message = format!("bin out of range: a bin number is {bin}, but there are 2 bins");
+        refused(hipthrust::histogram(&p, &[0, bin], &mut counts), ErrorKind::OutOfRange, &message);
+    }
+    refused(
+        hipthrust::histogram(&p, &[1i16; 256], &mut counts),
+        ErrorKind::CountTooLarge,
+        "count too large: 256 does not fit the type of the counts, which holds at most 255",
+    );
+    assert_eq!(counts, [9; 2]);
+}
