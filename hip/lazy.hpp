@@ -18,10 +18,13 @@ template <u32 BYTES, u32 ALIGN> struct Plain {
     void* items;
 
     HT_FN Item load(u64 i) const {
-        return BYTES > 0 ? Column<BYTES, ALIGN>::load(items, i) : Item{};
+        if constexpr (BYTES > 0)
+            return Column<BYTES, ALIGN>::load(items, i);
+        else
+            return {};
     }
     HT_FN void store(u64 i, const Item& item) const {
-        if (BYTES > 0) Column<BYTES, ALIGN>::store(items, i, item);
+        if constexpr (BYTES > 0) Column<BYTES, ALIGN>::store(items, i, item);
     }
 };
 
@@ -68,6 +71,20 @@ template <class Inner, class Relation> struct Neighbours {
         return i == 0 || relation(before, own);
     }
 };
+
+struct Not {
+    using Input = bool;
+    using Output = bool;
+
+    HT_FN bool operator()(bool flag) const { return !flag; }
+};
+
+// The items that some flags are computed from. Loading them this way lets the compiler share the
+// load with the flag's.
+template <class Flags> HT_FN const auto& keys_of(const Flags& flags) { return flags.inner; }
+template <class Flags> HT_FN const auto& keys_of(const Mapped<Flags, Not>& flags) {
+    return flags.inner.inner;
+}
 
 // Integers as 64 bits. A negative one keeps its sign, and so is past any length.
 template <class Inner, bool SIGNED> struct Widened {

@@ -69,13 +69,6 @@ template <class In, class Out, class Valid, class Function> struct Unary {
     }
 };
 
-struct Not {
-    using Input = bool;
-    using Output = bool;
-
-    HT_FN bool operator()(bool flag) const { return !flag; }
-};
-
 // `Test` of src/order/relation.rs, in the same order.
 enum Test : u32 { IS_LESS, IS_NOT_LESS, IS_NOT_GREATER, IS_LESS_OR_GREATER };
 

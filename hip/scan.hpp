@@ -1,7 +1,10 @@
 // Every scan, and the folds of runs. See src/prim/scan.rs.
 //
 // A run starts at the first item, and at each whose head flag is set. With `init` the scan is
-// exclusive. With `keys`, it writes only each run's first key and its total.
+// exclusive. With `keys_out`, it writes only each run's first key and its total.
+//
+// A wave loads and stores its stretch in rounds of one item a lane. In between, each lane takes a
+// row of neighbours from shared memory, so that the wave scans only one total a lane.
 #pragma once
 #include "block/chain.hpp"
 #include "lazy.hpp"
@@ -20,13 +23,20 @@ template <class Item> struct Carry<Item, Nothing> {
 
 template <class Parts, class Config> struct Scan {
     using Item = typename decltype(Parts::input)::Item;
-    static constexpr u32 ITEMS = Config::ITEMS;
+    static constexpr u32 ITEMS = Config::ITEMS, WAVES = Config::THREADS / WAVE;
     static constexpr bool KEYED = IS_GIVEN<decltype(Parts::heads)>;
     static constexpr bool EXCLUSIVE = IS_GIVEN<decltype(Parts::init)>;
-    static constexpr bool RUNS = IS_GIVEN<decltype(Parts::keys)>;
+    static constexpr bool RUNS = IS_GIVEN<decltype(Parts::keys_out)>;
     using Count = Unsigned<Config::COUNT_BYTES>;
     using Sum = Carry<Item, Choose<KEYED, Count, Nothing>>;
-    using Shared = Chain<Sum, Config>;
+    using Tiles = Chain<Sum, Config>;
+    struct Shared {
+        Tiles chain;
+        // A lane with only one item keeps it to itself.
+        Choose<(ITEMS > 1), Item, u8> items[WAVES][ITEMS * WAVE];
+        // The head flags of each wave's items, and one word to spare.
+        u32 heads[WAVES][ITEMS * WAVE / 32 + 1];
+    };
     struct Args {
         ChainArgs chain;
         Room room;
@@ -37,75 +47,119 @@ template <class Parts, class Config> struct Scan {
     // The lanes up to and including this one.
     static HT_FN LaneMask so_far(LaneMask lanes) { return lanes << (WAVE - 1 - lane_id()); }
 
+    // A run's total after one more item.
+    static HT_FN Item extend(const Parts& parts, const Item& total, const Item& item,
+                             bool is_head) {
+        if constexpr (EXCLUSIVE)
+            return parts.op(is_head ? parts.init.load(0) : total, item);
+        else
+            return is_head ? item : parts.op(total, item);
+    }
+
+    static HT_FN auto key(const Parts& parts, u64 at) {
+        if constexpr (RUNS)
+            return keys_of(parts.heads).load(at);
+        else
+            return Nothing{};
+    }
+
     template <class Join> static HT_FN void scan_tile(const Args& args, const Parts& parts,
-                                                      Shared& chain, const Join& join, u64 tile,
+                                                      Shared& shared, const Join& join, u64 tile,
                                                       u32 in_tile, u32 count) {
-        const u64 first = Shared::first_of_wave(tile) + lane_id();
-        const auto is_live = [&](u32 round) { return round * WAVE + lane_id() < count; };
-        Item items[ITEMS] = {};
+        const u32 lane = lane_id(), row = lane * ITEMS;
+        const u64 first = Tiles::first_of_wave(tile);
+        const auto is_live = [&](u32 slot) { return count == ITEMS * WAVE || slot < count; };
+        Item only{};
+        const auto item = [&](u32 slot) -> Item& {
+            if constexpr (ITEMS > 1)
+                return shared.items[wave_id()][slot];
+            else
+                return only;
+        };
+        u32* heads = shared.heads[wave_id()];
+
+        // A bigger key is loaded again if it starts a run.
+        constexpr bool HOLDS_KEYS = RUNS && sizeof(key(parts, 0)) <= 16;
+        decltype(key(parts, 0)) keys[ITEMS];
+        Item loaded[ITEMS];
         u32 head_rounds = 0;
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
-            if (!is_live(i)) continue;
-            items[i] = parts.input.load(first + i * WAVE);
-            if constexpr (KEYED) head_rounds |= u32(parts.heads.load(first + i * WAVE)) << i;
+            if (!is_live(i * WAVE + lane)) continue;
+            const u64 at = first + lane + i * WAVE;
+            loaded[i] = parts.input.load(at);
+            if constexpr (HOLDS_KEYS) keys[i] = key(parts, at);
+            if constexpr (KEYED) head_rounds |= u32(parts.heads.load(at)) << i;
         }
-        const auto is_head = [&](u32 i) { return KEYED ? head_rounds >> i & 1 : i + first == 0; };
-        const auto heads_in = [&](u32 i) { return KEYED ? ballot(is_head(i)) : LaneMask(0); };
-
-        Sum total{};
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
-            if (i * WAVE >= count) continue;
-            if constexpr (EXCLUSIVE) {
-                if (is_head(i)) items[i] = parts.op(parts.init.load(0), items[i]);
-            }
-            const LaneMask heads = heads_in(i), behind = so_far(heads);
-            const u32 reach = behind ? leading_zeros(behind) - (64 - WAVE) : lane_id();
-            items[i] = wave_scan(items[i], is_live(i) ? reach : 0, parts.op);
-            if (i > 0 && is_live(i) && !behind) items[i] = parts.op(total.value, items[i]);
-            total.value = shuffle_item(items[i], smaller(count - i * WAVE, WAVE) - 1);
-            if constexpr (KEYED) total.heads += count_ones(heads);
+            item(i * WAVE + lane) = loaded[i];
+            const LaneMask flags = KEYED ? ballot(head_rounds >> i & 1) : 0;
+            if (KEYED && lane == 0) copy_bytes(heads + i * WAVE / 32, &flags, sizeof(flags));
         }
+        head_rounds = opaque(head_rounds);
+        wave_sync();
 
-        const Sum before = chain.before_wave(args.chain, tile, in_tile, total, join);
-        if (Shared::only_totals(args.chain)) return;
-        Item last = before.value;
-        bool is_open = first >= WAVE;
-        Count runs = is_open ? before.heads : 0;
+        u32 own_heads = first + row == 0;
+        if constexpr (KEYED)
+            own_heads = (u64(heads[row / 32 + 1]) << 32 | heads[row / 32]) >> row % 32 &
+                        ((1u << ITEMS) - 1);
+        Item total{};
+        if (is_live(row)) total = own_heads & 1 ? extend(parts, total, item(row), true) : item(row);
+        HT_UNROLL
+        for (u32 i = 1; i < ITEMS; i++) {
+            if (is_live(row + i)) total = extend(parts, total, item(row + i), own_heads >> i & 1);
+        }
+        const LaneMask behind = KEYED ? so_far(ballot(own_heads != 0)) : 0;
+        const u32 reach = behind ? leading_zeros(behind) - (64 - WAVE) : lane;
+        total = wave_scan(total, is_live(row) ? reach : 0, parts.op);
+        const u32 last_lane = (count - 1) / ITEMS % WAVE;
+        Sum sum{shuffle_item(total, last_lane)};
+        if constexpr (KEYED) sum.heads = wave_fold(count_ones(own_heads), WAVE, Add{});
+
+        const Sum before = shared.chain.before_wave(args.chain, tile, in_tile, sum, join);
+        if (Tiles::only_totals(args.chain)) return;
+        total = shuffle_item(total, lane - 1);
+        if (lane == 0)
+            total = before.value;
+        else if (first > 0 && LaneMask(behind << 1) == 0 && is_live(row))
+            total = parts.op(before.value, total);
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
-            if (i * WAVE >= count) continue;
-            const u64 at = first + i * WAVE;
-            const LaneMask heads = heads_in(i), behind = so_far(heads);
-            if (is_open && is_live(i) && !behind) items[i] = parts.op(before.value, items[i]);
-            is_open &= !heads;
-            Item previous = last;
-            if constexpr (EXCLUSIVE || RUNS) {
-                // The first lane's turn round the wave brings it what it needs in the next round.
-                last = shuffle_item(items[i], lane_id() - 1);
-                if (lane_id() > 0) previous = last;
-            }
+            if (!is_live(row + i)) continue;
+            const bool is_head = own_heads >> i & 1;
+            Item result = total;
+            total = extend(parts, total, item(row + i), is_head);
+            if constexpr (EXCLUSIVE) result = is_head ? parts.init.load(0) : result;
+            item(row + i) = EXCLUSIVE || RUNS ? result : total;
+        }
+        wave_sync();
+
+        // Where a run starts, the total of the one before it is at hand.
+        Count runs = first > 0 ? before.heads : 0;
+        const Count room = Count(args.room.len);
+        HT_UNROLL
+        for (u32 i = 0; i < ITEMS; i++) {
+            const u64 at = first + lane + i * WAVE;
             if constexpr (RUNS) {
-                const Count run = runs + count_ones(behind) - 1;
-                runs += count_ones(heads);
-                if (is_head(i) && run < args.room.len) {
-                    parts.keys_out.store(run, parts.keys.load(at));
-                    if (run > 0) parts.output.store(run - 1, previous);
-                }
-                if (at + 1 == args.chain.len && run < args.room.len) {
-                    parts.output.store(run, items[i]);
-                    *args.room.count = u64(run) + 1;
-                }
-            } else if constexpr (EXCLUSIVE) {
-                if (is_live(i)) parts.output.store(at, is_head(i) ? parts.init.load(0) : previous);
-            } else {
-                if (is_live(i)) parts.output.store(at, items[i]);
+                const bool is_head = head_rounds >> i & 1;
+                const LaneMask flags = ballot(is_head);
+                const Count run = runs + count_below(flags);
+                runs += count_ones(flags);
+                if (!is_head || run >= room) continue;
+                parts.keys_out.store(run, HOLDS_KEYS ? keys[i] : key(parts, at));
+                if (at > 0) parts.output.store(Count(run - 1), item(i * WAVE + lane));
+            } else if (is_live(i * WAVE + lane)) {
+                parts.output.store(at, item(i * WAVE + lane));
             }
+        }
+        if (RUNS && count > 0 && first + count == args.chain.len && lane == last_lane) {
+            if (runs <= room) parts.output.store(runs - 1, total);
+            *args.room.count = runs;
         }
     }
 
-    static HT_FN void run(Args args, const Parts& parts, Shared& chain) {
+    static HT_FN void run(Args args, const Parts& parts, Shared& shared) {
         if (RUNS && args.room.is_too_short(parts.sink)) return;
         if (args.stop) args.chain.len = *args.stop;
         if (args.stop && args.chain.len == 0) return;
@@ -114,8 +168,8 @@ template <class Parts, class Config> struct Scan {
             if constexpr (KEYED) sum.heads = a.heads + b.heads;
             return sum;
         };
-        chain.with_tile(args.chain, join, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
-            scan_tile(args, parts, chain, join, tile, in_tile, count);
+        shared.chain.with_tile(args.chain, join, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
+            scan_tile(args, parts, shared, join, tile, in_tile, count);
         });
     }
 };

@@ -1,8 +1,8 @@
 // Gives each wave the fold of all the items before its own, under any associative operation.
 //
 // A wave holds one stretch of a tile, and takes it in rounds of one item a lane. There is no
-// identity, and the operation never sees a slot past the end. Tiles are always folded one by one
-// from the left, so float sums come out the same however the blocks are scheduled.
+// identity, and the operation never sees a slot past the end. Tiles are always bracketed the same
+// way, so float sums come out the same however the blocks are scheduled.
 #pragma once
 #include "block/scan.hpp"
 
@@ -13,14 +13,15 @@ enum ChainPass : u64 { TILE_TOTALS, JOIN_TOTALS, FROM_TOTALS };
 
 struct ChainArgs {
     u64 len;
-    // An entry for each tile. For look-back, it and the ticket start as zeros.
+    // An entry for each tile. For look-back, one for each group follows, and all start as zeros.
     void* table;
     u32* ticket;
     u64 pass;
 };
 
-// A tile's entry for look-back. Each word has half a word of the value, and the state. So a reader
-// that finds one state in all of them has the whole value, and relaxed atomics are enough.
+// A tile's or a group's entry for look-back. Each word has half a word of the value, and the state.
+// So a reader that finds one state in all of them has the whole value, and relaxed atomics are
+// enough.
 template <class T> struct Published {
     static constexpr u32 WORDS = (sizeof(T) + 3) / 4;
     enum State : u32 { NOT_YET, OWN, WHOLE };
@@ -101,13 +102,7 @@ template <class T, class Config> struct Chain {
     template <class Op>
     static HT_FN T before_tile(const ChainArgs& args, u64 tile, const T& total, const Op& op) {
         if constexpr (Config::LOOK_BACK) {
-            using Entry = Published<T>;
-            Entry* table = static_cast<Entry*>(args.table);
-            if (lane_id() == 0) table[tile].store(tile > 0 ? Entry::OWN : Entry::WHOLE, total);
-            if (tile == 0) return total;
-            const T before = look_back(table, tile, op);
-            if (lane_id() == 0) table[tile].store(Entry::WHOLE, op(before, total));
-            return before;
+            return look_back(static_cast<Published<T>*>(args.table), u32(tile), total, op);
         } else {
             T* table = static_cast<T*>(args.table);
             if (only_totals(args) && lane_id() == 0) table[tile] = total;
@@ -115,29 +110,66 @@ template <class T, class Config> struct Chain {
         }
     }
 
-    // Decoupled look-back (Merrill and Garland, 2016). It goes back a wave's width at a time to a
-    // tile that knows its whole prefix, and then forward again.
-    template <class Op> static HT_FN T look_back(const Published<T>* table, u64 tile,
-                                                 const Op& op) {
-        T sum{};
-        bool has_sum = false;
-        for (i64 end = tile; end <= i64(tile); end += has_sum ? i64(WAVE) : -i64(WAVE)) {
-            const Published<T>& entry = table[larger<i64>(end - WAVE + lane_id(), 0)];
-            T value;
-            u32 state = entry.load(value);
+    // One lane's view of an entry, if it has one.
+    struct Watch {
+        const Published<T>* entry;
+        T value;
+        u32 state = Published<T>::OWN;
+
+        HT_FN void look() {
+            if (entry) state = entry->load(value);
+        }
+
+        HT_FN void wait() {
             while (ballot(state == Published<T>::NOT_YET)) {
                 pause();
-                state = entry.load(value);
+                if (state == Published<T>::NOT_YET) look();
             }
-            u32 lane = 0;
-            if (const LaneMask whole = ballot(state == Published<T>::WHOLE)) {
-                lane = 64 - leading_zeros(whole);
-                sum = shuffle_item(value, lane - 1);
+        }
+    };
+
+    // Decoupled look-back (Merrill and Garland, 2016), on groups of a wave's width of tiles. A tile
+    // scans those before it in its group, and the last one speaks for the group.
+    template <class Op>
+    static HT_FN T look_back(Published<T>* tiles, u32 tile, const T& total, const Op& op) {
+        using Entry = Published<T>;
+        Entry* groups = tiles + block_count();
+        const u32 group = tile / WAVE, place = tile % WAVE, lane = lane_id();
+        const bool speaks = place == WAVE - 1 && lane == place;
+        if (lane == 0) tiles[tile].store(Entry::OWN, total);
+        const auto window = [&](i32 end) {
+            return end + i32(lane) >= i32(WAVE) ? groups + (end + lane - WAVE) : nullptr;
+        };
+        Watch near{lane < place ? tiles + (tile - place + lane) : nullptr, total},
+            far{window(group), total};
+        near.look();
+        far.look();
+        near.wait();
+        const T so_far = wave_scan(near.value, lane <= place ? lane : 0, op);
+        if (speaks) groups[group].store(group > 0 ? Entry::OWN : Entry::WHOLE, so_far);
+        const T in_group = shuffle_item(so_far, place - 1);
+        if (group == 0) return in_group;
+
+        // Back to a group that knows its whole prefix, and then forward one by one.
+        T sum{};
+        bool has_sum = false;
+        for (i32 end = group;;) {
+            far.wait();
+            u32 next = 0;
+            if (const LaneMask whole = ballot(far.state == Entry::WHOLE)) {
+                next = 64 - leading_zeros(whole);
+                sum = shuffle_item(far.value, next - 1);
                 has_sum = true;
             }
-            for (; has_sum && lane < WAVE; lane++) sum = op(sum, shuffle_item(value, lane));
+            HT_NO_UNROLL
+            for (; has_sum && next < WAVE; next++) sum = op(sum, shuffle_item(far.value, next));
+            end += has_sum ? i32(WAVE) : -i32(WAVE);
+            if (end > i32(group)) break;
+            far = {window(end), total};
+            far.look();
         }
-        return sum;
+        if (speaks) groups[group].store(Entry::WHOLE, op(sum, so_far));
+        return place > 0 ? op(sum, in_group) : sum;
     }
 
     // One wave turns the tiles' totals into their prefixes.

@@ -117,8 +117,7 @@ impl Functor for Not {
         id.push(Token::of::<Self>());
     }
 
-    fn declare(&self, source: &mut Source) -> String {
-        source.include("op.hpp");
+    fn declare(&self, _: &mut Source) -> String {
         "Not".into()
     }
 

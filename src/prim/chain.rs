@@ -52,10 +52,12 @@ impl Chained<'_> {
             ("PARTITION", self.partition.into()),
         ];
         let launch = Launch { header, name, threads: tile.threads, config: &config, parts };
-        // SAFETY: the table has an entry for each tile, and the caller vouches for the rest.
+        // SAFETY: the table has an entry for each tile and each group, and the caller vouches for the rest.
         unsafe {
             if looks_back {
-                let ticket: *mut u8 = machine.zeroed(256 + tiles * total_bytes.div_ceil(4) * 8)?;
+                let entries: usize = tiles + tiles.div_ceil(32);
+                let ticket: *mut u8 =
+                    machine.zeroed(256 + entries * total_bytes.div_ceil(4) * 8)?;
                 let args = Args { len, table: ticket.wrapping_add(256), ticket, pass: 0, rest };
                 return launch.on(call, tiles, &args);
             }

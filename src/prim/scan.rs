@@ -15,7 +15,8 @@ use crate::function::erased::Fold;
 use crate::items::Items;
 use crate::kernel::Functor;
 
-/// The parts of `Scan` in hip/scan.hpp. `heads`, `init` and the keys may be left out.
+/// The parts of `Scan` in hip/scan.hpp. `heads`, `init` and the keys may be left out. If the keys are
+/// given, the heads are computed from them.
 #[derive(Clone, Copy)]
 pub(crate) struct Scan<'a> {
     pub heads: &'a Items<'a>,
@@ -61,7 +62,7 @@ impl Machine<'_> {
         #[repr(C)]
         struct Rest(Room, *const u8);
 
-        let Scan { heads, input, init, op, output, keys, keys_out } = scan;
+        let Scan { heads, input, init, op, output, keys_out, .. } = scan;
         // SAFETY: the caller vouches for the items.
         let call = self.gpu_or(|faults| unsafe { cpu::fold::scan(scan, room, faults) });
         let Some(call) = call.filter(|_| input.len > 0) else { return Ok(()) };
@@ -76,14 +77,13 @@ impl Machine<'_> {
             false => item,
         };
         let table = if heads.is_given() { tuning::keyed_scan } else { tuning::scan };
-        let tile = self.tile(call, table, input.widest().max(heads.widest()).max(keys.widest()));
-        let parts: [(&str, &dyn Functor); 7] = [
+        let tile = self.tile(call, table, input.widest().max(heads.widest()));
+        let parts: [(&str, &dyn Functor); 6] = [
             ("heads", heads),
             ("input", input),
             ("init", init),
             ("op", op),
             ("output", output),
-            ("keys", keys),
             ("keys_out", keys_out),
         ];
         let kernel = Chained {

@@ -132,13 +132,14 @@ pub(crate) fn select<'a>(
                 let pairs: Items<'_> = keys.clone().beside(values.clone());
                 machine.select(
                     flags,
+                    keys,
                     &pairs,
                     &keys_to.clone().beside(values_to.clone()),
                     room,
                     false,
                 )
             }
-            _ => machine.select(flags, keys, &keys_to, room, is_partition),
+            _ => machine.select(flags, keys, values, &keys_to, room, is_partition),
         }?;
         let extent =
             Extent { len: room.len, count: if is_partition { null() } else { room.count }, failed };
@@ -168,14 +169,17 @@ pub(crate) fn run_lengths<'a>(
 }
 
 impl Machine<'_> {
+    /// Moves the pairs if they are given, and otherwise the keys that the flags are computed from.
     unsafe fn select(
         &self,
         flags: &Items<'_>,
-        input: &Items<'_>,
+        keys: &Items<'_>,
+        pairs: &Items<'_>,
         output: &Items<'_>,
         room: Room,
         partition: bool,
     ) -> Result<()> {
+        let input: &Items<'_> = if pairs.is_given() { pairs } else { keys };
         // SAFETY: the caller vouches for the items.
         unsafe {
             let on_cpu =
@@ -183,7 +187,7 @@ impl Machine<'_> {
             let Some(call) = self.gpu_or(on_cpu) else { return Ok(()) };
             let tile = self.tile(call, tuning::select, input.widest().max(flags.widest()));
             let parts: [(&str, &dyn Functor); 3] =
-                [("flags", flags), ("input", input), ("output", output)];
+                [("flags", flags), ("input", pairs), ("output", output)];
             let total_bytes: usize = self.count_bytes(input.len);
             Chained {
                 header: "select.hpp",

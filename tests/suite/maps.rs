@@ -41,6 +41,7 @@ fn small_items_are_moved() {
     moves::<u32>();
     moves::<[u8; 3]>();
     moves::<()>();
+    moves::<[u128; 0]>();
 }
 
 #[test]

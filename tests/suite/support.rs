@@ -233,10 +233,10 @@ pub fn refused<T>(result: hipthrust::Result<T>, kind: hipthrust::ErrorKind, mess
     );
 }
 
-/// Lengths around a wave and the tiles that are not a sort's, up to more tiles than a wave looks back.
+/// Lengths around a wave and the tiles that are not a sort's, up to more than one group of them.
 pub fn lens<T>() -> Vec<usize> {
     match (is_emulated(), size_of::<T>()) {
-        (true, ..=64) => vec![0, 1, 2, 33, 65, 2048, 2049, 70_001],
+        (true, ..=64) => vec![0, 1, 2, 33, 65, 1792, 2049, 125_001],
         (true, _) => vec![0, 1, 65, 700],
         (false, ..=64) if !is_gpu(&policy()) => vec![0, 1, 2, 33, 8191, 8192, 8193, 70_001],
         (false, ..=64) => vec![0, 1, 2, 33, 65, 2048, 8191, 16_384, 16_385, 70_001, 1_500_001],
