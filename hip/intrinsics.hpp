@@ -170,6 +170,17 @@ HT_FN void host_store(u64* word, u64 value) {
 
 #endif
 
+// A hint that these bytes will be read soon. One thread gives it for a whole block.
+HT_FN void prefetch(const void* first, u64 bytes) {
+#if defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 900
+    const u64 begin = (u64(first) + 15) & ~u64(15), end = (u64(first) + bytes) & ~u64(15);
+    if (begin < end)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                     :
+                     : "l"(begin), "r"(u32(end - begin)));
+#endif
+}
+
 HT_FN u64 shuffle(u64 value, u32 lane) {
     const u32 low = shuffle(u32(value), lane);
     return u64(shuffle(u32(value >> 32), lane)) << 32 | low;

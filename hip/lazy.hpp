@@ -121,6 +121,18 @@ template <class Inner> struct Counts {
     }
 };
 
+// A hint that `count` items from `first` will be loaded soon.
+template <class Part> HT_FN void expect(const Part&, u64, u64) {}
+template <u32 BYTES, u32 ALIGN> HT_FN void expect(const Plain<BYTES, ALIGN>& part, u64 first,
+                                                  u64 count) {
+    prefetch((const u8*)part.items + first * BYTES, count * BYTES);
+}
+template <template <class, class> class View, class Inner, class Function>
+HT_FN auto expect(const View<Inner, Function>& view, u64 first, u64 count)
+    -> decltype(void(view.inner)) {
+    expect(view.inner, first, count);
+}
+
 // The outputs of an algorithm that writes fewer items than it reads.
 struct Room {
     u64 len;

@@ -50,4 +50,11 @@ template <class Order> struct Mirrored {
     HT_FN auto word(const Item& item, u32 part) const { return ~order.word(item, part); }
 };
 
+// Whether items that tie have the same bits, so that no one can tell if they change places.
+template <class Order> constexpr bool TIES_ARE_ALIKE = false;
+template <class T, u32 WIDTH> constexpr bool TIES_ARE_ALIKE<Less<T, WIDTH>> =
+    IS_SCALAR<T> && !IS_FLOAT<T>;
+template <class T> constexpr bool TIES_ARE_ALIKE<TotalOrder<T>> = true;
+template <class Order> constexpr bool TIES_ARE_ALIKE<Mirrored<Order>> = TIES_ARE_ALIKE<Order>;
+
 } // namespace ht

@@ -30,10 +30,22 @@ template <class Parts, class Config> struct Scan {
     using Count = Unsigned<Config::COUNT_BYTES>;
     using Sum = Carry<Item, Choose<KEYED, Count, Nothing>>;
     using Tiles = Chain<Sum, Config>;
+    // A lane with only one item keeps it to itself, since it may be big.
+    static constexpr bool STAGES = ITEMS > 1;
+
+    static HT_FN auto key(const Parts& parts, u64 at) {
+        if constexpr (RUNS)
+            return keys_of(parts.heads).load(at);
+        else
+            return Nothing{};
+    }
+    using Key = decltype(key(*(const Parts*)nullptr, 0));
+
     struct Shared {
         Tiles chain;
-        // A lane with only one item keeps it to itself.
-        Choose<(ITEMS > 1), Item, u8> items[WAVES][ITEMS * WAVE];
+        Choose<STAGES, Item, u8> items[WAVES][ITEMS * WAVE];
+        // The first key of each run that starts in a wave.
+        Choose<STAGES, Key, u8> keys[WAVES][RUNS ? ITEMS * WAVE : 1];
         // The head flags of each wave's items, and one word to spare.
         u32 heads[WAVES][ITEMS * WAVE / 32 + 1];
     };
@@ -56,13 +68,6 @@ template <class Parts, class Config> struct Scan {
             return is_head ? item : parts.op(total, item);
     }
 
-    static HT_FN auto key(const Parts& parts, u64 at) {
-        if constexpr (RUNS)
-            return keys_of(parts.heads).load(at);
-        else
-            return Nothing{};
-    }
-
     template <class Join> static HT_FN void scan_tile(const Args& args, const Parts& parts,
                                                       Shared& shared, const Join& join, u64 tile,
                                                       u32 in_tile, u32 count) {
@@ -71,33 +76,38 @@ template <class Parts, class Config> struct Scan {
         const auto is_live = [&](u32 slot) { return count == ITEMS * WAVE || slot < count; };
         Item only{};
         const auto item = [&](u32 slot) -> Item& {
-            if constexpr (ITEMS > 1)
+            if constexpr (STAGES)
                 return shared.items[wave_id()][slot];
             else
                 return only;
         };
         u32* heads = shared.heads[wave_id()];
 
-        // A bigger key is loaded again if it starts a run.
-        constexpr bool HOLDS_KEYS = RUNS && sizeof(key(parts, 0)) <= 16;
-        decltype(key(parts, 0)) keys[ITEMS];
-        Item loaded[ITEMS];
-        u32 head_rounds = 0;
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
-            if (!is_live(i * WAVE + lane)) continue;
-            const u64 at = first + lane + i * WAVE;
-            loaded[i] = parts.input.load(at);
-            if constexpr (HOLDS_KEYS) keys[i] = key(parts, at);
-            if constexpr (KEYED) head_rounds |= u32(parts.heads.load(at)) << i;
+            if (is_live(i * WAVE + lane))
+                item(i * WAVE + lane) = parts.input.load(first + lane + i * WAVE);
         }
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) {
-            item(i * WAVE + lane) = loaded[i];
-            const LaneMask flags = KEYED ? ballot(head_rounds >> i & 1) : 0;
-            if (KEYED && lane == 0) copy_bytes(heads + i * WAVE / 32, &flags, sizeof(flags));
+        u32 runs = 0;
+        if constexpr (KEYED) {
+            Key keys[ITEMS];
+            bool is_head[ITEMS] = {};
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) {
+                if (!is_live(i * WAVE + lane)) continue;
+                if (STAGES) keys[i] = key(parts, first + lane + i * WAVE);
+                is_head[i] = parts.heads.load(first + lane + i * WAVE);
+            }
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) {
+                const LaneMask flags = ballot(is_head[i]);
+                if (lane == 0) copy_bytes(heads + i * WAVE / 32, &flags, sizeof(flags));
+                if constexpr (RUNS && STAGES) {
+                    if (is_head[i]) shared.keys[wave_id()][runs + count_below(flags)] = keys[i];
+                }
+                runs += count_ones(flags);
+            }
         }
-        head_rounds = opaque(head_rounds);
         wave_sync();
 
         u32 own_heads = first + row == 0;
@@ -115,7 +125,7 @@ template <class Parts, class Config> struct Scan {
         total = wave_scan(total, is_live(row) ? reach : 0, parts.op);
         const u32 last_lane = (count - 1) / ITEMS % WAVE;
         Sum sum{shuffle_item(total, last_lane)};
-        if constexpr (KEYED) sum.heads = wave_fold(count_ones(own_heads), WAVE, Add{});
+        if constexpr (KEYED) sum.heads = runs;
 
         const Sum before = shared.chain.before_wave(args.chain, tile, in_tile, sum, join);
         if (Tiles::only_totals(args.chain)) return;
@@ -124,38 +134,49 @@ template <class Parts, class Config> struct Scan {
             total = before.value;
         else if (first > 0 && LaneMask(behind << 1) == 0 && is_live(row))
             total = parts.op(before.value, total);
+        // Where a run starts, the total of the one before it is at hand. Those are packed together.
+        Item own[ITEMS];
+        HT_UNROLL
+        for (u32 i = 0; i < ITEMS; i++) own[i] = item(row + i);
+        const u32 heads_here = count_ones(own_heads = opaque(own_heads));
+        u32 rank = RUNS ? wave_scan(heads_here, lane, Add{}) - heads_here : 0;
+        const u32 first_rank = rank;
+        if (RUNS) wave_sync();
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
             if (!is_live(row + i)) continue;
             const bool is_head = own_heads >> i & 1;
-            Item result = total;
-            total = extend(parts, total, item(row + i), is_head);
-            if constexpr (EXCLUSIVE) result = is_head ? parts.init.load(0) : result;
-            item(row + i) = EXCLUSIVE || RUNS ? result : total;
+            if (RUNS && is_head) item(rank++) = total;
+            if constexpr (EXCLUSIVE) item(row + i) = is_head ? parts.init.load(0) : total;
+            total = extend(parts, total, own[i], is_head);
+            if (!RUNS && !EXCLUSIVE) item(row + i) = total;
         }
         wave_sync();
 
-        // Where a run starts, the total of the one before it is at hand.
-        Count runs = first > 0 ? before.heads : 0;
-        const Count room = Count(args.room.len);
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) {
-            const u64 at = first + lane + i * WAVE;
-            if constexpr (RUNS) {
-                const bool is_head = head_rounds >> i & 1;
-                const LaneMask flags = ballot(is_head);
-                const Count run = runs + count_below(flags);
-                runs += count_ones(flags);
-                if (!is_head || run >= room) continue;
-                parts.keys_out.store(run, HOLDS_KEYS ? keys[i] : key(parts, at));
-                if (at > 0) parts.output.store(Count(run - 1), item(i * WAVE + lane));
-            } else if (is_live(i * WAVE + lane)) {
-                parts.output.store(at, item(i * WAVE + lane));
+        if constexpr (RUNS) {
+            const Count runs_before = first > 0 ? before.heads : 0, room = Count(args.room.len);
+            const auto write = [&](u32 rank, const Key& key) {
+                const Count run = runs_before + rank;
+                if (run >= room) return;
+                parts.keys_out.store(run, key);
+                if (run > 0) parts.output.store(Count(run - 1), item(rank));
+            };
+            if constexpr (STAGES) {
+                for (u32 rank = lane; rank < runs; rank += WAVE)
+                    write(rank, shared.keys[wave_id()][rank]);
+            } else if (own_heads) {
+                write(first_rank, key(parts, first + lane));
             }
-        }
-        if (RUNS && count > 0 && first + count == args.chain.len && lane == last_lane) {
-            if (runs <= room) parts.output.store(runs - 1, total);
-            *args.room.count = runs;
+            if (count > 0 && first + count == args.chain.len && lane == last_lane) {
+                if (runs_before + runs <= room) parts.output.store(runs_before + runs - 1, total);
+                *args.room.count = runs_before + runs;
+            }
+        } else {
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) {
+                if (is_live(i * WAVE + lane))
+                    parts.output.store(first + lane + i * WAVE, item(i * WAVE + lane));
+            }
         }
     }
 
@@ -168,6 +189,7 @@ template <class Parts, class Config> struct Scan {
             if constexpr (KEYED) sum.heads = a.heads + b.heads;
             return sum;
         };
+        Tiles::read_ahead(args.chain.len, parts.heads, parts.input);
         shared.chain.with_tile(args.chain, join, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
             scan_tile(args, parts, shared, join, tile, in_tile, count);
         });

@@ -62,6 +62,7 @@ template <class Parts, class Config> struct Select {
 
     static HT_FN void run(const Args& args, const Parts& parts, Shared& chain) {
         if (args.room.is_too_short(parts.sink)) return;
+        Shared::read_ahead(args.chain.len, parts.flags, parts.input);
         chain.with_tile(args.chain, Add{}, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
             select_tile(args, parts, chain, tile, in_tile, count);
         });

@@ -1,6 +1,7 @@
 // A tile of keys in shared memory, which a block sorts or merges.
 #pragma once
 #include "block/merge_path.hpp"
+#include "block/row_sort.hpp"
 #include "item.hpp"
 
 namespace ht {
@@ -20,6 +21,10 @@ struct BlockAny {
         block_sync();
         return votes > 0;
     }
+};
+
+struct InOrder {
+    HT_FN u32 operator()(u32 slot) const { return slot; }
 };
 
 // With `TRACKED`, each key has an origin: the place that it was loaded into. With `CHECKED`, the
@@ -50,15 +55,12 @@ template <class Key, class Config, bool TRACKED, bool CHECKED> struct MergeTile 
     }
 
     // `key(slot)` loads the key of a slot, and `place(slot)` says where it goes.
-    template <class Load, class Place> HT_FN void load(u32 count, Load key, Place place) {
+    template <class Load, class Place = InOrder> HT_FN void load(u32 count, Load key,
+                                                                 Place place = {}) {
         Key loaded[ITEMS];
         striped(count, [&](u32 i, u32 slot) { loaded[i] = key(slot); });
         striped(count, [&](u32 i, u32 slot) { keys[place(slot)] = loaded[i]; });
         block_sync();
-    }
-
-    template <class Load> HT_FN void load(u32 count, Load key) {
-        load(count, key, [](u32 slot) { return slot; });
     }
 
     // Puts this thread's run of the tile in place.
@@ -91,32 +93,13 @@ template <class Key, class Config, bool TRACKED, bool CHECKED> struct MergeTile 
         return fits;
     }
 
-    // Sorts this thread's run by odd-even transposition, which swaps only neighbours and so is
-    // stable. Bit `i` of `joined` says that items `i` and `i + 1` may be swapped.
+    // Sorts this thread's run. Bit `i` of `joined` says that items `i` and `i + 1` may be swapped.
     template <class Less> HT_FN void sort_own(u32 joined, const Less& less) {
-        Key own[ITEMS];
-        u32 from[ITEMS];
+        Row<Key, ITEMS> row;
         HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) from[i] = thread_id() * ITEMS + i, own[i] = keys[from[i]];
-        const auto sweep = [&](u32 parity) {
-            HT_UNROLL
-            for (u32 i = parity; i + 1 < ITEMS; i += 2) {
-                const bool swap = (joined >> i & 1) && less(own[i + 1], own[i]);
-                const Key key = own[i];
-                const u32 origin = from[i];
-                own[i] = swap ? own[i + 1] : key;
-                own[i + 1] = swap ? key : own[i + 1];
-                from[i] = swap ? from[i + 1] : origin;
-                from[i + 1] = swap ? origin : from[i + 1];
-            }
-        };
-        // Unrolled, this would hold a copy of the comparator for every pair of items.
-        HT_NO_UNROLL
-        for (u32 sweeps = 0; sweeps < ITEMS; sweeps += 2) {
-            sweep(0);
-            sweep(1);
-        }
-        put(own, from);
+        for (u32 i = 0; i < ITEMS; i++) row.keys[i] = keys[row.from[i] = thread_id() * ITEMS + i];
+        row.sort_stably(joined, ITEMS, less);
+        put(row.keys, row.from);
     }
 
     // Sorts the first `count` keys, and returns as `merge` does.
@@ -136,12 +119,13 @@ template <class Key, class Config, bool TRACKED, bool CHECKED> struct MergeTile 
     }
 
     // Writes the tile from position `first`. `value(slot)` loads the value that goes with a slot.
-    template <class Load>
-    HT_FN void store(const Columns& columns, u64 first, u32 count, Load value) const {
+    template <class Load, class Place = InOrder>
+    HT_FN void store(const Columns& columns, u64 first, u32 count, Load value,
+                     Place place = {}) const {
         using Values = ValueColumn<Config>;
         if (columns.keys_out) {
             striped(count, [&](u32, u32 slot) {
-                KeyColumn<Config>::store(columns.keys_out, first + slot, keys[slot]);
+                KeyColumn<Config>::store(columns.keys_out, first + slot, keys[place(slot)]);
             });
         }
         if constexpr (Values::EXISTS) {

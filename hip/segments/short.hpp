@@ -15,8 +15,10 @@ template <class Order, class Config> struct SegmentsShort {
     static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = Config::TILE;
     static constexpr u32 WINDOW = Config::WINDOW, WORDS = TILE / 32 + 2, NONE = WORDS * 32;
     static constexpr bool CHECKED = !Order::IS_VALID, TRACKED = Values::EXISTS || CHECKED;
+    static constexpr u32 ROW = Config::ROW;
     using Tile = MergeTile<Key, Config, TRACKED, false>;
     static_assert(WINDOW % 32 == 0 && TILE % 32 == 0 && 2 * WINDOW >= TILE, "whole words of heads");
+    static_assert(THREADS * 16 >= WINDOW, "each segment has a thread");
 
     struct Shared {
         Tile tile;
@@ -42,26 +44,42 @@ template <class Order, class Config> struct SegmentsShort {
         }
     };
 
-    // Where no segment has 64 items, each item counts those of its segment that go before it.
-    static HT_FN void sort_by_counting(Shared& shared, u32 begin, u32 count, const Less& less) {
-        Tile& tile = shared.tile;
-        Key own[ITEMS];
-        u32 ranks[ITEMS];
-        Tile::striped(count, [&](u32 i, u32 slot) HT_INLINE {
-            const u32 end = shared.next_head(begin + slot + 1) - begin;
-            own[i] = tile.keys[slot];
-            ranks[i] = shared.last_head(begin + slot) - begin;
-            for (u32 other = ranks[i]; other < end; other++) {
-                const Key key = tile.keys[other];
-                ranks[i] += other < slot ? !less(own[i], key) : other > slot && less(key, own[i]);
-            }
-        });
-        block_sync();
-        Tile::striped(count, [&](u32 i, u32 slot) {
-            tile.keys[ranks[i]] = own[i];
-            if constexpr (TRACKED) tile.origins[ranks[i]] = u16(slot);
-        });
-        block_sync();
+    // Spreads rows that start a power of two apart over the banks of shared memory.
+    struct Skewed {
+        u32 mask;
+        HT_FN u32 operator()(u32 slot) const { return slot ^ (slot >> 5 & mask); }
+    };
+
+    // Calls `work` with the start and the length of each segment that starts in this thread's 16
+    // places of the window, before `end`.
+    template <class Work> static HT_FN void each_own(const Shared& shared, u32 end, Work work) {
+        const u32 first = thread_id() * 16;
+        u32 heads = first < end ? u16(shared.heads[first / 32] >> first % 32) : 0;
+        HT_NO_UNROLL
+        for (; heads; heads &= heads - 1) {
+            const u32 start = first + count_ones(~heads & (heads - 1));
+            if (start < end) work(start, shared.next_head(start + 1) - start);
+        }
+    }
+
+    // Where no segment is longer than a row, a thread sorts each of its own in registers.
+    template <u32 N> static HT_FN void sort_row(Tile& tile, u32 first, u32 len, const Less& less) {
+        const Skewed place{15};
+        Row<Key, N> row;
+        HT_UNROLL
+        for (u32 i = 0; i < N; i++) {
+            row.from[i] = first + i;
+            if (i < len) row.keys[i] = tile.keys[place(first + i)];
+        }
+        if constexpr (TIES_ARE_ALIKE<Order> && !TRACKED && !Config::INDIRECT)
+            row.sort_unstably(len, less);
+        else
+            row.sort_stably((1u << (len - 1)) - 1, len, less);
+        HT_UNROLL
+        for (u32 i = 0; i < N; i++) {
+            if (i < len) tile.keys[place(first + i)] = row.keys[i];
+            if (TRACKED && i < len) tile.origins[first + i] = u16(row.from[i]);
+        }
     }
 
     // A merge sort in which each merge takes only the segment that lies across the two runs.
@@ -109,13 +127,12 @@ template <class Order, class Config> struct SegmentsShort {
     // Whether each slot holds an item of its own.
     static HT_FN bool is_permutation(Shared& shared, u32 count) {
         const u16* origins = shared.tile.origins;
-        for (u32 slot = thread_id(); slot < count; slot += THREADS) {
-            if (origins[slot] < count) shared.owners[origins[slot]] = u16(slot);
-        }
+        for (u32 slot = thread_id(); slot < count; slot += THREADS)
+            shared.owners[origins[slot]] = u16(slot);
         block_sync();
         bool fits = true;
         for (u32 slot = thread_id(); slot < count; slot += THREADS)
-            fits &= origins[slot] < count && shared.owners[origins[slot]] == slot;
+            fits &= shared.owners[origins[slot]] == slot;
         return !shared.any_misfit(!fits);
     }
 
@@ -132,6 +149,9 @@ template <class Order, class Config> struct SegmentsShort {
     static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
         const Columns& columns = args.columns;
         const u64 base = u64(block_id()) * WINDOW;
+        if (thread_id() == WAVE && !Config::INDIRECT)
+            prefetch((const u8*)columns.keys_in + base * Config::KEY_BYTES,
+                     smaller<u64>(WINDOW, columns.len - base) * Config::KEY_BYTES);
         for (u32 word = thread_id(); word < WORDS; word += THREADS)
             shared.heads[word] = args.plan.heads[base / 32 + word];
         shared.any_long.reset();
@@ -153,23 +173,33 @@ template <class Order, class Config> struct SegmentsShort {
         const Less less{order, args.records};
         Tile& tile = shared.tile;
         bool is_long = false;
-        for (u32 word = begin / 32 + thread_id(); word < end / 32; word += THREADS)
-            is_long |= shared.heads[word] == 0;
-        // Two items may be counted to one slot, which then leaves another as it starts here.
-        for (u32 slot = thread_id(); CHECKED && slot < count; slot += THREADS)
-            tile.origins[slot] = TILE;
-        tile.load(count, [&](u32 slot) {
+        each_own(shared, smaller(end, WINDOW), [&](u32, u32 len) { is_long |= len > ROW; });
+        is_long = shared.any_long(is_long);
+        const Skewed place{is_long ? 0u : 15u};
+        const auto key = [&](u32 slot) {
             return Config::INDIRECT ? bit_cast<Key>(first + slot)
                                     : Keys::load(columns.keys_in, first + slot);
-        });
-        if (shared.any_long(is_long))
+        };
+        tile.load(count, key, place);
+        if (is_long) {
             sort_by_merging(shared, begin, count, less);
-        else
-            sort_by_counting(shared, begin, count, less);
-        if (CHECKED && !is_permutation(shared, count)) return copy(columns, first, first + count);
-        tile.store(columns, first, count, [&](u32 slot) {
-            return Values::load_or_position(columns.values_in, first + tile.origins[slot]);
-        });
+            if (CHECKED && !is_permutation(shared, count))
+                return copy(columns, first, first + count);
+        } else {
+            each_own(shared, smaller(end, WINDOW), [&](u32 start, u32 len) HT_INLINE {
+                if (len <= 4)
+                    sort_row<4>(tile, start - begin, len, less);
+                else if constexpr (ROW > 4)
+                    sort_row<ROW>(tile, start - begin, len, less);
+            });
+            block_sync();
+        }
+        tile.store(
+            columns, first, count,
+            [&](u32 slot) {
+                return Values::load_or_position(columns.values_in, first + tile.origins[slot]);
+            },
+            place);
     }
 };
 

@@ -64,7 +64,7 @@ pub(crate) struct Kernel<'a> {
 
 /// Identifies a [`Kernel`] without building its source.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct KernelId(&'static str, Vec<Token>, [u32; 2], [u64; 8]);
+pub(crate) struct KernelId(&'static str, Vec<Token>, [u32; 2], [u64; 10]);
 
 /// A whole translation unit.
 pub(crate) struct Program {
@@ -90,7 +90,7 @@ impl<'a> Kernel<'a> {
     }
 
     pub fn id(&self) -> KernelId {
-        let mut values = [0; 8];
+        let mut values = [0; 10];
         for (i, (_, value)) in self.config.iter().enumerate() {
             values[i] = *value;
         }

@@ -172,8 +172,10 @@ pub(super) unsafe fn sort_short<'a>(
         ("ITEMS", short.items.into()),
         ("TILE", reach as u64),
         ("WINDOW", window as u64),
+        ("ROW", if held_bytes <= 8 { 16 } else { 4 }),
     ];
     let kernel = Kernel::new("segments/short.hpp", "SegmentsShort", short.threads, &config);
+    let kernel = Kernel { resident: if held_bytes <= 4 { 4 } else { 0 }, ..kernel };
     // SAFETY: the caller vouches for the columns, and the plan has room for any valid offsets.
     unsafe {
         segments.launch(gpu.machine, "SegmentsMark", len, plan)?;

@@ -18,7 +18,8 @@ fn layouts(len: usize, rng: &mut fastrand::Rng) -> Vec<Vec<usize>> {
     let mut mixed = by(len / 2, &|rng| rng.usize(..3));
     mixed.insert(0, 1);
     vec![
-        by(0, &|rng| rng.usize(..34)),
+        by(0, &|rng| rng.usize(..17)),
+        by(5, &|rng| rng.usize(..34)),
         by(70, &|rng| rng.usize(..2000)),
         by(0, &|rng| (len as f64 / 2.0).powf(rng.f64()) as usize),
         mixed,
@@ -63,6 +64,7 @@ fn numbers_take_radix_passes() {
     let kernels = kernels_run(&policy(), |p| sorts::<f32, ()>(p, Greater, |a, b| nans_last(b, a)));
     assert_eq!(kernels.contains(&"SegmentsScatter".into()), is_gpu(&policy()));
     sorts::<u8, u64>(&policy(), Less, Ord::cmp);
+    sorts::<i32, ()>(&policy(), Greater, |a, b| b.cmp(a));
 }
 
 #[test]

@@ -1,0 +1,59 @@
+// Sorts a few items in one thread's registers.
+#pragma once
+#include "intrinsics.hpp"
+
+namespace ht {
+
+// Calls `exchange(low, high)` on the pairs of Batcher's odd-even merge sort of `N` places.
+template <u32 N, u32 RUN = 1, u32 GAP = 1, class Exchange> HT_FN void batcher(Exchange exchange) {
+    HT_UNROLL
+    for (u32 low = GAP % RUN; low + GAP < N; low++) {
+        if ((low - GAP % RUN) / GAP % 2 == 0 && low / (2 * RUN) == (low + GAP) / (2 * RUN))
+            exchange(low, low + GAP);
+    }
+    if constexpr (GAP > 1)
+        batcher<N, RUN, GAP / 2>(exchange);
+    else if constexpr (2 * RUN < N)
+        batcher<N, 2 * RUN, 2 * RUN>(exchange);
+}
+
+// `N` keys, and for each where it came from.
+template <class Key, u32 N> struct Row {
+    Key keys[N];
+    u32 from[N];
+
+    HT_FN void exchange(u32 low, u32 high, bool swap) {
+        const Key key = keys[low];
+        const u32 origin = from[low];
+        keys[low] = swap ? keys[high] : key;
+        keys[high] = swap ? key : keys[high];
+        from[low] = swap ? from[high] : origin;
+        from[high] = swap ? origin : from[high];
+    }
+
+    // Odd-even transposition, which swaps only neighbours and so is stable. Bit `i` of `joined`
+    // says that items `i` and `i + 1` may be swapped, and no stretch of those is longer than
+    // `longest`.
+    template <class Less> HT_FN void sort_stably(u32 joined, u32 longest, const Less& less) {
+        const auto sweep = [&](u32 parity) {
+            HT_UNROLL
+            for (u32 i = parity; i + 1 < N; i += 2)
+                exchange(i, i + 1, (joined >> i & 1) && less(keys[i + 1], keys[i]));
+        };
+        // Unrolled, this would hold a copy of the comparator for every pair of items.
+        HT_NO_UNROLL
+        for (u32 sweeps = 0; sweeps < longest; sweeps += 2) {
+            sweep(0);
+            sweep(1);
+        }
+    }
+
+    // The first `len`, in half the steps, where the order of ties cannot show.
+    template <class Less> HT_FN void sort_unstably(u32 len, const Less& less) {
+        batcher<N>([&](u32 low, u32 high) HT_INLINE {
+            exchange(low, high, high < len && less(keys[high], keys[low]));
+        });
+    }
+};
+
+} // namespace ht
