@@ -1,58 +1,120 @@
 //! Turns a Matrix Market file's entries into compressed sparse rows, and prints a summary.
 //!
-//! Row and column are packed into one key, which is sorted on only the bits that the matrix's size
-//! needs. The entries are taken as stored: a symmetric matrix is not mirrored, and entries in the
-//! same place are not summed.
+//! A symmetric matrix is mirrored, and entries in the same place are summed. Row and column are packed
+//! into one key, which is sorted on only the bits that the matrix's size needs.
 
 mod input;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::ExitCode;
 
+use hipthrust::op::Plus;
 use hipthrust::order::Bits;
-use hipthrust::{DeviceVec, Policy};
+use hipthrust::{Counting, DeviceVec, Map, Policy, Zip, device_fn};
 use input::matrix_market::{self, Matrix};
+
+/// The offsets take 8 bytes a row, however few entries there are.
+const MAX_ROWS: u32 = 1 << 28;
+
+type Entry = ((u32, u32), f64);
+
+struct Csr {
+    offsets: Vec<usize>,
+    columns: Vec<u32>,
+    values: Vec<f64>,
+}
 
 /// The bits that hold any index below `len`.
 fn bits_for(len: u32) -> u32 {
     u32::BITS - len.saturating_sub(1).leading_zeros()
 }
 
+fn on_device(p: &Policy, matrix: &Matrix) -> input::Result<Csr> {
+    let stored: usize = matrix.places.len();
+    let room: usize = if matrix.mirror().is_some() { 2 * stored } else { stored };
+    let (mut places, mut values) =
+        (DeviceVec::filled(p, (0, 0), room)?, DeviceVec::filled(p, 0.0, room)?);
+    hipthrust::copy(p, &matrix.places, places.slice_mut(..stored))?;
+    hipthrust::copy(p, &matrix.values, values.slice_mut(..stored))?;
+
+    if let Some(sign) = matrix.mirror() {
+        let ((given_places, more_places), (given_values, more_values)) =
+            (places.split_at_mut(stored), values.split_at_mut(stored));
+        let mirror =
+            device_fn!([sign: f64] |&((row, column), value): &Entry| ((column, row), sign * value));
+        let mirrored = Map(Zip((given_places, given_values)), mirror);
+        let off_diagonal = device_fn!(|((row, column), _): &Entry| row != column);
+        let added: usize =
+            hipthrust::copy_if(p, mirrored, Zip((more_places, more_values)), off_diagonal)?;
+        places.truncate(stored + added);
+        values.truncate(stored + added);
+    }
+
+    let shift: u32 = bits_for(matrix.columns);
+    let pack = device_fn!([shift: u32] |&(row, column): &(u32, u32)| (row as u64) << shift | column as u64);
+    let mut keys = DeviceVec::filled(p, 0u64, places.len())?;
+    let bits = Bits(0..bits_for(matrix.rows) + shift);
+    hipthrust::sort_by_key_with(p, (Map(&places, pack), &mut keys), &mut values, bits)?;
+    let count: usize = hipthrust::reduce_by_key(p, &mut keys, &mut values, Plus)?;
+    keys.truncate(count);
+    values.truncate(count);
+
+    let mut offsets = DeviceVec::filled(p, 0usize, matrix.rows as usize + 1)?;
+    let rows = Map(&keys, device_fn!([shift: u32] |key: &u64| (key >> shift) as u32));
+    hipthrust::lower_bound(p, rows, Counting(0..matrix.rows + 1), &mut offsets)?;
+    let mut columns = DeviceVec::filled(p, 0u32, count)?;
+    let column = device_fn!([shift: u32] |key: &u64| (key & ((1u64 << shift) - 1)) as u32);
+    hipthrust::transform(p, (&keys, &mut columns), column)?;
+    Ok(Csr { offsets: offsets.to_vec()?, columns: columns.to_vec()?, values: values.to_vec()? })
+}
+
+fn matches_host(csr: &Csr, matrix: &Matrix) -> bool {
+    // Each place's sum, and that of the magnitudes, which bounds what another order of adding can change.
+    let mut sums: BTreeMap<(u32, u32), (f64, f64)> = BTreeMap::new();
+    for (&(row, column), &value) in matrix.places.iter().zip(&matrix.values) {
+        let mirrored =
+            matrix.mirror().filter(|_| row != column).map(|sign| ((column, row), sign * value));
+        for (place, value) in [((row, column), value)].into_iter().chain(mirrored) {
+            let (sum, size) = sums.entry(place).or_default();
+            (*sum, *size) = (*sum + value, *size + value.abs());
+        }
+    }
+    let rows = csr
+        .offsets
+        .windows(2)
+        .zip(0..)
+        .flat_map(|(ends, row)| (ends[0]..ends[1]).map(move |_| row));
+    let is_near = |(&(sum, size), value): (&(f64, f64), &f64)| {
+        !size.is_finite() || (sum - value).abs() <= size * 1e-9
+    };
+    sums.keys().copied().eq(rows.zip(csr.columns.iter().copied()))
+        && sums.values().zip(&csr.values).all(is_near)
+}
+
 fn run([path]: [String; 1]) -> input::Result<Vec<u8>> {
-    let Matrix { rows, columns, symmetry, places, values } =
-        input::parse_file(&path, matrix_market::parse)?;
+    let matrix: Matrix = input::parse_file(&path, matrix_market::parse)?;
+    let Matrix { rows, columns, symmetry, places, .. } = &matrix;
+    if *rows > MAX_ROWS {
+        return Err(
+            format!("{path}: {rows} rows are more than the {MAX_ROWS} that this takes").into()
+        );
+    }
     let p = Policy::auto()?;
     eprintln!("device: {p}");
+    let csr: Csr = on_device(&p, &matrix)?;
+    input::agree(matches_host(&csr, &matrix))?;
 
-    let (column_bits, bits) = (bits_for(columns), bits_for(rows) + bits_for(columns));
-    let keys: Vec<u64> = places
-        .iter()
-        .map(|&(row, column)| u64::from(row) << column_bits | u64::from(column))
-        .collect();
-    let (mut keys, mut values) =
-        (DeviceVec::from_slice(&p, &keys)?, DeviceVec::from_slice(&p, &values)?);
-    hipthrust::sort_by_key_with(&p, &mut keys, &mut values, Bits(0..bits))?;
-    let (keys, values): (Vec<u64>, Vec<f64>) = (keys.to_vec()?, values.to_vec()?);
-
-    let offset = |row: u32| keys.partition_point(|key| key >> column_bits < u64::from(row));
-    let offsets: Vec<usize> = (0..=rows).take(8).map(offset).collect();
-    let indices: Vec<u64> = keys.iter().take(8).map(|key| key & ((1 << column_bits) - 1)).collect();
-    let lens: Vec<usize> =
-        keys.chunk_by(|a, b| a >> column_bits == b >> column_bits).map(<[u64]>::len).collect();
-    // FNV-1a over words, so that two runs can be compared at a glance.
-    let words = keys.iter().zip(&values).flat_map(|(key, value)| [*key, value.to_bits()]);
-    let checksum: u64 =
-        words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3));
-
+    let lens = || csr.offsets.windows(2).map(|ends| ends[1] - ends[0]);
+    let shown: usize = csr.values.len().min(8);
     let mut out: Vec<u8> = Vec::new();
-    writeln!(out, "matrix: {rows} x {columns}, {symmetry}, {} stored entries", keys.len())?;
-    writeln!(out, "sorted on: {bits} bits")?;
-    writeln!(out, "empty rows: {}", rows as usize - lens.len())?;
-    writeln!(out, "longest row: {}", lens.iter().max().unwrap_or(&0))?;
-    writeln!(out, "first row offsets: {offsets:?}")?;
-    writeln!(out, "first column indices: {indices:?}")?;
-    writeln!(out, "first values: {:?}", &values[..indices.len()])?;
-    writeln!(out, "checksum: {checksum:016x}")?;
+    writeln!(out, "matrix: {rows} x {columns}, {symmetry}, {} stored entries", places.len())?;
+    writeln!(out, "entries in CSR form: {}", csr.values.len())?;
+    writeln!(out, "empty rows: {}", lens().filter(|len| *len == 0).count())?;
+    writeln!(out, "longest row: {}", lens().max().unwrap_or(0))?;
+    writeln!(out, "first row offsets: {:?}", &csr.offsets[..csr.offsets.len().min(8)])?;
+    writeln!(out, "first column indices: {:?}", &csr.columns[..shown])?;
+    writeln!(out, "first values: {:?}", &csr.values[..shown])?;
     Ok(out)
 }
 

@@ -46,15 +46,17 @@ impl Point {
 fn run([path, latitude, longitude]: [String; 3]) -> input::Result<Vec<u8>> {
     let here =
         Point::new(degrees("latitude", &latitude, 90.0)?, degrees("longitude", &longitude, 180.0)?);
-    let rows: Vec<places::Place> = input::parse_file(&path, places::parse)?;
+    let rows: Vec<places::Located<f64>> = input::parse_file(&path, |text| {
+        places::parse_with(text, places::LONGITUDE, |field| degrees("longitude", field, 180.0))
+    })?;
     if rows.is_empty() {
         return Err(format!("{path}: there are no places below the header").into());
     }
     let p = Policy::auto()?;
     eprintln!("device: {p}");
 
-    let place = |(row, place): (usize, &places::Place)| Place {
-        at: Point::new(place.latitude, place.longitude),
+    let place = |(row, place): (usize, &places::Located<f64>)| Place {
+        at: Point::new(place.latitude, place.other),
         row,
     };
     let mut places =

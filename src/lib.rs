@@ -1,7 +1,8 @@
 //! Thrust for Rust, on AMD GPUs first.
 //!
 //! Call [`sort`] or one of its kin on device data. Numbers under `Less` or `Greater` go to radix
-//! kernels. Any other type or comparator, written in plain Rust, goes to a merge sort.
+//! kernels. Any other type or comparator, written in plain Rust, goes to a merge sort. Around that
+//! stand Thrust's scans, reductions, selections and searches.
 //!
 //! ```
 //! use hipthrust::{DeviceType, DeviceVec, Policy, device_fn};
@@ -26,7 +27,9 @@
 //! - [`DeviceVec`] holds the data, and [`args`] lists the forms in which a call takes it.
 //! - [`order`] lists the orders and the algorithm that each one takes.
 //! - [`device_fn!`] and [`macro@device`] carry Rust code to the device.
-//! - [`prim`] has the same sorts with temporary storage that you own.
+//! - [`op`] has the operations of [`reduce`] and the scans.
+//! - [`Counting`], [`Map`] and [`Zip`] are inputs that are computed as they are read.
+//! - [`prim`] has the same algorithms with temporary storage that you own.
 //!
 //! # What every sort promises
 //!
@@ -134,3 +137,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/algorithms.md")]
+struct Algorithms;

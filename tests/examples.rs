@@ -44,13 +44,26 @@ const MATRIX: &str = "%%MatrixMarket matrix coordinate real general\n% a note\n4
 #[test]
 fn coo_to_csr_summarises_a_matrix() {
     let output = run("coo_to_csr", MATRIX, &[]).unwrap();
-    let expected = "matrix: 4 x 5, general, 4 stored entries\nsorted on: 5 bits\nempty rows: 1\nlongest row: 2\n\
+    let expected = "matrix: 4 x 5, general, 4 stored entries\nentries in CSR form: 4\nempty rows: 1\nlongest row: 2\n\
         first row offsets: [0, 2, 2, 3, 4]\nfirst column indices: [1, 4, 2, 0]\nfirst values: [7.0, 1000.0, 0.5, -2.5]\n";
     assert!(output.starts_with(expected), "{output}");
     let retyped =
         [MATRIX.to_uppercase(), MATRIX.replace(' ', " \t "), MATRIX.replace("1e3", "1D+3")];
     for file in resaved(MATRIX).into_iter().chain(retyped.map(String::into_bytes)) {
         assert_eq!(run("coo_to_csr", file, &[]).unwrap(), output);
+    }
+}
+
+#[test]
+fn coo_to_csr_mirrors_and_sums() {
+    let file =
+        "%%MatrixMarket matrix coordinate real symmetric\n3 3 4\n3 1 2\n2 2 5\n3 1 0.5\n2 2 1\n";
+    let ending = "first row offsets: [0, 1, 2, 3]\nfirst column indices: [2, 1, 0]\nfirst values: ";
+    for (symmetry, values) in
+        [("symmetric", "[2.5, 6.0, 2.5]"), ("skew-symmetric", "[-2.5, 6.0, 2.5]")]
+    {
+        let output = run("coo_to_csr", file.replace("symmetric", symmetry), &[]).unwrap();
+        assert!(output.ends_with(&format!("{ending}{values}\n")), "{output}");
     }
 }
 
@@ -127,4 +140,73 @@ fn nearest_names_the_line_and_the_cause() {
 fn words_sorts_lines_by_their_bytes() {
     assert_eq!(run("words", "b\n\né\nab\nB\na\r\na", &[]).unwrap(), "\nB\na\na\r\nab\nb\né\n");
     assert_eq!(run("words", "", &[]).unwrap(), "");
+}
+
+#[test]
+fn moe_routing_agrees_with_the_host() {
+    let output = Command::new(example("moe_routing")).output().unwrap();
+    assert!(output.stdout.starts_with(b"40000 tokens went to 48 experts and back"), "{output:?}");
+}
+
+/// A pyramid on a square, whose tip is given twice, beside a vertex that nothing uses.
+const PYRAMID: &str = "# a note\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nvt 0.5 0.5\nv -0 0 1.0\nv 9 9 9\n\
+    f 4 3 2 1\nf 1/1 2/1 5/1\nf 2//1 3//1 6//1\nf 3 4 -2 # a side\nf 4 1 \\\n5\n";
+
+#[test]
+fn mesh_welds_and_counts() {
+    let expected = "vertices: 5, from 7 in the file\nedges: 8, of which 0 are on a border\nfaces: 5\n\
+        V - E + F: 2\nfirst in Morton order: [0.0, 0.0, 0.0]\n";
+    let retyped = [PYRAMID.to_uppercase(), PYRAMID.replace(' ', " \t ")];
+    for file in resaved(PYRAMID).into_iter().chain(retyped.map(String::into_bytes)) {
+        assert_eq!(run("mesh", file, &[]).unwrap(), expected);
+    }
+    let open = run("mesh", PYRAMID.replace("f 4 3 2 1\n", ""), &[]).unwrap();
+    assert!(open.contains("4 are on a border") && open.contains("V - E + F: 1"), "{open}");
+}
+
+#[test]
+fn mesh_names_the_line_and_the_cause() {
+    for (old, new, message) in [
+        ("v 1 1 0", "v 1 1", "line 4: `v` needs 3 numbers, but has 2"),
+        ("1.0", "1,0", "line 8: the coordinate `1,0` is not a finite number"),
+        ("v 1 1 0", "v;1;1;0", "line 4: `v;1;1;0` must be separated by spaces"),
+        ("f 4 3", "f 0 3", "line 10: `0` is not the number of a vertex"),
+        ("-2", "-8", "line 13: `-8` is not the number of a vertex"),
+        ("6//1", "8//1", "line 12: there is no vertex 8, only 7"),
+        ("f ", "l ", "there is no face: expected lines such as `f 1 2 3`"),
+    ] {
+        assert_eq!(
+            run("mesh", PYRAMID.replace(old, new), &[]),
+            Err(format!("error: file: {message}"))
+        );
+    }
+}
+
+const STATES: &str = "city,state,latitude\nBuffalo,NY,42.9\nMiami,FL,25.8\nTroy,NY,42.7\nTwin,NY,42.9\nAt sea,,-3.5\n";
+
+#[test]
+fn group_by_finds_each_states_first_northernmost() {
+    let expected = "state  places  northernmost\n(none)      1   -3.500000  At sea\n\
+        FL          1   25.800000  Miami\nNY          3   42.900000  Buffalo\n";
+    let retyped = [
+        STATES.replace(',', ";").replace('.', ","),
+        STATES.replace("state,lat", "State,LAT").replace("Troy,NY", "Troy,ny"),
+    ];
+    for file in resaved(STATES).into_iter().chain(retyped.map(String::into_bytes)) {
+        assert_eq!(run("group_by", file, &[]).unwrap(), expected);
+    }
+    let long = "x".repeat(65);
+    for (old, new, message) in [
+        (
+            "state",
+            "land",
+            "line 1: expected a header with columns named `latitude` and `state`".into(),
+        ),
+        ("FL", &*long, format!("line 3: the state `{long}` is longer than 64 bytes")),
+    ] {
+        assert_eq!(
+            run("group_by", STATES.replace(old, new), &[]),
+            Err(format!("error: file: {message}"))
+        );
+    }
 }

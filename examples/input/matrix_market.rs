@@ -1,9 +1,9 @@
 //! Matrix Market's coordinate format, as <https://math.nist.gov/MatrixMarket/formats.html> has it.
 //!
-//! The `csv` crate splits it. The crates made for the format report no line, or mirror a symmetric
+//! The crates made for the format report no line, or mirror a symmetric
 //! matrix on the host.
 
-use super::{Result, records};
+use super::{Result, words};
 
 pub struct Matrix {
     pub rows: u32,
@@ -15,12 +15,19 @@ pub struct Matrix {
     pub values: Vec<f64>,
 }
 
-pub fn parse(text: &str) -> Result<Matrix> {
-    let records = records(&text.replace('\t', " "), b' ', false)?;
-    let mut lines = records.iter().map(|(line, record)| {
-        (*line, record.iter().filter(|field| !field.is_empty()).collect::<Vec<&str>>())
-    });
+impl Matrix {
+    /// What an entry is multiplied by to give the one across the diagonal, if the file leaves that out.
+    pub fn mirror(&self) -> Option<f64> {
+        match &*self.symmetry {
+            "symmetric" => Some(1.0),
+            "skew-symmetric" => Some(-1.0),
+            _ => None,
+        }
+    }
+}
 
+pub fn parse(text: &str) -> Result<Matrix> {
+    let mut lines = words(text);
     let (line, banner) = lines.next().ok_or("the file is empty")?;
     let banner: String = banner.join(" ").to_lowercase();
     let words: Vec<&str> = banner.split(' ').collect();

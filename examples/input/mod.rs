@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each example uses its own part")]
 
 pub mod matrix_market;
+pub mod obj;
 pub mod places;
 
 use std::error::Error;
@@ -28,6 +29,11 @@ pub fn main<const N: usize>(usage: &str, run: fn([String; N]) -> Result<Vec<u8>>
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
+/// An error unless the device and the plain host version gave the same result.
+pub fn agree(same: bool) -> Result<()> {
+    Ok(same.then_some(()).ok_or("the device's result differs from the host's")?)
+}
+
 pub fn read_bytes(path: &str) -> Result<Vec<u8>> {
     Ok(std::fs::read(path).map_err(|error| format!("{path}: {error}"))?)
 }
@@ -44,18 +50,9 @@ pub fn parse_file<T>(path: &str, parse: fn(&str) -> Result<T>) -> Result<T> {
 }
 
 /// The records of `text` that are not blank, each with its line number and its fields trimmed.
-pub fn records(
-    text: &str,
-    delimiter: u8,
-    quoting: bool,
-) -> Result<Vec<(usize, csv::StringRecord)>> {
+pub fn records(text: &str, delimiter: u8) -> Result<Vec<(usize, csv::StringRecord)>> {
     let mut builder = csv::ReaderBuilder::new();
-    builder
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .delimiter(delimiter)
-        .quoting(quoting);
+    builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);
     let mut records: Vec<(usize, csv::StringRecord)> = Vec::new();
     for record in builder.from_reader(text.as_bytes()).into_records() {
         let record: csv::StringRecord = record?;
@@ -69,4 +66,10 @@ pub fn records(
         records.push((at.line() as usize + skipped, record));
     }
     Ok(records)
+}
+
+/// The lines of `text` that are not blank, each with its number, split at spaces and tabs.
+pub fn words(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
+    let lines = (1..).zip(text.lines().map(|line| line.split_whitespace().collect::<Vec<&str>>()));
+    lines.filter(|(_, words)| !words.is_empty())
 }
