@@ -34,8 +34,8 @@ fn enclose(a: &Bounds, b: &Bounds) -> Bounds {
 #[device]
 fn vertex(point: &Point, bounds: &Bounds) -> Vertex {
     let mut code: u32 = 0;
-    for axis in 0..3 {
-        let share: f32 = (point[axis] - bounds.0[axis]) / (bounds.1[axis] - bounds.0[axis]);
+    for (axis, coordinate) in point.iter().enumerate() {
+        let share: f32 = (coordinate - bounds.0[axis]) / (bounds.1[axis] - bounds.0[axis]);
         let cell: u32 = ((share * 1024.0) as u32).min(1023);
         for bit in 0..10 {
             code |= (cell >> bit & 1) << (3 * bit + axis);
@@ -57,13 +57,13 @@ fn on_device(p: &Policy, mesh: &Mesh) -> input::Result<Welded> {
 
     let coded = Map(&corners, device_fn!([bounds: Bounds] |point: &Point| vertex(point, &bounds)));
     let mut vertices = DeviceVec::filled(p, Vertex::default(), len)?;
-    hipthrust::sort(p, (&coded, &mut vertices))?;
+    hipthrust::sort(p, (coded, &mut vertices))?;
     let count: usize = hipthrust::unique(p, &mut vertices)?;
     vertices.truncate(count);
 
     let (mut starts, mut ends) =
         (DeviceVec::filled(p, 0u32, len)?, DeviceVec::filled(p, 0u32, len)?);
-    hipthrust::lower_bound(p, &vertices, &coded, &mut starts)?;
+    hipthrust::lower_bound(p, &vertices, coded, &mut starts)?;
     hipthrust::gather(p, &mesh.next, &starts, &mut ends)?;
     let sides = Map(Zip((&starts, &ends)), device_fn!(|&(a, b): &Edge| (a.min(b), a.max(b))));
     let mut edges = DeviceVec::filled(p, (0, 0), len)?;

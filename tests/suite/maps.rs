@@ -77,7 +77,7 @@ fn positions_are_made_in_any_integer_type() {
         assert!(wide.iter().copied().eq(range));
     }
     let mut signed = [0; 255];
-    hipthrust::copy(&p, &Counting(-128..127i8), &mut signed).unwrap();
+    hipthrust::copy(&p, Counting(-128..127i8), &mut signed).unwrap();
     assert!(signed.into_iter().eq(-128..127));
     assert_eq!(
         hipthrust::reduce(&p, Counting(std::ops::Range { start: 5, end: 2 }), 1, Plus),
@@ -131,7 +131,7 @@ fn sorts_take_lazy_inputs_and_zipped_columns() {
 
     let order = expected_order(&firsts, |a, b| (!a).cmp(&!b));
     let keys = Map(&firsts, device_fn!(|x: &u8| !x));
-    hipthrust::argsort(&p, &keys, &mut from).unwrap();
+    hipthrust::argsort(&p, keys, &mut from).unwrap();
     assert_eq!(from, order);
     let (mut moved, mut b) = (names.clone(), on(&p, &seconds));
     hipthrust::sort_by_key(&p, (&keys, &mut a), Zip((&mut moved, &mut b))).unwrap();
