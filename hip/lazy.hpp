@@ -35,12 +35,12 @@ template <u32 BYTES> struct Constant {
     HT_FN Item load(u64) const { return value; }
 };
 
-// The first item, again and again.
-template <class Inner> struct Repeated {
+// The first `PERIOD` items, again and again.
+template <class Inner, u64 PERIOD> struct Repeated {
     using Item = typename Inner::Item;
     Inner inner;
 
-    HT_FN Item load(u64) const { return inner.load(0); }
+    HT_FN Item load(u64 i) const { return inner.load(i % PERIOD); }
 };
 
 template <u32 BYTES> struct Counting {

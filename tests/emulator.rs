@@ -3,6 +3,7 @@
 
 mod common;
 
+use common::algorithms::Data;
 use common::*;
 use hipthrust::order::Less;
 use hipthrust::{DeviceVec, ErrorKind, Policy, prim};
@@ -127,40 +128,46 @@ fn the_host_cannot_touch_device_memory() {
     }
 }
 
-#[test]
-fn each_failed_allocation_or_launch_is_an_error_that_loses_nothing() {
-    if !in_own_process(&[]) {
-        return;
-    }
-    let (keys, sorted) = random_keys(9_000);
-    let by_value = hipthrust::device_fn!(|a: &u32, b: &u32| a < b);
-    for (fuse, kind) in
-        [("fail_allocation", ErrorKind::OutOfMemory), ("fail_launch", ErrorKind::Runtime)]
-    {
-        for merge in [false, true] {
-            let mut failures = 0;
-            for nth in 1..=8 {
-                let (p, mut data, mut values) =
-                    (policy(), keys.clone(), vec![[0u64; 3]; keys.len()]);
-                let mut sort = |data: &mut Vec<u32>| match merge {
-                    true => hipthrust::sort_by_key_with(&p, data, &mut values, by_value),
-                    false => hipthrust::sort_by_key(&p, data, &mut values),
-                };
-                control(fuse, nth);
-                let result = sort(&mut data);
-                control(fuse, 0);
-                // One failed allocation is tried again, after the pools have been emptied.
-                if let Err(error) = result {
-                    assert!(error.kind() == kind && data == keys, "{error}");
-                    failures += 1;
-                    sort(&mut data).unwrap();
-                }
-                assert!(data == sorted);
-                drop(p);
-                assert_eq!(control("bytes_in_use", 0), 0);
+/// Sets `fuse` to each count in turn, until an algorithm gets through. Returns how often each failed.
+fn fail_in_turn(fuse: &str, kind: ErrorKind) -> Vec<u64> {
+    let input = Data::new(3000);
+    let failures = |(name, algorithm): &(&str, algorithms::Algorithm)| {
+        let mut expected = input.clone();
+        algorithm(&Policy::cpu(), &mut expected).unwrap();
+        let fails = |nth: &u64| {
+            let (p, mut data) = (policy(), input.clone());
+            control(fuse, *nth);
+            let result = algorithm(&p, &mut data);
+            control(fuse, 0);
+            if let Err(error) = &result {
+                assert!(error.kind() == kind && data == input, "{name}: {error}");
+                algorithm(&p, &mut data).unwrap();
             }
-            assert_eq!(failures > 0, fuse == "fail_launch");
-        }
+            assert!(data == expected, "{name}");
+            drop(p);
+            assert_eq!(control("bytes_in_use", 0), 0, "{name}");
+            result.is_err()
+        };
+        (1..).take_while(fails).count() as u64
+    };
+    algorithms::SORTS.iter().chain(algorithms::OTHERS).map(failures).collect()
+}
+
+#[test]
+fn each_failed_allocation_is_an_error_that_loses_nothing() {
+    if in_own_process(&[]) {
+        assert!(!fail_in_turn("fail_allocations_from", ErrorKind::OutOfMemory).contains(&0));
+        // One that fails only once is tried again, after the pools have been emptied.
+        assert!(
+            fail_in_turn("fail_allocation", ErrorKind::OutOfMemory).iter().all(|count| *count == 0)
+        );
+    }
+}
+
+#[test]
+fn each_failed_launch_is_an_error_that_loses_nothing() {
+    if in_own_process(&[]) {
+        assert!(!fail_in_turn("fail_launch", ErrorKind::Runtime).contains(&0));
     }
 }
 

@@ -1,5 +1,7 @@
 //! The examples, on small files as people save them, and on bad ones.
 
+mod common;
+
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -208,5 +210,18 @@ fn group_by_finds_each_states_first_northernmost() {
             run("group_by", STATES.replace(old, new), &[]),
             Err(format!("error: file: {message}"))
         );
+    }
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+fn cudarc_interop_sorts_or_says_what_is_missing() {
+    let output = Command::new(example("cudarc_interop")).output().unwrap();
+    match hipthrust::Policy::cuda(0) {
+        Ok(_) => assert!(output.stdout.starts_with(b"sorted 1048576 keys"), "{output:?}"),
+        Err(error) => {
+            assert_eq!(output.stderr, format!("error: {error}\n").as_bytes());
+            common::skip::<()>("an NVIDIA GPU to sort on");
+        }
     }
 }

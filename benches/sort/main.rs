@@ -1,9 +1,10 @@
 //! Times the algorithms by device events, beside CUB or hipCUB under the `bench-peer` feature.
 //!
-//! With `--quick` it prints one table. Otherwise it runs under `criterion`.
+//! With `--quick` or `--first-call` it prints one table. Otherwise it runs under `criterion`.
 
 mod cases;
 mod cpu;
+mod first_call;
 mod inputs;
 mod merge_cases;
 mod other_cases;
@@ -55,6 +56,9 @@ fn main() -> ExitCode {
     let result = Policy::auto().map_err(Into::into).and_then(|policy| {
         if std::env::args().any(|argument| argument == "--quick") {
             return table::print(&policy);
+        }
+        if std::env::args().any(|argument| argument == "--first-call") {
+            return first_call::print(&policy);
         }
         under_criterion(&policy);
         Ok(())

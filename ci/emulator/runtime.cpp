@@ -41,10 +41,11 @@ struct Function {
     const Kernel* kernel;
 };
 
-// Fails one call, counted from when it was set.
+// Fails one call, counted from when it was set. If it stays blown, so do all after that.
 struct Fuse {
     unsigned long long left;
-    bool blows() { return left > 0 && --left == 0; }
+    bool stays_blown = false;
+    bool blows() { return (stays_blown && left == 1) || (left > 0 && --left == 0); }
 };
 
 struct State {
@@ -366,6 +367,10 @@ int hipModuleLaunchKernel(const Function* function, unsigned blocks, unsigned bl
 void hipemu_fail_allocation(unsigned long long nth) {
     LOCK;
     state.allocation_fuse = {nth};
+}
+void hipemu_fail_allocations_from(unsigned long long nth) {
+    LOCK;
+    state.allocation_fuse = {nth, true};
 }
 void hipemu_fail_launch(unsigned long long nth) {
     LOCK;

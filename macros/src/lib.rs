@@ -3,6 +3,8 @@
 mod attribute;
 mod closure;
 mod derive;
+#[cfg(test)]
+mod fuzz;
 mod limits;
 mod names;
 mod translate;

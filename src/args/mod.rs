@@ -12,6 +12,10 @@
 //! [`Counting`], [`Map`] and [`Zip`] go wherever an input does, by value or by reference. A `Zip` of
 //! outputs is an output.
 //!
+//! [`DeviceVec`]: crate::DeviceVec
+//! [`DeviceSlice`]: crate::DeviceSlice
+//! [`DeviceSliceMut`]: crate::DeviceSliceMut
+//!
 //! The traits here are sealed. Name them to write a function that takes the same forms:
 //!
 //! ```

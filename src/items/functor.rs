@@ -13,7 +13,7 @@ impl Functor for Items<'_> {
             Kind::Nothing => (0, 0, None),
             Kind::Buffer(ptr, _) => (1, widest_load(self.bytes() | ptr.addr()), None),
             Kind::Constant(_) => (2, 0, None),
-            Kind::Repeated(inner) => (3, 0, Some(inner)),
+            Kind::Repeated(inner) => (3, inner.len as u64, Some(inner)),
             Kind::Counting(_) => (4, 0, None),
             Kind::Mapped(inner, _) => (5, 0, Some(inner)),
             Kind::Neighbours(inner, _) => (6, 0, Some(inner)),
@@ -38,7 +38,7 @@ impl Functor for Items<'_> {
             Kind::Nothing => "Nothing".into(),
             Kind::Buffer(ptr, _) => format!("Plain<{bytes}, {}>", widest_load(bytes | ptr.addr())),
             Kind::Constant(_) => format!("Constant<{bytes}>"),
-            Kind::Repeated(inner) => format!("Repeated<{}>", inner.declare(source)),
+            Kind::Repeated(inner) => format!("Repeated<{}, {}>", inner.declare(source), inner.len),
             Kind::Counting(_) => format!("Counting<{bytes}>"),
             Kind::Mapped(inner, function) => {
                 format!("Mapped<{}, {}>", inner.declare(source), function.declare(source))

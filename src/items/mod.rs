@@ -10,6 +10,9 @@ use crate::error::{Result, refuse};
 use crate::function::erased::{Function, Relation, Unary};
 use crate::memory::region::Region;
 
+/// The largest item that a thread holds whole. A fold also keeps one for each wave in shared memory.
+const MAX_HELD_BYTES: usize = 16 << 10;
+
 /// While a job runs, every pointer in it is valid on the job's device for `len` items.
 #[derive(Clone)]
 pub struct Items<'a> {
@@ -26,7 +29,7 @@ pub(crate) enum Kind<'a> {
     Buffer(*mut u8, Option<Region<'a>>),
     /// One item in host memory, again and again.
     Constant(*const u8),
-    /// The first item of the inner ones, again and again.
+    /// The inner ones, again and again.
     Repeated(Box<Items<'a>>),
     /// Integers, from these bits upward.
     Counting(u128),
@@ -144,7 +147,19 @@ impl<'a> Items<'a> {
         }
     }
 
-    /// Refuses a view that the user could write down, but that has no length.
+    /// Refuses items too big to be held whole. It does so on every device, so that they all agree.
+    pub(crate) fn check_held(&self) -> Result<()> {
+        if self.widest() > MAX_HELD_BYTES {
+            refuse!(
+                InvalidArgument,
+                "items too big: {} bytes is over {MAX_HELD_BYTES}, past which items can only be sorted or moved between buffers",
+                self.widest()
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses a view that the user could write down, but that has no length or is too big.
     pub(crate) fn check_shape(&self, role: &str) -> Result<()> {
         match &self.kind {
             Kind::Zip(parts) if parts.iter().any(|(_, part)| part.len != self.len) => {
@@ -154,7 +169,8 @@ impl<'a> Items<'a> {
             Kind::Counting(_) if self.len > isize::MAX as usize => {
                 refuse!(InvalidArgument, "too many items: the {role} count past 2^63")
             }
-            _ => Ok(()),
+            Kind::Buffer(..) | Kind::Constant(_) => Ok(()),
+            _ => self.check_held(),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! The cache only saves time, so any failure here is a miss.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
@@ -25,6 +25,20 @@ pub(crate) fn digest(parts: &[&[u8]]) -> Digest {
         hasher.update(part);
     }
     hasher.finalize().into()
+}
+
+/// An entry is code, and anyone can compute a checksum. So it must be this user's or root's alone.
+#[cfg(unix)]
+fn is_trusted(file: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    // SAFETY: it has no requirements.
+    [0, unsafe { libc::geteuid() }].contains(&file.uid()) && file.mode() & 0o022 == 0
+}
+
+/// A user's own directories are private by default.
+#[cfg(not(unix))]
+fn is_trusted(_: &fs::Metadata) -> bool {
+    true
 }
 
 pub(crate) struct DiskCache {
@@ -54,7 +68,12 @@ impl DiskCache {
 
     pub fn load(&self, key: &Digest) -> Option<Vec<u8>> {
         let path: PathBuf = self.path(key);
-        let entry: Vec<u8> = fs::read(&path).ok()?;
+        let (mut file, mut entry) = (fs::File::open(&path).ok()?, Vec::new());
+        if !is_trusted(&file.metadata().ok()?) {
+            log::warn!("{} is ignored, since someone else could have written it", path.display());
+            return None;
+        }
+        file.read_to_end(&mut entry).ok()?;
         let (checksum, code) = entry.split_first_chunk()?;
         if *checksum != digest(&[key, code]) {
             log::warn!("{} is damaged and will be rebuilt", path.display());
@@ -144,6 +163,21 @@ mod tests {
             fs::write(cache.path(&key), garbled).unwrap();
             assert_eq!(cache.load(&key), None);
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn entries_are_private_and_others_are_not_loaded() {
+        use std::os::unix::fs::PermissionsExt;
+        let dir = tempfile::tempdir().unwrap();
+        let cache = DiskCache { dir: dir.path().join("new") };
+        cache.store(&[1; 32], b"code");
+        let entry = cache.path(&[1; 32]);
+        let modes =
+            [&cache.dir, &entry].map(|path| path.metadata().unwrap().permissions().mode() & 0o777);
+        assert_eq!(modes, [0o700, 0o600]);
+        fs::set_permissions(&entry, fs::Permissions::from_mode(0o666)).unwrap();
+        assert_eq!(cache.load(&[1; 32]), None);
     }
 
     #[test]

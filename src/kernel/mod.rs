@@ -68,6 +68,7 @@ pub(crate) struct KernelId(&'static str, Vec<Token>, [u32; 2], [u64; 10]);
 
 /// A whole translation unit.
 pub(crate) struct Program {
+    pub name: &'static str,
     pub entry: String,
     pub text: String,
     /// The places in the user's code that can fault, by the number that the kernel reports.
@@ -116,6 +117,6 @@ impl<'a> Kernel<'a> {
             "}};\nusing Functor = {functor};\nusing Kernel = {name}<Functor, Config>;\n\n\
              }} // namespace ht\n\nHT_ENTRY({entry})\n"
         );
-        Ok(Program { entry, text, sites })
+        Ok(Program { name, entry, text, sites })
     }
 }

@@ -15,20 +15,6 @@ use crate::op::{Folding, Min, Plus};
 use crate::order::Order;
 use crate::order::relation::Least;
 
-/// A block keeps one item for each of its waves in shared memory.
-const MAX_FOLDED_BYTES: usize = 16 << 10;
-
-pub(super) fn check_foldable(items: &Items<'_>) -> Result<()> {
-    if items.bytes() > MAX_FOLDED_BYTES {
-        refuse!(
-            InvalidArgument,
-            "items too big: a fold or a scan takes at most {MAX_FOLDED_BYTES} bytes each, not {}",
-            items.bytes()
-        );
-    }
-    Ok(())
-}
-
 /// The output of a call that gives one value.
 pub(super) fn single<'a>(role: &'static str, result: Items<'a>) -> Result<Arg<'a>> {
     if result.len != 1 {
@@ -49,7 +35,7 @@ pub(crate) fn reduce<'a>(
     op: &'a dyn Fold,
     result: Items<'a>,
 ) -> Result<usize> {
-    check_foldable(&items)?;
+    items.check_held()?;
     let args = [Arg(Use::Reads, "inputs", items), single("result", result)?];
     // SAFETY: the result has one item, of the inputs' type.
     job.applying(op).run(args, |machine, [items, result]| unsafe {
@@ -82,7 +68,7 @@ pub(crate) fn least<'a, T: DeviceType>(
     order: &impl Order<T>,
     result: Items<'a>,
 ) -> Result<usize> {
-    check_foldable(&items)?;
+    items.check_held()?;
     let (op, at) = (Least::new(order)?, [offset_of!((T, usize), 0), offset_of!((T, usize), 1)]);
     let args = [Arg(Use::Reads, "inputs", items), single("position", result)?];
     // SAFETY: the result is one `usize`, and takes that field of a pair.

@@ -104,7 +104,7 @@ impl<'a> Job<'a> {
         };
         let scratch = Scratch::rehearsal();
         match policy.stream() {
-            Some(stream) => drive(On::Gpu(&Call::rehearsal(stream)), &scratch),
+            Some(stream) => Call::rehearse(stream, |call| drive(On::Gpu(call), &scratch)),
             None => drive(On::CpuRehearsal, &scratch),
         }?;
         let bytes: usize = scratch.bytes_needed();

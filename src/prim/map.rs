@@ -185,7 +185,10 @@ impl Machine<'_> {
             return Ok(());
         }
         // Between two buffers, a thread moves one load's worth of an item.
-        let buffers: Option<(*mut u8, *mut u8)> = input.as_plain().zip(output.as_plain());
+        let repeated: Option<&Items<'_>> =
+            if let Kind::Repeated(item) = &input.kind { Some(item) } else { None };
+        let buffers: Option<(*mut u8, *mut u8)> =
+            repeated.unwrap_or(input).as_plain().zip(output.as_plain());
         let piece: Option<Layout> =
             buffers.filter(|_| input.bytes() > 16).and_then(|(from, to)| {
                 Layout::from_size_align(
@@ -195,8 +198,21 @@ impl Machine<'_> {
                 .ok()
             });
         let pieces: usize = piece.map_or(1, |piece| input.bytes() / piece.size());
-        let [input, output] = [input, output]
-            .map(|items| Items { item: piece.unwrap_or(items.item), ..items.clone() });
+        let split = |items: &Items<'_>, len: usize| match (piece, items.as_plain()) {
+            (Some(item), Some(ptr)) => {
+                Some(Items { len: len * pieces, item, kind: Kind::Buffer(ptr, None) })
+            }
+            _ => None,
+        };
+        let repeat = |pieces: Items<'static>| Items {
+            len: 0,
+            item: pieces.item,
+            kind: Kind::Repeated(Box::new(pieces)),
+        };
+        let in_pieces: Option<Items<'_>> =
+            repeated.map_or(split(input, input.len), |item| split(item, 1).map(repeat));
+        let input: Items<'_> = in_pieces.unwrap_or_else(|| input.clone());
+        let output: Items<'_> = split(output, output.len).unwrap_or_else(|| output.clone());
 
         let tile = self.tile(call, tuning::stream, input.widest());
         let parts: [(&str, &dyn Functor); 3] =

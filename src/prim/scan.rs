@@ -3,7 +3,6 @@
 use std::ptr::null;
 
 use super::chain::Chained;
-use super::fold::check_foldable;
 use super::job::{Arg, Job, Use, same_len};
 use super::machine::Machine;
 use super::select::Room;
@@ -36,7 +35,7 @@ pub(crate) fn scan<'a>(
     init: Items<'a>,
     op: &'a dyn Fold,
 ) -> Result<usize> {
-    check_foldable(&src)?;
+    src.check_held()?;
     let args = [
         Arg(Use::Reads, "keys", heads),
         Arg(Use::Reads, "inputs", src),

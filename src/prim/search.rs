@@ -24,6 +24,7 @@ pub(crate) fn search<'a>(
     (positions, limit): (Items<'a>, Limit),
     is_before: &'a dyn Relation,
 ) -> Result<usize> {
+    sorted.check_held()?;
     check_positions(limit, sorted.len, sorted.len)?;
     let args = [
         Arg(Use::Reads, "sorted items", sorted),
@@ -64,6 +65,7 @@ pub(crate) fn merge<'a>(
     #[repr(C)]
     struct Args([usize; 2], *mut u8, *mut u8);
 
+    output.check_held()?;
     let len: usize = output.len;
     if a.len.checked_add(b.len) != Some(len) {
         refuse!(

@@ -7,7 +7,7 @@ use std::alloc::Layout;
 use std::ptr::{null, null_mut};
 
 use super::chain::Chained;
-use super::fold::{check_foldable, single};
+use super::fold::single;
 use super::job::{Arg, Job, Use, same_len};
 use super::machine::Machine;
 use super::map::Extent;
@@ -77,6 +77,7 @@ pub(crate) fn select<'a>(
         single("count", count)?,
     ];
     same_len(&args[1], &args[3])?;
+    args[3].2.check_held()?;
     if is_partition {
         same_len(&args[1], &args[2])?;
     }
@@ -86,7 +87,6 @@ pub(crate) fn select<'a>(
     let may_overflow: bool = largest.is_some_and(|largest| largest < len as u128);
     let mut job: Job<'a> = job.refusing(room < len || may_overflow);
     if let Selection::Runs(_, op) = selection {
-        check_foldable(&args[3].2)?;
         job = job.applying(op);
     }
 

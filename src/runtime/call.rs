@@ -1,5 +1,6 @@
 //! One call's work on a GPU: ordered after what it conflicts with, then waited for or recorded.
 
+use std::cell::RefCell;
 use std::ffi::c_void;
 use std::ptr::{from_ref, null_mut};
 use std::sync::Arc;
@@ -10,8 +11,8 @@ use super::stream::Stream;
 use super::uses::Uses;
 use crate::backend::{Direction, Properties};
 use crate::error::{Result, refuse};
-use crate::kernel::Kernel;
 use crate::kernel::arguments::{Arguments, FaultSink, MAX_ARGUMENT_BYTES};
+use crate::kernel::{Kernel, KernelId, Program};
 
 /// An allocation that a call reads or writes.
 #[derive(Clone, Copy)]
@@ -35,11 +36,25 @@ pub(crate) struct Call<'a> {
     fault_slot: *mut u64,
     /// The slot, if no other call reports to it.
     own_slot: Option<&'a FaultSlot>,
+    /// The kernels that a rehearsal has asked for, and the device lacks.
+    missing: RefCell<Vec<(KernelId, Program)>>,
 }
 
 impl<'a> Call<'a> {
-    pub fn rehearsal(stream: &'a Stream) -> Self {
-        Self { stream, waiting: None, fault_slot: null_mut(), own_slot: None }
+    /// Runs `work` without queueing anything, and then loads the kernels that it asked for.
+    pub fn rehearse(stream: &'a Stream, work: impl FnOnce(&Call<'_>) -> Result<()>) -> Result<()> {
+        let call = Self {
+            stream,
+            waiting: None,
+            fault_slot: null_mut(),
+            own_slot: None,
+            missing: RefCell::default(),
+        };
+        work(&call)?;
+        match call.missing.into_inner() {
+            missing if missing.is_empty() => Ok(()),
+            missing => stream.device.kernels.add(stream.device, missing),
+        }
     }
 
     /// Runs `work`, which may touch only `accesses`. `can_fault` says that a kernel may report.
@@ -62,8 +77,13 @@ impl<'a> Call<'a> {
             access.uses.order_before(stream, access.writes)?;
         }
 
-        let mut result: Result<()> =
-            work(&Call { stream, waiting: Some(waiting), fault_slot, own_slot: own_slot.as_ref() });
+        let mut result: Result<()> = work(&Call {
+            stream,
+            waiting: Some(waiting),
+            fault_slot,
+            own_slot: own_slot.as_ref(),
+            missing: RefCell::default(),
+        });
         if !waits && result.is_ok() {
             match stream.ticket() {
                 Ok(Some(ticket)) => {
@@ -95,7 +115,8 @@ impl<'a> Call<'a> {
     /// `args` has the layout of the kernel's `Args`, and keeps it inside the call's accesses.
     pub unsafe fn launch<A>(&self, kernel: Kernel<'_>, blocks: usize, args: &A) -> Result<()> {
         let device = self.stream.device;
-        let loaded = device.kernels.get(device, &kernel)?;
+        let id: KernelId = kernel.id();
+        let loaded = device.kernels.get(&id);
         // HIP counts a launch's threads in 32 bits.
         if blocks > (u32::MAX / kernel.threads) as usize {
             refuse!(InvalidArgument, "too many items: {} would need {blocks} blocks", kernel.name);
@@ -103,7 +124,10 @@ impl<'a> Call<'a> {
         let mut functor = Arguments::new();
         if let Some(source) = kernel.functor {
             source.arguments(
-                FaultSink { slot: self.fault_slot, first_site: loaded.first_site },
+                FaultSink {
+                    slot: self.fault_slot,
+                    first_site: loaded.map_or(0, |loaded| loaded.first_site),
+                },
                 &mut functor,
             );
         }
@@ -115,7 +139,16 @@ impl<'a> Call<'a> {
                  kernel's {MAX_ARGUMENT_BYTES}; capture a device slice instead"
             );
         }
-        let Some(waiting) = self.waiting else { return Ok(()) };
+        let Some(waiting) = self.waiting else {
+            let mut missing = self.missing.borrow_mut();
+            if loaded.is_none() && missing.iter().all(|(other, _)| *other != id) {
+                missing.push((id, kernel.program()?));
+            }
+            return Ok(());
+        };
+        let Some(loaded) = loaded else {
+            refuse!(Runtime, "{} was not in the rehearsal", kernel.name)
+        };
 
         let mut parameters: [*mut c_void; 2] =
             [from_ref(args).cast_mut().cast(), functor.as_ptr().cast_mut().cast()];

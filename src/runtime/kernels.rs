@@ -3,14 +3,20 @@
 use std::collections::HashMap;
 use std::ffi::CString;
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::Instant;
+
+use log::Level;
 
 use super::device::Device;
 use super::lock;
 use crate::backend::{Function, Gpu};
 use crate::kernel::disk_cache::{Digest, DiskCache, digest};
-use crate::kernel::{Kernel, KernelId, Program};
+use crate::kernel::{KernelId, Program};
 use crate::{Error, ErrorKind, Result};
+
+/// A compiler recurses deeply, and expects a main thread's stack.
+const COMPILER_STACK_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Loaded {
@@ -28,43 +34,71 @@ pub(super) struct Kernels {
     disk: Option<DiskCache>,
 }
 
+/// A function, and a line on how it was come by, for the calling thread to log.
+type Found = (Function, Option<(Level, String)>);
+
 impl Kernels {
     pub fn new() -> Self {
         Self { by_id: Mutex::default(), by_text: Mutex::default(), disk: DiskCache::from_env() }
     }
 
-    pub fn get(&self, device: &Device, kernel: &Kernel<'_>) -> Result<Loaded> {
-        let id: KernelId = kernel.id();
-        if let Some(loaded) = lock(&self.by_id).get(&id) {
-            return Ok(*loaded);
+    pub fn get(&self, id: &KernelId) -> Option<Loaded> {
+        lock(&self.by_id).get(id).copied()
+    }
+
+    /// Loads the kernels that one call lacks, side by side.
+    pub fn add(&self, device: &Device, missing: Vec<(KernelId, Program)>) -> Result<()> {
+        let found: Vec<Result<Found>> = thread::scope(|scope| {
+            let start = |(i, (_, program))| {
+                let find = move || self.find(&*device.gpu, program);
+                let builder = thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
+                ((i > 0).then(|| builder.spawn_scoped(scope, find).ok()).flatten(), find)
+            };
+            let started: Vec<_> =
+                missing.iter().map(|(id, program)| (id, program)).enumerate().map(start).collect();
+            let finish = started.into_iter().map(|(thread, find)| match thread {
+                Some(thread) => {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                }
+                None => find(),
+            });
+            finish.collect()
+        });
+        for ((id, program), found) in missing.into_iter().zip(found) {
+            let (function, note) = found?;
+            note.inspect(|(level, line)| log::log!(*level, "{line}"));
+            let loaded = Loaded { function, first_site: device.faults.add_sites(&program.sites) };
+            lock(&self.by_id).entry(id).or_insert(loaded);
         }
-        let program: Program = kernel.program()?;
-        let properties = device.gpu.properties();
+        Ok(())
+    }
+
+    fn find(&self, gpu: &dyn Gpu, program: &Program) -> Result<Found> {
+        let properties = gpu.properties();
         let key: Digest = digest(
             &[&program.text, &properties.target, &properties.compiler].map(String::as_bytes),
         );
-
         let slot = lock(&self.by_text).entry(key).or_default().clone();
         let mut slot = lock(&slot);
-        let function: Function = match *slot {
-            Some(function) => function,
-            None => *slot.insert(self.load(&*device.gpu, kernel.name, &program, &key)?),
-        };
-        let loaded = Loaded { function, first_site: device.faults.add_sites(&program.sites) };
-        Ok(*lock(&self.by_id).entry(id).or_insert(loaded))
+        match *slot {
+            Some(function) => Ok((function, None)),
+            None => self.load(gpu, program, &key).inspect(|(function, _)| *slot = Some(*function)),
+        }
     }
 
-    fn load(&self, gpu: &dyn Gpu, name: &str, program: &Program, key: &Digest) -> Result<Function> {
+    fn load(&self, gpu: &dyn Gpu, program: &Program, key: &Digest) -> Result<Found> {
         let c_string = |text: &str| {
             CString::new(text).map_err(|error| Error::new(ErrorKind::Compile, error.to_string()))
         };
-        let entry: CString = c_string(&program.entry)?;
+        let (name, entry) = (program.name, c_string(&program.entry)?);
         if let Some(code) = self.disk.as_ref().and_then(|disk| disk.load(key)) {
             // SAFETY: the checksum shows that this is what the same compiler gave for this text.
             match unsafe { gpu.load(&code, &entry) } {
                 Ok(function) => {
-                    log::debug!("found {name} in the disk cache");
-                    return Ok(function);
+                    return Ok((
+                        function,
+                        Some((Level::Debug, format!("found {name} in the disk cache"))),
+                    ));
                 }
                 Err(error) => log::warn!("the cached {name} will be rebuilt: {error}"),
             }
@@ -72,11 +106,12 @@ impl Kernels {
         log::trace!("the source of {name}:\n{}", program.text);
         let start = Instant::now();
         let code: Vec<u8> = gpu.compile(&c_string(&program.text)?)?;
-        log::info!("compiled {name} for {} in {:.0?}", gpu.properties().target, start.elapsed());
+        let note =
+            format!("compiled {name} for {} in {:.0?}", gpu.properties().target, start.elapsed());
         if let Some(disk) = &self.disk {
             disk.store(key, &code);
         }
         // SAFETY: it was compiled just now.
-        unsafe { gpu.load(&code, &entry) }
+        Ok((unsafe { gpu.load(&code, &entry) }?, Some((Level::Info, note))))
     }
 }

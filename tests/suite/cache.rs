@@ -58,8 +58,12 @@ fn a_damaged_entry_is_rebuilt() {
     in_parent(|cache| {
         compiles("less", cache);
         let entry = fs::read_dir(cache).unwrap().next().unwrap().unwrap().path();
-        fs::write(&entry, &fs::read(&entry).unwrap()[..500]).unwrap();
-        assert_eq!([compiles("less", cache), compiles("less", cache)], [true, false]);
+        let mut garbled = fs::read(&entry).unwrap();
+        garbled[600] ^= 1;
+        for damaged in [&garbled[..500], &garbled] {
+            fs::write(&entry, damaged).unwrap();
+            assert_eq!([compiles("less", cache), compiles("less", cache)], [true, false]);
+        }
     });
 }
 
@@ -69,5 +73,69 @@ fn a_cache_that_is_off_or_unwritable_only_costs_time() {
         fs::write(dir.join("file"), "").unwrap();
         assert!(compiles("less", &dir.join("file/cache")) && compiles("less", Path::new("off")));
         assert!(!Path::new("off").exists());
+    });
+}
+
+#[test]
+fn eight_processes_fill_one_cache_at_once() {
+    in_parent(|cache| {
+        let mut children = [(); 8].map(|()| child("less"));
+        std::thread::scope(|scope| {
+            for child in &mut children {
+                scope.spawn(|| {
+                    assert!(output_of(child.env("HIPTHRUST_CACHE", cache)).contains("[1, 2, 3]"))
+                });
+            }
+        });
+        assert!(!compiles("less", cache) && fs::read_dir(cache).unwrap().count() == 1);
+    });
+}
+
+/// The child runs as someone else if this is root, who can write anywhere.
+#[cfg(unix)]
+#[test]
+fn a_read_only_cache_only_costs_time() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    if role().is_some_and(|role| role == "less") {
+        // The library and the device are open by now.
+        policy();
+        // SAFETY: it only changes this process's user, and fails harmlessly unless that is root.
+        unsafe { libc::seteuid(65534) };
+    }
+    in_parent(|cache| {
+        fs::set_permissions(cache, fs::Permissions::from_mode(0o555)).unwrap();
+        if is_emulated()
+            && cache.metadata().unwrap().uid() == 0
+            && Path::new(&std::env::var("HIPTHRUST_HIP_PATH").unwrap())
+                .ancestors()
+                .any(|dir| dir.metadata().unwrap().mode() & 1 == 0)
+        {
+            return skip("an emulator that other users can read").unwrap_or(());
+        }
+        let output = output_of(child("less").env("HIPTHRUST_CACHE", cache));
+        assert!(
+            output.contains("[1, 2, 3]") && output.contains("cannot write to the kernel cache"),
+            "{output}"
+        );
+    });
+}
+
+/// A limit on the size of files stands in for a full disk. The emulator's compiler needs files itself.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_only_costs_time() {
+    if is_emulated() {
+        return skip("a real GPU").unwrap_or(());
+    }
+    if role().is_some() {
+        policy();
+        // SAFETY: both only change this process's own limits.
+        unsafe {
+            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+            libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: 1000, rlim_max: 1000 });
+        }
+    }
+    in_parent(|cache| {
+        assert!(compiles("less", cache) && fs::read_dir(cache).unwrap().count() == 0)
     });
 }

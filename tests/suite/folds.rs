@@ -92,7 +92,7 @@ fn big_items() {
     refused(
         hipthrust::reduce(&policy(), &[[0u8; 16385]], [0; 16385], Max).map(drop),
         ErrorKind::InvalidArgument,
-        "items too big: a fold or a scan takes at most 16384 bytes each, not 16385",
+        "items too big: 16385 bytes is over 16384, past which items can only be sorted or moved between buffers",
     );
 }
 

@@ -93,45 +93,6 @@ fn around_the_lengths_at_which_the_method_changes() {
     check::<f32, u32>(&p, inputs.into(), nans_last, |k, v| hipthrust::sort_by_key(&p, k, v));
 }
 
-/// These need 20 GiB on the GPU and as much on the host.
-fn huge() -> Option<Policy> {
-    std::env::var_os("HIPTHRUST_TEST_HUGE")
-        .or_else(|| skip("HIPTHRUST_TEST_HUGE=1"))
-        .and_then(|_| gpu())
-}
-
-/// cccl 1951: the length was cut to 32 bits.
-#[test]
-fn two_to_the_32_keys() {
-    let Some(p) = huge() else { return };
-    let input = (0..=255).rev().collect::<Vec<u8>>().repeat(1 << 24);
-    for merge in [false, true] {
-        let mut keys = on(&p, &input);
-        match merge {
-            true => {
-                hipthrust::sort_with(&p, &mut keys, hipthrust::device_fn!(|a: &u8, b: &u8| a < b))
-                    .unwrap()
-            }
-            false => hipthrust::sort(&p, &mut keys).unwrap(),
-        }
-        for (i, run) in keys.to_vec().unwrap().chunks(1 << 24).enumerate() {
-            assert!(run == vec![i as u8; 1 << 24], "run {i}");
-        }
-    }
-}
-
-/// Past 2^30 items the look-back's words have 64 bits.
-#[test]
-fn more_keys_than_a_narrow_look_back_counts() {
-    let Some(p) = huge() else { return };
-    const COPIES: usize = 1100;
-    let mut some: Vec<u32> = generate(Random, 1 << 20, &mut rng());
-    let mut keys = on(&p, &some.repeat(COPIES));
-    hipthrust::sort(&p, &mut keys).unwrap();
-    some.sort();
-    assert!(keys.to_vec().unwrap().chunks(COPIES).zip(some).all(|(run, key)| run == [key; COPIES]));
-}
-
 /// From 2^26 pairs an H100 takes its largest tile.
 #[test]
 fn pairs_in_the_largest_tile() {

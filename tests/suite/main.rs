@@ -10,6 +10,7 @@ mod differential;
 mod folds;
 mod forms;
 mod functions;
+mod interop;
 mod long_inputs;
 mod maps;
 mod memory;

@@ -200,3 +200,48 @@ fn too_many_captures_in_one_call_are_refused() {
     let error = hipthrust::transform(&p, (Map(&[0], look_up), &mut [0]), look_up).unwrap_err();
     assert!(error.to_string().starts_with("too many captures"), "{error}");
 }
+
+#[test]
+fn items_of_any_size_are_moved_but_not_computed_on() {
+    let p = policy();
+    let mut items = on(&p, &[[1u8; 40_001], [2; 40_001]]);
+    hipthrust::fill(&p, items.slice_mut(1..), [3; 40_001]).unwrap();
+    hipthrust::reverse(&p, &mut items).unwrap();
+    assert!(items.to_vec().unwrap() == [[3; 40_001], [1; 40_001]]);
+    let error =
+        hipthrust::count_if(&p, &items, device_fn!(|x: &[u8; 40_001]| x[0] == 1)).unwrap_err();
+    assert!(error.to_string().starts_with("items too big: 40001 bytes"), "{error}");
+}
+
+fn carries<V: Copy + PartialEq + Send + Sync + 'static>(value: impl Fn(usize) -> V) {
+    let (p, len) = (policy(), 301);
+    let values: Vec<V> = (0..len).map(&value).collect();
+    let map: Vec<u32> = (0..len as u32).rev().collect();
+    let (mut a, mut b) = (values.clone(), on(&p, &values));
+    hipthrust::gather(&p, &map, &values, &mut b).unwrap();
+    hipthrust::segmented_sort_by_key(&p, &mut map.clone(), Zip((&mut a, &mut b)), &[0, len])
+        .unwrap();
+    assert!(a.iter().eq(values.iter().rev()) && b.to_vec().unwrap() == values);
+    let mut keys: Vec<u32> = (0..len as u32).map(|i| i / 3).collect();
+    let count = hipthrust::unique_by_key(&p, &mut keys, &mut b).unwrap();
+    assert!(b.slice(..count).to_vec().unwrap().iter().eq(values.iter().step_by(3)));
+}
+
+#[test]
+fn values_may_be_empty_over_aligned_padded_or_references() {
+    #[derive(Clone, Copy, PartialEq)]
+    #[repr(align(512))]
+    struct Aligned<T>(T);
+    carries(|_| Aligned(()));
+    carries(Aligned);
+    carries(|i| (i as u8, i as u32));
+    carries(|i| ["a", "bc", ""][i % 3]);
+
+    // A comparator is given references to these.
+    #[derive(Clone, Copy, DeviceType)]
+    #[repr(align(1024))]
+    struct Key(u32);
+    let mut keys = vec![Key(2), Key(3), Key(1)];
+    hipthrust::sort_with(&policy(), &mut keys, device_fn!(|a: &Key, b: &Key| a.0 < b.0)).unwrap();
+    assert!(keys.iter().map(|key| key.0).eq(1..=3));
+}

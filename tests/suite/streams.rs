@@ -70,16 +70,26 @@ fn a_call_on_host_memory_waits() {
 }
 
 #[test]
-fn threads_share_a_policy() {
-    let (p, (keys, _)) = (policy().nosync(), long_input());
+fn sixteen_threads_share_two_policies_and_a_buffer() {
+    let (policies, (keys, _)) = ([policy().nosync(), policy().nosync()], long_input());
+    let mut shared = on(&policies[0], &keys);
+    hipthrust::reverse(&policies[1], &mut shared).unwrap();
     std::thread::scope(|scope| {
         for thread in 1..=16 {
-            let (p, mut host) = (&p, keys[..keys.len() / thread].to_vec());
+            let (p, other) = (&policies[thread % 2], &policies[1 - thread % 2]);
+            let (part, mut host) = (
+                shared.slice(..keys.len() / thread),
+                keys[keys.len() - keys.len() / thread..].to_vec(),
+            );
             scope.spawn(move || {
-                let mut data = on(p, &host);
-                sort(p, &mut data).unwrap();
+                let (mut sorted, mut sums) = (on(p, &host), on(other, &host));
+                sort(p, (part, &mut sorted)).unwrap();
+                hipthrust::inclusive_scan(other, (&sorted, &mut sums), hipthrust::op::Max).unwrap();
+                // It is dropped while both streams have work on it, and its memory is taken again.
+                drop(sorted);
+                let _next = DeviceVec::filled(p, u32::MAX, host.len()).unwrap();
                 host.sort();
-                assert_eq!(data.to_vec().unwrap(), host);
+                assert!(sums.to_vec().unwrap() == host);
             });
         }
     });
