@@ -3,6 +3,14 @@
 use std::fmt;
 
 /// The result of a call into this crate.
+///
+/// ```
+/// fn least(items: &[u32]) -> hipthrust::Result<Option<usize>> {
+///     hipthrust::min_element(&hipthrust::Policy::auto()?, items)
+/// }
+/// assert_eq!(least(&[7, 2])?, Some(1));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed: a message for people, and a [`kind`](Error::kind) for programs.
@@ -21,6 +29,16 @@ pub struct Error {
 }
 
 /// The cause of an [`Error`].
+///
+/// ```
+/// use hipthrust::{ErrorKind, Policy};
+///
+/// let p = match Policy::hip(0) {
+///     Err(error) if error.kind() == ErrorKind::NoDevice => Policy::cpu(),
+///     other => other?,
+/// };
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -60,6 +78,11 @@ impl Error {
     }
 
     /// The cause.
+    ///
+    /// ```
+    /// let error = hipthrust::copy(&hipthrust::Policy::cpu(), &[1, 2], &mut [0]).unwrap_err();
+    /// assert_eq!(error.kind(), hipthrust::ErrorKind::LengthMismatch);
+    /// ```
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

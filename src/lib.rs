@@ -89,6 +89,26 @@ pub use args::{Counting, Map, Positions, Zip};
 pub use error::{Error, ErrorKind, Result};
 ///
 /// ```
+/// #[derive(Clone, Copy, hipthrust::DeviceType, hipthrust::DeviceOrd)]
+/// struct Version(u16, u16);
+///
+/// assert!(hipthrust::is_sorted(&hipthrust::Policy::auto()?, &[Version(1, 9), Version(2, 0)])?);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub use hipthrust_macros::DeviceOrd;
+///
+/// ```
+/// #[derive(Clone, Copy, hipthrust::DeviceType)]
+/// enum Side { Buy, Sell }
+///
+/// let is_sale = hipthrust::device_fn!(|side: &Side| matches!(side, Side::Sell));
+/// let p = hipthrust::Policy::auto()?;
+/// assert_eq!(hipthrust::count_if(&p, &[Side::Buy, Side::Sell], is_sale)?, 1);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub use hipthrust_macros::DeviceType;
+///
+/// ```
 /// use hipthrust::{DeviceType, Policy, device, device_fn};
 ///
 /// #[derive(Clone, Copy, DeviceType)]
@@ -113,7 +133,6 @@ pub use hipthrust_macros::device;
 ///
 #[doc = include_str!("../docs/device-functions.md")]
 pub use hipthrust_macros::device_fn;
-pub use hipthrust_macros::{DeviceOrd, DeviceType};
 pub use memory::{DeviceSlice, DeviceSliceMut, DeviceVec};
 pub use order::{Order, Same};
 pub use policy::Policy;

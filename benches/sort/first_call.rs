@@ -1,7 +1,7 @@
 //! The time of a process's first sort, with an empty kernel cache and with a warm one.
 
 use std::error::Error;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use hipthrust::{DeviceVec, Policy};
@@ -13,6 +13,7 @@ const SIZE: &str = "HIPTHRUST_BENCH_FIRST_CALL";
 
 pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
     if let Ok(size) = std::env::var(SIZE) {
+        env_logger::init();
         let keys: Vec<u32> = generate(1 << size.parse::<u32>()?, &|i, _| mix(i as u64) as u32);
         let (mut keys, start) = (DeviceVec::from_slice(policy, &keys)?, Instant::now());
         hipthrust::sort(policy, &mut keys)?;
@@ -30,10 +31,10 @@ pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
             .env("HIPTHRUST_CACHE", cache.path())
             .env("CUDA_CACHE_DISABLE", "1");
         let mut time = || -> Result<String, Box<dyn Error>> {
-            let output = child.output()?;
+            let output = child.stderr(Stdio::inherit()).output()?;
             match output.status.success() {
                 true => Ok(String::from_utf8(output.stdout)?),
-                false => Err(String::from_utf8(output.stderr)?.into()),
+                false => Err("the first call failed".into()),
             }
         };
         println!("| 2^{size} | {} | {} |", time()?, time()?);

@@ -45,6 +45,16 @@ use crate::error::{Result, refuse};
 use crate::items::Items;
 
 /// Items that a call reads: `&x`, a device slice, or a lazy input.
+///
+/// ```
+/// use hipthrust::{Policy, Result, args::Input};
+///
+/// fn sum(items: impl Input<u32>) -> Result<u32> {
+///     hipthrust::reduce(&Policy::auto()?, items, 0, hipthrust::op::Plus)
+/// }
+/// assert_eq!(sum(&[1, 2])?, sum(hipthrust::Counting(0..3))?);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an input of `{T}` items",
     note = "pass `&x`, where `x` is a `DeviceVec`, a device slice, or a host `Vec`, slice or array"
@@ -52,6 +62,18 @@ use crate::items::Items;
 pub trait Input<T>: sealed::Read<T> {}
 
 /// Items that a call writes: `&mut x`, a `DeviceSliceMut`, or a [`Zip`] of those.
+///
+/// ```
+/// use hipthrust::{Policy, Result, args::Output};
+///
+/// fn clear(items: impl Output<u32>) -> Result<()> {
+///     hipthrust::fill(&Policy::auto()?, items, 0)
+/// }
+/// let mut items = [1, 2];
+/// clear(&mut items)?;
+/// assert_eq!(items, [0, 0]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an output of `{T}` items",
     note = "pass `&mut x`, where `x` is a `DeviceVec`, a device slice, or a host `Vec`, slice or array"
@@ -60,6 +82,18 @@ pub trait Output<T>: sealed::Write<T> {}
 
 /// Items that a call reads and writes: an [`Output`], or an [`Input`] paired with one. Only a
 /// [`transform`](crate::transform) writes another type than it reads.
+///
+/// ```
+/// use hipthrust::{Policy, Result, args::InOut};
+///
+/// fn flip(items: impl InOut<u32>) -> Result<()> {
+///     hipthrust::reverse(&Policy::auto()?, items)
+/// }
+/// let mut items = [0; 2];
+/// flip((&[1, 2], &mut items))?;
+/// assert_eq!(items, [2, 1]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a form in which `{T}` items can be passed",
     note = "pass `&mut x` to work in place, or `(&src, &mut dst)`"
@@ -67,6 +101,18 @@ pub trait Output<T>: sealed::Write<T> {}
 pub trait InOut<T, R = T>: sealed::InOut<T, R> {}
 
 /// The values of a sort: an [`InOut`] of any `Copy + Send + Sync + 'static` type, or [`Positions`].
+///
+/// ```
+/// use hipthrust::{Policy, Result, args::Values};
+///
+/// fn rank(keys: &mut [f32], values: impl Values<u32>) -> Result<()> {
+///     hipthrust::sort_by_key(&Policy::auto()?, keys, values)
+/// }
+/// let mut from = [0; 2];
+/// rank(&mut [0.9, 0.1], hipthrust::Positions(&mut from))?;
+/// assert_eq!(from, [1, 0]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a form in which values can be passed",
     note = "pass `&mut x`, `(&src, &mut dst)` or `Positions(&mut integers)`"
@@ -74,6 +120,18 @@ pub trait InOut<T, R = T>: sealed::InOut<T, R> {}
 pub trait Values<V>: sealed::Values<V> {}
 
 /// An integer type, which can hold positions, indices or counts.
+///
+/// ```
+/// use hipthrust::{Policy, Result, args::Index};
+///
+/// fn count_up<I: Index>(items: &mut [I]) -> Result<()> {
+///     hipthrust::sequence(&Policy::auto()?, items)
+/// }
+/// let mut items = [0i16; 3];
+/// count_up(&mut items)?;
+/// assert_eq!(items, [0, 1, 2]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "positions, indices and counts must be integers, not `{Self}`"
 )]

@@ -57,6 +57,15 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     /// `ptr` is aligned and points to `len` valid items on the policy's device. Nothing else writes
     /// or frees them during `'a`, nor until the work queued on them is done. Earlier writes have
     /// finished, or are queued on the stream that uses the view.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// // SAFETY: `items` owns these two, and outlives the view.
+    /// let view = unsafe { hipthrust::DeviceSlice::from_raw_parts(&p, items.as_ptr(), 2) };
+    /// assert_eq!(view.to_vec()?, [4, 5]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub unsafe fn from_raw_parts(policy: &'a Policy, ptr: *const T, len: usize) -> Self {
         let home = Some(Home { policy, uses: policy.foreign_uses() });
         // SAFETY: the caller vouches for the items.
@@ -64,16 +73,37 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     }
 
     /// The number of items.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.slice(1..).len(), 2);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn len(&self) -> usize {
         self.region.len
     }
 
     /// Whether there are no items.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert!(items.slice(3..).is_empty());
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The address of the first item on the device. Work queued under `nosync()` may still be using it.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.slice(1..).as_ptr(), items.as_ptr().wrapping_add(1));
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn as_ptr(&self) -> *const T {
         self.region.ptr.cast()
     }
@@ -83,6 +113,13 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     /// # Panics
     ///
     /// If the range is out of bounds, as slicing does in `std`.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.slice(1..).slice(..1).to_vec()?, [5]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     #[track_caller]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> DeviceSlice<'a, T> {
         // A slice of units lends `std`'s own checks and messages.
@@ -95,6 +132,13 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     }
 
     /// Copies the items to the host, after any queued work that writes them.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.slice(..2).to_vec()?, [4, 5]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let (mut host, bytes) = (Vec::<T>::new(), self.len() * size_of::<T>());
         if host.try_reserve_exact(self.len()).is_err() {
@@ -113,6 +157,13 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     /// # Errors
     ///
     /// If `index` is out of bounds.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.slice(1..).get(0)?, 5);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn get(&self, index: usize) -> Result<T> {
         if index >= self.len() {
             refuse!(InvalidArgument, "index {index} is out of bounds for {} items", self.len());
@@ -125,31 +176,74 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
 macro_rules! reading_methods {
     () => {
         /// The number of items.
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// assert_eq!(items.len(), 3);
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         pub fn len(&self) -> usize {
             self.slice(..).len()
         }
 
         /// Whether there are no items.
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// assert!(!items.is_empty());
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         pub fn is_empty(&self) -> bool {
             self.len() == 0
         }
 
         /// See [`DeviceSlice::as_ptr`].
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// assert!(items.as_ptr().is_aligned());
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         pub fn as_ptr(&self) -> *const T {
             self.slice(..).as_ptr()
         }
 
         /// As [`as_ptr`](Self::as_ptr), for writing.
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// assert_eq!(items.as_mut_ptr().cast_const(), items.as_ptr());
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         pub fn as_mut_ptr(&mut self) -> *mut T {
             self.as_ptr().cast_mut()
         }
 
         /// See [`DeviceSlice::to_vec`].
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// assert_eq!(items.to_vec()?, [4, 5, 6]);
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         pub fn to_vec(&self) -> Result<Vec<T>> {
             self.slice(..).to_vec()
         }
 
         /// See [`DeviceSlice::get`].
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// assert_eq!(items.get(2)?, 6);
+        /// assert!(items.get(3).is_err());
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         pub fn get(&self, index: usize) -> Result<T> {
             self.slice(..).get(index)
         }
@@ -164,6 +258,14 @@ macro_rules! writing_methods {
         /// # Panics
         ///
         /// If the range is out of bounds, as slicing does in `std`.
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// hipthrust::fill(&p, items.slice_mut(1..), 0)?;
+        /// assert_eq!(items.to_vec()?, [4, 0, 0]);
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         #[track_caller]
         pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> DeviceSliceMut<'_, T> {
             // SAFETY: `self` is borrowed exclusively for as long.
@@ -175,6 +277,15 @@ macro_rules! writing_methods {
         /// # Panics
         ///
         /// If `mid` is past the end.
+        ///
+        /// ```
+        /// # let p = hipthrust::Policy::auto()?;
+        /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+        /// let (first, rest) = items.split_at_mut(1);
+        /// hipthrust::copy(&p, rest.slice(1..), first)?;
+        /// assert_eq!(items.to_vec()?, [6, 5, 6]);
+        /// # Ok::<(), hipthrust::Error>(())
+        /// ```
         #[track_caller]
         pub fn split_at_mut(
             &mut self,
@@ -200,12 +311,29 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSliceMut<'a, T> {
     /// # Safety
     ///
     /// As for [`DeviceSlice::from_raw_parts`], and nothing else reads the items either.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// // SAFETY: `items` owns these two, and is not used while the view is.
+    /// let view = unsafe { hipthrust::DeviceSliceMut::from_raw_parts(&p, items.as_mut_ptr(), 2) };
+    /// hipthrust::reverse(&p, view)?;
+    /// assert_eq!(items.to_vec()?, [5, 4, 6]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub unsafe fn from_raw_parts(policy: &'a Policy, ptr: *mut T, len: usize) -> Self {
         // SAFETY: the caller vouches for the items.
         unsafe { Self::new(DeviceSlice::from_raw_parts(policy, ptr, len)) }
     }
 
     /// See [`DeviceSlice::slice`].
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.slice_mut(1..).slice(..1).to_vec()?, [5]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     #[track_caller]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> DeviceSlice<'_, T> {
         self.view.slice(range)

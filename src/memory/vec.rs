@@ -31,11 +31,24 @@ pub struct DeviceVec<T> {
 
 impl<T: Copy + Send + Sync + 'static> DeviceVec<T> {
     /// Copies `items` to the policy's device, and waits for the copy.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.len(), 3);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn from_slice(policy: &Policy, items: &[T]) -> Result<Self> {
         Self::repeating(policy, items, items.len())
     }
 
     /// `len` copies of `value` on the policy's device.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// assert_eq!(hipthrust::DeviceVec::filled(&p, 'a', 2)?.to_vec()?, ['a', 'a']);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn filled(policy: &Policy, value: T, len: usize) -> Result<Self> {
         // One upload of this much, and the device doubles it from there.
         const SEED_BYTES: usize = 1 << 16;
@@ -56,11 +69,26 @@ impl<T: Copy + Send + Sync + 'static> DeviceVec<T> {
     }
 
     /// Keeps the first `len` items, or all if there are fewer. No memory is freed.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// items.truncate(1);
+    /// assert_eq!(items.to_vec()?, [4]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }
 
     /// See [`DeviceSlice::slice`].
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// assert_eq!(items.slice(1..).to_vec()?, [5, 6]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     #[track_caller]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> DeviceSlice<'_, T> {
         // SAFETY: all the items were written, and writing them again needs `&mut self`.

@@ -49,6 +49,17 @@ use crate::types::ranking::Radix;
 pub trait Order<T>: sealed::Order<T> {}
 
 /// An [`Order`] that goes to radix sort, and so one that [`prim`](crate::prim)'s radix sort takes.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, order::{Less, RadixOrder}, prim};
+///
+/// fn scratch(p: &Policy, keys: &mut DeviceVec<u32>, order: impl RadixOrder<u32>) -> usize {
+///     prim::radix_sort_keys(p, None, keys, order).unwrap()
+/// }
+/// let p = Policy::auto()?;
+/// assert!(scratch(&p, &mut DeviceVec::filled(&p, 0, 9)?, Less) >= 1);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` on `{T}` needs comparisons, so radix sort cannot take it",
     note = "use `prim::merge_sort_keys` or `prim::merge_sort_pairs`, or sort by a key with `Project`"
@@ -58,10 +69,24 @@ pub trait RadixOrder<T>: Order<T, Route: sealed::IsRadix> {}
 impl<T, O: Order<T, Route: sealed::IsRadix>> RadixOrder<T> for O {}
 
 /// Ascending. Among floats the two zeros tie, and all NaNs tie and come last.
+///
+/// ```
+/// let mut keys = [f32::NAN, 2.0, 1.0];
+/// hipthrust::sort_with(&hipthrust::Policy::auto()?, &mut keys, hipthrust::order::Less)?;
+/// assert_eq!(keys[..2], [1.0, 2.0]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Less;
 
 /// Descending: the mirror of [`Less`], with ties still in input order.
+///
+/// ```
+/// let mut keys = [1, 3, 2];
+/// hipthrust::sort_with(&hipthrust::Policy::auto()?, &mut keys, hipthrust::order::Greater)?;
+/// assert_eq!(keys, [3, 2, 1]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Greater;
 
@@ -82,6 +107,13 @@ pub struct Greater;
 pub struct Bits(pub Range<u32>);
 
 /// Floats as `total_cmp` orders them: negative NaNs first, and `-0.0` before `0.0`.
+///
+/// ```
+/// let mut keys = [0.0f32, -0.0];
+/// hipthrust::sort_with(&hipthrust::Policy::auto()?, &mut keys, hipthrust::order::TotalOrder)?;
+/// assert!(keys[0].is_sign_negative());
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TotalOrder;
 

@@ -57,6 +57,11 @@ impl Policy {
     /// # Errors
     ///
     /// If there is a GPU but none is usable. The message says what to install.
+    ///
+    /// ```
+    /// println!("running on {}", hipthrust::Policy::auto()?);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn auto() -> Result<Self> {
         if let Some(name) = env::var_os("HIPTHRUST_DEVICE").filter(|name| !name.is_empty()) {
             return Self::named(&name.to_string_lossy());
@@ -91,6 +96,13 @@ impl Policy {
     /// # Errors
     ///
     /// If there is no such device, or ROCm is missing or does not know it.
+    ///
+    /// ```
+    /// match hipthrust::Policy::hip(0) {
+    ///     Ok(p) => println!("found {p}"),
+    ///     Err(error) => println!("{error}"),
+    /// }
+    /// ```
     pub fn hip(index: usize) -> Result<Self> {
         Self::gpu(Vendor::Amd, index)
     }
@@ -100,11 +112,25 @@ impl Policy {
     /// # Errors
     ///
     /// If there is no such device, or the driver or NVRTC is missing.
+    ///
+    /// ```
+    /// match hipthrust::Policy::cuda(0) {
+    ///     Ok(p) => println!("found {p}"),
+    ///     Err(error) => println!("{error}"),
+    /// }
+    /// ```
     pub fn cuda(index: usize) -> Result<Self> {
         Self::gpu(Vendor::Nvidia, index)
     }
 
     /// The CPU, on `rayon`'s current thread pool. Its calls always finish before they return.
+    ///
+    /// ```
+    /// let mut keys = [2, 1];
+    /// hipthrust::sort(&hipthrust::Policy::cpu(), &mut keys)?;
+    /// assert_eq!(keys, [1, 2]);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn cpu() -> Self {
         Self {
             queue: Queue::new(None),
@@ -150,6 +176,12 @@ impl Policy {
 
     /// A policy that waits after each kernel, and logs its name and time through the `log` crate,
     /// at level `info`.
+    ///
+    /// ```
+    /// let p = hipthrust::Policy::auto()?.debug_sync();
+    /// hipthrust::sort(&p, &mut [2, 1])?; // logs "ran RadixOneBlock on 1 blocks of ..." on a GPU
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     #[must_use]
     pub fn debug_sync(&self) -> Self {
         Self { waiting: Waiting::AfterEachKernel, ..self.clone() }
@@ -186,6 +218,13 @@ impl Policy {
     ///
     /// Work that is captured into a graph is not tracked. Keep its buffers and the policy alive,
     /// and leave the buffers alone, while the graph runs.
+    ///
+    /// ```
+    /// // SAFETY: null is the default stream, which is always live.
+    /// let p = unsafe { hipthrust::Policy::auto()?.on_stream(std::ptr::null_mut()) };
+    /// hipthrust::sort(&p, &mut [2, 1])?;
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     #[must_use]
     pub unsafe fn on_stream(&self, raw: *mut c_void) -> Self {
         // SAFETY: the caller vouches for the stream.
@@ -198,6 +237,14 @@ impl Policy {
     /// # Errors
     ///
     /// A fault in a call that did not wait. Each is reported once.
+    ///
+    /// ```
+    /// let p = hipthrust::Policy::auto()?.nosync();
+    /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[0u32])?;
+    /// let queued = hipthrust::transform(&p, &mut items, hipthrust::device_fn!(|x: &u32| 1 / x));
+    /// assert!(queued.and_then(|()| p.synchronize()).is_err());
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
     pub fn synchronize(&self) -> Result<()> {
         self.stream().map_or(Ok(()), |stream| stream.synchronize())
     }

@@ -69,6 +69,12 @@ pub fn rank_cmp<T: DeviceOrd>(a: &T, b: &T) -> std::cmp::Ordering {
 }
 
 /// The algorithm that a sort takes. See [`algorithm`](crate::algorithm).
+///
+/// ```
+/// use hipthrust::{Algorithm, algorithm, order::Greater};
+///
+/// assert_eq!(algorithm::<u64, Greater>(), Algorithm::Radix);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
