@@ -48,14 +48,13 @@ template <u32 THREADS, u32 ITEMS> struct RadixRank {
     BlockSum<u32, DIGITS> sum;
 
     // Ranks each item among its wave's items with the same digit. `digit(round)` gives that digit.
-    // A caller that seldom runs leaves out `BY_ATOMICS`, which takes long to compile.
-    template <bool BY_ATOMICS = true, class Digit> HT_FN Ranks<ITEMS> count_in_waves(Digit digit) {
+    template <class Digit> HT_FN Ranks<ITEMS> count_in_waves(Digit digit) {
         HT_UNROLL
         for (u32 first = 0; first < DIGITS; first += WAVE) counts[wave_id()][first + lane_id()] = 0;
         wave_sync();
         // Atomics pay only while few lanes share a digit, which the first round shows. Among 64
         // lanes, too many always do.
-        if constexpr (BY_ATOMICS && WAVE == 32 && ITEMS >= 8 && ITEMS % BATCH == 0) {
+        if constexpr (WAVE == 32 && ITEMS >= 8 && ITEMS % BATCH == 0) {
             if (count_ones(ballot(count_ones(lanes_with_same_digit(digit(0))) > 1)) <= 12)
                 return by_atomics(digit);
         }

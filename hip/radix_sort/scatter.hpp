@@ -96,7 +96,7 @@ template <class Order, class Config> struct RadixScatter {
                     shared_add(&shared.recounted[digit(key)], u32(u32(at) < tile * TILE) << 16 | 1);
                 });
         }
-        const Ranks<ITEMS> in_wave = shared.rank.template count_in_waves<FULL>([&](u32 i) {
+        const Ranks<ITEMS> in_wave = shared.rank.count_in_waves([&](u32 i) {
             return FULL || striped_index(i, ITEMS) < count ? digit(keys[i]) : LAST_DIGIT;
         });
 
