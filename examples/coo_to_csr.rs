@@ -1,7 +1,7 @@
 //! Turns a Matrix Market file's entries into compressed sparse rows, and prints a summary.
 //!
-//! A symmetric matrix is mirrored, and entries in the same place are summed. Row and column are packed
-//! into one key, which is sorted on only the bits that the matrix's size needs.
+//! A symmetric matrix is mirrored, and entries in the same place are summed. Row and column are
+//! packed into one key, which is sorted on only the bits that the matrix's size needs.
 
 mod input;
 
@@ -70,7 +70,8 @@ fn on_device(p: &Policy, matrix: &Matrix) -> input::Result<Csr> {
 }
 
 fn matches_host(csr: &Csr, matrix: &Matrix) -> bool {
-    // Each place's sum, and that of the magnitudes, which bounds what another order of adding can change.
+    // Each place's sum, and that of the magnitudes, which bounds what another order of adding can
+    // change.
     let mut sums: BTreeMap<(u32, u32), (f64, f64)> = BTreeMap::new();
     for (&(row, column), &value) in matrix.places.iter().zip(&matrix.values) {
         let mirrored =

@@ -1,7 +1,7 @@
 //! Welds a mesh's vertices, puts them in Morton order, and finds its edges.
 //!
-//! Corners at the same place become one vertex, whatever the file numbers them. A closed surface with
-//! no handles then has V - E + F = 2.
+//! Corners at the same place become one vertex, whatever the file numbers them. A closed surface
+//! with no handles then has V - E + F = 2.
 
 mod input;
 

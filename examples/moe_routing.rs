@@ -1,5 +1,5 @@
-//! Routes the tokens of a mixture-of-experts layer: groups them by expert, lets each expert work on its
-//! own, and puts the results back in the tokens' order.
+//! Routes the tokens of a mixture-of-experts layer: groups them by expert, lets each expert work on
+//! its own, and puts the results back in the tokens' order.
 
 mod input;
 

@@ -57,6 +57,7 @@ pub mod op;
 pub mod order;
 mod policy;
 pub mod prim;
+mod refusal;
 mod runtime;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod types;

@@ -49,7 +49,8 @@ fn every_kernel_family_compiles() {
         return;
     };
     let lines = logged(|| {
-        // One pair at the top of each row of the tuning table, where registers and LDS are tightest.
+        // One pair at the top of each row of the tuning table, where registers and LDS are
+        // tightest.
         let both = [SHORT, LONG];
         radix::<u8, ()>(&p, &both, Less);
         radix::<half::f16, ()>(&p, &both, Greater);

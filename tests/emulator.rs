@@ -1,5 +1,6 @@
 //! What only the emulator can show: that it catches faults, and that we survive a failing runtime.
-//! Run it under `ci/emulate`. Each test has a process to itself, since the emulator's state is global.
+//! Run it under `ci/emulate`. Each test has a process to itself, since the emulator's state is
+//! global.
 
 mod common;
 
@@ -128,7 +129,8 @@ fn the_host_cannot_touch_device_memory() {
     }
 }
 
-/// Sets `fuse` to each count in turn, until an algorithm gets through. Returns how often each failed.
+/// Sets `fuse` to each count in turn, until an algorithm gets through. Returns how often each
+/// failed.
 fn fail_in_turn(fuse: &str, kind: ErrorKind) -> Vec<u64> {
     let input = Data::new(3000);
     let failures = |(name, algorithm): &(&str, algorithms::Algorithm)| {

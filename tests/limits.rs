@@ -1,7 +1,8 @@
-//! Inputs of over 2^32 items, a full device and a shared one. They need `HIPTHRUST_TEST_HUGE=1`, and a
-//! GPU of 48 GiB to themselves.
+//! Inputs of over 2^32 items, a full device and a shared one. They need `HIPTHRUST_TEST_HUGE=1`,
+//! and a GPU of 48 GiB to themselves.
 //!
-//! Each expected item is a formula of its position. The device checks all of them, and the host some.
+//! Each expected item is a formula of its position. The device checks all of them, and the host
+//! some.
 
 mod common;
 

@@ -16,7 +16,8 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// What an entry is multiplied by to give the one across the diagonal, if the file leaves that out.
+    /// What an entry is multiplied by to give the one across the diagonal, if the file leaves that
+    /// out.
     pub fn mirror(&self) -> Option<f64> {
         match &*self.symmetry {
             "symmetric" => Some(1.0),

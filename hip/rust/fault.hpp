@@ -43,7 +43,7 @@ struct Fault {
     }
 };
 
-// `Refusal` of src/runtime/faults.rs, in the same order: bad input that only a kernel can see.
+// `Refusal` of src/refusal.rs, in the same order: bad input that only a kernel can see.
 enum Refusal : u32 {
     BAD_INDEX = 1,
     BAD_BIN,

@@ -1,4 +1,5 @@
-//! A seeded fuzzer: it mutates real device code, and each macro must accept the result or give an error.
+//! A seeded fuzzer: it mutates real device code, and each macro must accept the result or give an
+//! error.
 //!
 //! `HIPTHRUST_FUZZ_ROUNDS` makes it run for longer, and `HIPTHRUST_SEED` reseeds it.
 

@@ -1,7 +1,7 @@
 //! The algorithms that keep some items, in order, and return how many.
 //!
-//! Each waits for that count, even under `nosync`. An output needs room for the count alone. If it has
-//! less, nothing is written. Items past the count are left as they were.
+//! Each waits for that count, even under `nosync`. An output needs room for the count alone. If it
+//! has less, nothing is written. Items past the count are left as they were.
 
 use super::answer;
 use crate::args::{Column, InOut, Index, Input, Output};

@@ -32,8 +32,8 @@ pub struct Counting<I>(pub Range<I>);
 #[derive(Clone, Copy, Debug)]
 pub struct Map<I, F>(pub I, pub F);
 
-/// Up to eight equally long columns, as one of tuples. Of inputs it is an input. Of outputs it is an
-/// output, which can also be sorted or scanned in place.
+/// Up to eight equally long columns, as one of tuples. Of inputs it is an input. Of outputs it is
+/// an output, which can also be sorted or scanned in place.
 ///
 /// ```
 /// use hipthrust::{Policy, Zip};

@@ -6,11 +6,12 @@
 //! | `(&src, &mut dst)` | out of place; both are equally long |
 //! | `Positions(&mut idx)` | for values only: where each key came from |
 //!
-//! `x` is a [`DeviceVec`], a [`DeviceSlice`] or a [`DeviceSliceMut`], and a device slice can also be
-//! passed by value. It may be a host `Vec`, slice or array too, which is staged through the device.
+//! `x` is a [`DeviceVec`], a [`DeviceSlice`] or a [`DeviceSliceMut`], and a device slice can also
+//! be passed by value. It may be a host `Vec`, slice or array too, which is staged through the
+//! device.
 //!
-//! [`Counting`], [`Map`] and [`Zip`] go wherever an input does, by value or by reference. A `Zip` of
-//! outputs is an output.
+//! [`Counting`], [`Map`] and [`Zip`] go wherever an input does, by value or by reference. A `Zip`
+//! of outputs is an output.
 //!
 //! [`DeviceVec`]: crate::DeviceVec
 //! [`DeviceSlice`]: crate::DeviceSlice

@@ -1,7 +1,7 @@
 //! The functions that the algorithms apply, with their types erased.
 //!
-//! On the CPU each takes many items at once, so that its inner loop is compiled for their type. Every
-//! pointer is to that many items of the function's own types, at any alignment.
+//! On the CPU each takes many items at once, so that its inner loop is compiled for their type.
+//! Every pointer is to that many items of the function's own types, at any alignment.
 
 use std::sync::OnceLock;
 

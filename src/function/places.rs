@@ -64,7 +64,8 @@ macro_rules! items {
 }
 items!([] [T], [const N: usize] [T; N]);
 
-/// These are methods, so that rustc peels the receiver's references just as it does for `.` and `[]`.
+/// These are methods, so that rustc peels the receiver's references just as it does for `.` and
+/// `[]`.
 pub trait Place: Subject {
     #[inline(always)]
     fn __field<const NAME: u64>(&self) -> &Self

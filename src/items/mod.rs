@@ -3,6 +3,7 @@
 //! A GPU gets each as a C++ type from hip/lazy.hpp. The CPU walks the tree a chunk at a time.
 
 mod functor;
+pub(crate) mod roles;
 
 use std::alloc::Layout;
 
@@ -10,7 +11,8 @@ use crate::error::{Result, refuse};
 use crate::function::erased::{Function, Relation, Unary};
 use crate::memory::region::Region;
 
-/// The largest item that a thread holds whole. A fold also keeps one for each wave in shared memory.
+/// The largest item that a thread holds whole. A fold also keeps one for each wave in shared
+/// memory.
 const MAX_HELD_BYTES: usize = 16 << 10;
 
 /// While a job runs, every pointer in it is valid on the job's device for `len` items.
@@ -38,7 +40,8 @@ pub(crate) enum Kind<'a> {
     Neighbours(Box<Items<'a>>, &'a dyn Relation),
     /// Integers, signed or not, as 64 bits. A negative one is past any length.
     Widened(Box<Items<'a>>, bool),
-    /// An output of counts, which come as `u64` or narrower. One over `largest` is refused, and sets `failed` unless null.
+    /// An output of counts, which come as `u64` or narrower. One over `largest` is refused, and
+    /// sets `failed` unless null.
     Counts {
         inner: Box<Items<'a>>,
         largest: u64,

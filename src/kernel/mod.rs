@@ -1,4 +1,5 @@
-//! From a kernel template and the user's types to source text, and the cache of what it compiles to.
+//! From a kernel template and the user's types to source text, and the cache of what it compiles
+//! to.
 
 pub(crate) mod arguments;
 mod constants;
@@ -29,8 +30,8 @@ impl Token {
     }
 }
 
-/// The widest load that suits items whose size and addresses are all or-ed together in `bits`. A Rust
-/// type often has more alignment than it asks for.
+/// The widest load that suits items whose size and addresses are all or-ed together in `bits`. A
+/// Rust type often has more alignment than it asks for.
 pub(crate) fn widest_load(bits: usize) -> u64 {
     1 << (bits | 16).trailing_zeros()
 }

@@ -96,7 +96,8 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
         self.len() == 0
     }
 
-    /// The address of the first item on the device. Work queued under `nosync()` may still be using it.
+    /// The address of the first item on the device. Work queued under `nosync()` may still be using
+    /// it.
     ///
     /// ```
     /// # let p = hipthrust::Policy::auto()?;

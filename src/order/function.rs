@@ -99,8 +99,8 @@ function_order!(
             Ok(R::rank_cmp(&(self.0.call)(a)?, &(self.0.call)(b)?).is_lt())
         }
 
-        // A radix sort must see the same key each time, and two inlined copies of the function might
-        // compute NaNs with different bits.
+        // A radix sort must see the same key each time, and two inlined copies of the function
+        // might compute NaNs with different bits.
         #[inline(never)]
         fn key_part(&self, item: &T, part: u32) -> Result<u64, Fault> {
             Ok(R::rank_word(&(self.0.call)(item)?, -64 * i64::from(part)))

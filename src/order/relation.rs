@@ -12,8 +12,8 @@ use crate::kernel::{Functor, Token};
 use crate::memory::region::Region;
 use crate::types::layout::Described;
 
-/// Groups neighbours for which a [`device_fn!`](crate::device_fn) gives `true`. It is called with an
-/// item and the one after it.
+/// Groups neighbours for which a [`device_fn!`](crate::device_fn) gives `true`. It is called with
+/// an item and the one after it.
 ///
 /// ```
 /// use hipthrust::{Policy, device_fn, order::Same};

@@ -187,11 +187,11 @@ impl Policy {
         Self { waiting: Waiting::AfterEachKernel, ..self.clone() }
     }
 
-    /// A policy whose algorithms check their arguments and ready their kernels, but run nothing. Use it
-    /// to take the compiles before a server's first request.
+    /// A policy whose algorithms check their arguments and ready their kernels, but run nothing.
+    /// Use it to take the compiles before a server's first request.
     ///
-    /// The kernels depend on the types, the functions and the length, so pass those that will come. The
-    /// data is neither read nor written, and a count or value that is returned means nothing.
+    /// The kernels depend on the types, the functions and the length, so pass those that will come.
+    /// The data is neither read nor written, and a count or value that is returned means nothing.
     ///
     /// ```
     /// use hipthrust::{DeviceVec, Policy};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::ptr::null;
 
 use super::scratch::Scratch;
-use super::segments::Segments;
+use crate::items::roles::Segments;
 use crate::order::narrow::MAX_MERGE_KEY;
 use crate::{Algorithm, Result};
 

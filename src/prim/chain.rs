@@ -52,7 +52,8 @@ impl Chained<'_> {
             ("PARTITION", self.partition.into()),
         ];
         let launch = Launch { header, name, threads: tile.threads, config: &config, parts };
-        // SAFETY: the table has an entry for each tile and each group, and the caller vouches for the rest.
+        // SAFETY: the table has an entry for each tile and each group, and the caller vouches for
+        // the rest.
         unsafe {
             if looks_back {
                 let entries: usize = tiles + tiles.div_ceil(32);

@@ -151,8 +151,8 @@ impl Passes for ByRadix {
         let (len, records) = (steps.shape.len, Shared(steps.shape.keys.src.cast::<T>().cast_mut()));
         let parts = steps.shape.key_parts();
         let words = Move::in_place(steps.scratch.take(len, 8), 8);
-        // SAFETY: the indices are a permutation of the records' own, and each word is written before
-        // it is read.
+        // SAFETY: the indices are a permutation of the records' own, and each word is written
+        // before it is read.
         unsafe {
             steps.in_place::<u64, I>(words, indices, |data, spare, len| {
                 for (part, _) in parts.clone() {

@@ -93,7 +93,8 @@ impl Machine<'_> {
         unsafe { self.reduce(&ones, &Items::constant(&0u64, 1), &sum, result) }
     }
 
-    /// Makes the scratch as large as [`count`](Self::count) needs, so that it is the same without one.
+    /// Makes the scratch as large as [`count`](Self::count) needs, so that it is the same without
+    /// one.
     pub(super) fn reserve_for_count(&self, flags: &Items<'_>) {
         if let On::Gpu(call) = self.on {
             let tiles: usize =

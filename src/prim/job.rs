@@ -1,5 +1,5 @@
-//! What every algorithm goes through: its arguments are checked and staged, its driver is rehearsed,
-//! and then it is run on the scratch that the rehearsal asked for.
+//! What every algorithm goes through: its arguments are checked and staged, its driver is
+//! rehearsed, and then it is run on the scratch that the rehearsal asked for.
 
 use super::machine::{Machine, On};
 use super::scratch::Scratch;
@@ -142,8 +142,8 @@ impl<'a> Job<'a> {
         staging.write_back().map(|()| bytes)
     }
 
-    /// Checks each argument's shape and place, and gathers the functions inside them. Returns all the
-    /// user's memory that the call touches, and whether it writes each.
+    /// Checks each argument's shape and place, and gathers the functions inside them. Returns all
+    /// the user's memory that the call touches, and whether it writes each.
     fn check(&mut self, args: &mut [Arg<'a>]) -> Result<Vec<(Region<'a>, bool)>> {
         let (policy, takes_host) = (self.policy, matches!(self.temp, Temp::Pool));
         let mut regions: Vec<(Region<'a>, bool)> = Vec::new();

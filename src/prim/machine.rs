@@ -51,7 +51,8 @@ impl Launch<'_> {
     pub unsafe fn on<A>(self, call: &Call<'_>, blocks: usize, args: &A) -> Result<()> {
         let (kernel, parts) =
             (Kernel::new(self.header, self.name, self.threads, self.config), Parts(self.parts));
-        // Left alone, the compiler gives a thread of many items so many registers that few blocks fit.
+        // Left alone, the compiler gives a thread of many items so many registers that few blocks
+        // fit.
         let is_heavy: bool = self.config.iter().any(|&(name, value)| name == "ITEMS" && value > 12);
         let kernel = Kernel { resident: if is_heavy { 1024 / self.threads } else { 0 }, ..kernel };
         // SAFETY: the caller vouches for the arguments.

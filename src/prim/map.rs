@@ -95,7 +95,8 @@ pub(crate) fn scatter<'a>(
         Arg(Use::Updates, "outputs", dst),
     ];
     same_len(&args[0], &args[1])?;
-    // SAFETY: the lengths agree, and each index is checked. A winner is read only where one was written.
+    // SAFETY: the lengths agree, and each index is checked. A winner is read only where one was
+    // written.
     job.refusing(true).run(args, |machine, [src, map, dst]| unsafe {
         // Items that race for a place could be mixed, unless each is one store.
         let is_one_store: bool = matches!(machine.on, On::Gpu(_))
@@ -152,8 +153,8 @@ impl Machine<'_> {
         }
     }
 
-    /// The same items, but a constant that is too big for a kernel's arguments is put in scratch. It
-    /// goes piece by piece in the arguments of others, since a copy from the host might wait.
+    /// The same items, but a constant that is too big for a kernel's arguments is put in scratch.
+    /// It goes piece by piece in the arguments of others, since a copy from the host might wait.
     pub(super) fn on_device<'a>(&self, items: &Items<'a>) -> Result<Items<'a>> {
         let (&Kind::Constant(value), On::Gpu(_), true) =
             (&items.kind, self.on, items.bytes() > MAX_CONSTANT)

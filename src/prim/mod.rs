@@ -8,9 +8,9 @@
 //! The size depends only on the device, the types, the order, the argument forms and the length.
 //! It never shrinks as the length grows, so storage for the longest input serves every shorter one.
 //!
-//! Each function returns that size. Other arguments are those of the `_with` form at the crate root.
-//! Where that returns a count or a value, this writes it to one more output of one item, so that it
-//! stays on the device and nothing waits.
+//! Each function returns that size. Other arguments are those of the `_with` form at the crate
+//! root. Where that returns a count or a value, this writes it to one more output of one item, so
+//! that it stays on the device and nothing waits.
 //!
 //! On a GPU policy, these functions refuse host memory.
 //!

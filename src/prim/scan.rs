@@ -5,27 +5,14 @@ use std::ptr::null;
 use super::chain::Chained;
 use super::job::{Arg, Job, Use, same_len};
 use super::machine::Machine;
-use super::select::Room;
 use super::tuning;
 use crate::Result;
 use crate::args::Column;
 use crate::backend::cpu;
 use crate::function::erased::Fold;
 use crate::items::Items;
+use crate::items::roles::{Room, Scan};
 use crate::kernel::Functor;
-
-/// The parts of `Scan` in hip/scan.hpp. `heads`, `init` and the keys may be left out. If the keys are
-/// given, the heads are computed from them.
-#[derive(Clone, Copy)]
-pub(crate) struct Scan<'a> {
-    pub heads: &'a Items<'a>,
-    pub input: &'a Items<'a>,
-    pub init: &'a Items<'a>,
-    pub op: &'a dyn Fold,
-    pub output: &'a Items<'a>,
-    pub keys: &'a Items<'a>,
-    pub keys_out: &'a Items<'a>,
-}
 
 /// The scan starts anew at each of `heads`, if given. With `init`, a constant, it is exclusive.
 pub(crate) fn scan<'a>(
@@ -51,7 +38,8 @@ pub(crate) fn scan<'a>(
 }
 
 impl Machine<'_> {
-    /// `room` is for the runs, if keys are given. A GPU stops after `*stop` items, unless that is null.
+    /// `room` is for the runs, if keys are given. A GPU stops after `*stop` items, unless that is
+    /// null.
     ///
     /// # Safety
     ///

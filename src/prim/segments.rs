@@ -1,7 +1,8 @@
 //! Drives hip/segments/: the sort of many segments in one call, planned on the device.
 //!
-//! One launch sorts the short segments on chip, many to a block. The long ones are cut into tiles, and
-//! get radix passes or merge passes as a whole input would. Those launches do nothing if there are none.
+//! One launch sorts the short segments on chip, many to a block. The long ones are cut into tiles,
+//! and get radix passes or merge passes as a whole input would. Those launches do nothing if there
+//! are none.
 
 use std::ops::Range;
 use std::ptr::null_mut;
@@ -9,11 +10,10 @@ use std::ptr::null_mut;
 use super::by_index::Move;
 use super::gpu::{Columns, GpuEngine, pair_config};
 use super::machine::{Launch, Machine, PLAIN_THREADS, plain_blocks};
-use super::scan::Scan;
-use super::select::Room;
 use super::tuning::{self, Tile};
 use crate::Result;
 use crate::backend::cpu;
+use crate::items::roles::{Room, Scan, Segments};
 use crate::items::{Items, Kind};
 use crate::kernel::{Functor, Kernel};
 use crate::op::{Folding, Plus};
@@ -21,13 +21,6 @@ use crate::op::{Folding, Plus};
 /// `ENTRIES` and `SegmentTile` of hip/segments/common.hpp.
 const ENTRIES: usize = 256;
 const TILE_BYTES: usize = 32;
-
-/// Widened offsets, and a word that is set if they are bad. There are then no segments.
-#[derive(Clone, Copy)]
-pub(crate) struct Segments<'a> {
-    pub offsets: &'a Items<'a>,
-    pub failed: *mut u32,
-}
 
 /// `SegmentPlan` of hip/segments/common.hpp.
 #[derive(Clone, Copy)]
@@ -116,8 +109,8 @@ pub(super) struct Passes<'a> {
     most_tiles: usize,
 }
 
-/// Puts every item at the output, with the short segments sorted. Returns what is left to do, if any
-/// segment can be long. Unless `records` is null, each key is an index into them.
+/// Puts every item at the output, with the short segments sorted. Returns what is left to do, if
+/// any segment can be long. Unless `records` is null, each key is an index into them.
 ///
 /// # Safety
 ///

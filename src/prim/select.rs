@@ -1,7 +1,7 @@
 //! The algorithms that write fewer items than they read, and say how many. Drives hip/select.hpp.
 //!
-//! In place, they write to scratch, which is copied back. If an output is shorter than the input, the
-//! items are counted first, so that nothing is written unless all of it fits.
+//! In place, they write to scratch, which is copied back. If an output is shorter than the input,
+//! the items are counted first, so that nothing is written unless all of it fits.
 
 use std::alloc::Layout;
 use std::ptr::{null, null_mut};
@@ -11,29 +11,15 @@ use super::fold::single;
 use super::job::{Arg, Job, Use, same_len};
 use super::machine::Machine;
 use super::map::Extent;
-use super::scan::Scan;
 use super::tuning;
 use crate::Result;
 use crate::args::{Column, Limit};
 use crate::backend::cpu;
 use crate::function::erased::{Fold, Relation, Unary};
 use crate::items::Items;
+use crate::items::roles::{Room, Scan};
 use crate::kernel::Functor;
 use crate::op::{Folding, Plus};
-
-/// `Room` of hip/lazy.hpp.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(crate) struct Room {
-    pub len: usize,
-    /// How many items there will be, unless it is null.
-    pub needed: *const usize,
-    pub count: *mut usize,
-}
-
-impl Room {
-    pub const NONE: Self = Self { len: 0, needed: null(), count: null_mut() };
-}
 
 /// What becomes of the keys, and of the values beside them.
 #[derive(Clone, Copy)]
@@ -91,7 +77,8 @@ pub(crate) fn select<'a>(
     }
 
     let in_place: [bool; 2] = [keys.is_in_place, values.is_in_place];
-    // SAFETY: no more than `room` items are written, and a spare column is read as far as the count.
+    // SAFETY: no more than `room` items are written, and a spare column is read as far as the
+    // count.
     job.run(args, |machine, [flags, keys, keys_out, values, values_out, count]| unsafe {
         if len == 0 {
             return machine.copy(&Items::constant(&0usize, 1), count);

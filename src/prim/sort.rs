@@ -8,10 +8,10 @@ use super::cpu::{self, CpuDriver};
 use super::gpu::GpuEngine;
 use super::job::{Arg, Job, Use, same_len};
 use super::machine::{Machine, On};
-use super::segments::Segments;
 use crate::args::{Column, check_positions};
 use crate::function::erased::Function;
 use crate::items::Items;
+use crate::items::roles::Segments;
 use crate::kernel::Functor;
 use crate::order::narrow::Narrowed;
 use crate::order::{Order, Typed};
@@ -119,8 +119,8 @@ impl<'a> Sort<'a> {
     }
 }
 
-/// A sort's passes need items that lie end to end. So a lazy input is first written out, and a `Zip`
-/// is sorted in scratch, which is returned for the caller to copy out.
+/// A sort's passes need items that lie end to end. So a lazy input is first written out, and a
+/// `Zip` is sorted in scratch, which is returned for the caller to copy out.
 unsafe fn pack(
     machine: &Machine<'_>,
     src: &Items<'_>,

@@ -37,8 +37,8 @@ impl<'a> Staging<'a> {
         Self { policy, blocks: Vec::new() }
     }
 
-    /// Points a buffer in host memory to a block instead. Call it on inputs first: an output that is
-    /// also an input then shares its block.
+    /// Points a buffer in host memory to a block instead. Call it on inputs first: an output that
+    /// is also an input then shares its block.
     pub fn stage(&mut self, items: &mut Items<'_>, used: Use) -> Result<()> {
         let (bytes, align) = (items.len * items.bytes(), items.item.align());
         let Kind::Buffer(ptr, Some(Region { home: None, .. })) = &mut items.kind else {

@@ -164,8 +164,9 @@ pub(super) fn radix(family: Family, pair_bytes: usize) -> Tile {
     look_up(RADIX, family, pair_bytes)
 }
 
-/// A tile that takes a multiprocessor to itself, where that pays: its longer runs of each digit waste
-/// less of the output's cache lines. It needs an H100's shared memory, and an input of many tiles.
+/// A tile that takes a multiprocessor to itself, where that pays: its longer runs of each digit
+/// waste less of the output's cache lines. It needs an H100's shared memory, and an input of many
+/// tiles.
 pub(super) fn huge_radix(properties: &Properties, pair_bytes: usize, len: usize) -> Option<Tile> {
     let pays: bool = properties.target == "sm_90" && pair_bytes == 8 && len >= 1 << 26;
     pays.then_some(Tile { threads: 768, items: 24 })

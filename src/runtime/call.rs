@@ -153,7 +153,8 @@ impl<'a> Call<'a> {
         let mut parameters: [*mut c_void; 2] =
             [from_ref(args).cast_mut().cast(), functor.as_ptr().cast_mut().cast()];
         let (function, raw) = (loaded.function, self.stream.raw);
-        // SAFETY: the kernel takes its `Args` and its functor, and the caller vouches for the first.
+        // SAFETY: the kernel takes its `Args` and its functor, and the caller vouches for the
+        // first.
         let mut launch = || unsafe {
             device.gpu.launch(function, blocks as u32, kernel.threads, raw, &mut parameters)
         };

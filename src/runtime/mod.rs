@@ -3,7 +3,7 @@
 pub(crate) mod allocation;
 pub(crate) mod call;
 pub(crate) mod device;
-pub(crate) mod faults;
+mod faults;
 mod kernels;
 pub(crate) mod pool;
 pub(crate) mod stream;

@@ -120,7 +120,8 @@ fn a_read_only_cache_only_costs_time() {
     });
 }
 
-/// A limit on the size of files stands in for a full disk. The emulator's compiler needs files itself.
+/// A limit on the size of files stands in for a full disk. The emulator's compiler needs files
+/// itself.
 #[cfg(unix)]
 #[test]
 fn a_full_disk_only_costs_time() {

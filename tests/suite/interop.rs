@@ -9,7 +9,8 @@ use hipthrust::{DeviceSliceMut, DeviceVec, Policy, device_fn, prim};
 
 use crate::support::{Pattern::*, *};
 
-/// Calls a function of a vendor's library, all of whose arguments are words, and which must succeed.
+/// Calls a function of a vendor's library, all of whose arguments are words, and which must
+/// succeed.
 macro_rules! raw {
     ($library:expr, $name:ident($($argument:expr),*)) => {{
         let function = $library.get::<unsafe extern "C" fn($(raw!(@word $argument)),*) -> i32>(stringify!($name).as_bytes());
@@ -74,7 +75,8 @@ fn second_calls_are_captured_in_a_graph_and_replayed() {
 
     let (mut graph, mut executable, mut context): (*mut c_void, *mut c_void, *mut c_void) =
         (null_mut(), null_mut(), null_mut());
-    // SAFETY: these are the driver's signatures. The buffers outlive each replay, which is waited for.
+    // SAFETY: these are the driver's signatures. The buffers outlive each replay, which is waited
+    // for.
     unsafe {
         let cuda = libloading::Library::new("libcuda.so.1").unwrap();
         raw!(cuda, cuDevicePrimaryCtxRetain(&raw mut context, 0));

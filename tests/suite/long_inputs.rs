@@ -61,7 +61,8 @@ keys! {
     sorted_with_ties: |_, i| i / 7 * 0x0001_0001_0001;
 }
 
-/// The top two digits are even but always equal, so they leave buckets of more than a finish can hold.
+/// The top two digits are even but always equal, so they leave buckets of more than a finish can
+/// hold.
 #[test]
 fn buckets_too_long_for_the_chip() {
     let Some(p) = as_if_long() else { return };

@@ -121,7 +121,8 @@ fn sorted_tiles_reach_the_output_in_every_form() {
     let Some(p) = as_if_long() else { return };
     let tile = hipthrust::__private::tile_lens(&p, 8, 4).unwrap()[Tiles::LongMerge as usize];
     for len in [2 * tile + 1, 6 * tile + 1] {
-        // In order; in order but inside each tile; and with one descent, between the last two tiles.
+        // In order; in order but inside each tile; and with one descent, between the last two
+        // tiles.
         let inputs: [&dyn Fn(usize) -> usize; 3] =
             [&|i| i / 3, &|i| i ^ 1, &|i| if i + 1 < len { i } else { 5 }];
         for key in inputs {

@@ -9,8 +9,8 @@ use hipthrust::{
 use crate::merge::by_merge;
 use crate::support::*;
 
-/// `ties` lists the positions in sorted order, grouped by the keys that tie. Checks both algorithms,
-/// on the keys and on many copies of them.
+/// `ties` lists the positions in sorted order, grouped by the keys that tie. Checks both
+/// algorithms, on the keys and on many copies of them.
 fn expect<K: Sample + DeviceType>(keys: &[K], order: impl Order<K>, ties: &[&[usize]]) {
     let p = policy();
     for copies in [1, MANY / keys.len()] {

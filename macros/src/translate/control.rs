@@ -89,8 +89,8 @@ impl Translator {
         }
     }
 
-    /// Runs `then` where the condition holds, with its bindings in scope. Returns the condition, and
-    /// a block with what `then` gave.
+    /// Runs `then` where the condition holds, with its bindings in scope. Returns the condition,
+    /// and a block with what `then` gave.
     pub(super) fn when(
         &mut self,
         condition: &Expr,

@@ -1,14 +1,13 @@
-//! Reduce, scan and select: each chunk's total, then a walk over those, then each chunk's output. See
-//! [`items`](super::items) for what they need.
+//! Reduce, scan and select: each chunk's total, then a walk over those, then each chunk's output.
+//! See [`items`](super::items) for what they need.
 
 use std::ops::Range;
 
 use super::items::{Chunk, chunks};
 use crate::function::erased::{Faults, Fold, Trace};
 use crate::items::Items;
-use crate::prim::scan::Scan;
-use crate::prim::select::Room;
-use crate::runtime::faults::Refusal;
+use crate::items::roles::{Room, Scan};
+use crate::refusal::Refusal;
 
 /// The fold of `init`, if given, and the `count` items at `from`, which are at least one.
 unsafe fn fold(
@@ -78,11 +77,11 @@ pub(crate) unsafe fn scan(scan: Scan<'_>, room: Room, faults: &Faults) {
     let Scan { heads, input, init, op, output, keys, keys_out } = scan;
     let (len, bytes, none) = (input.len, input.bytes(), Items::default());
     let like: &Items<'_> = if heads.widest() > input.widest() { heads } else { input };
-    // SAFETY: the chunks are in bounds and apart, and so are their runs. The first item is a head, so
-    // a total is written before it is read.
+    // SAFETY: the chunks are in bounds and apart, and so are their runs. The first item is a head,
+    // so a total is written before it is read.
     unsafe {
-        // For each chunk: the runs that start in it, and the total of its last one. Then the same up
-        // to and including it.
+        // For each chunk: the runs that start in it, and the total of its last one. Then the same
+        // up to and including it.
         let mut carries: Vec<(usize, Chunk)> = chunks(len, like, |_, range| {
             let starts: Vec<usize> = set_in(heads, range.clone(), faults);
             let (init, last) =

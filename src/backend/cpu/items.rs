@@ -1,7 +1,7 @@
 //! Reads and writes lazy items on the CPU, a chunk at a time.
 //!
-//! Each `unsafe` function here and in the kernels beside it needs its items to be in host memory, its
-//! positions to be in bounds, and no other thread to write them.
+//! Each `unsafe` function here and in the kernels beside it needs its items to be in host memory,
+//! its positions to be in bounds, and no other thread to write them.
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::function::erased::Faults;
 use crate::items::{Items, Kind};
-use crate::runtime::faults::Refusal;
+use crate::refusal::Refusal;
 
 /// Some items end to end, at any alignment: borrowed from a buffer, or computed.
 pub(super) struct Chunk {
@@ -70,8 +70,8 @@ unsafe fn move_item(from: *const u8, to: *mut u8, bytes: usize) {
     }
 }
 
-/// Runs `work` on each chunk of `len` items in parallel, and returns the results in order. The chunks
-/// depend only on the length and on `like`, so folds do not vary with the number of threads.
+/// Runs `work` on each chunk of `len` items in parallel, and returns the results in order. The
+/// chunks depend only on the length and on `like`, so folds do not vary with the number of threads.
 pub(super) fn chunks<R: Send>(
     len: usize,
     like: &Items<'_>,

@@ -6,7 +6,7 @@ use super::Shared;
 use super::items::{Chunk, chunks};
 use crate::function::erased::Faults;
 use crate::items::Items;
-use crate::runtime::faults::Refusal;
+use crate::refusal::Refusal;
 
 pub(crate) unsafe fn copy(src: &Items<'_>, dst: &Items<'_>, len: usize, faults: &Faults) {
     // SAFETY: the chunks are in bounds, and apart.
@@ -31,7 +31,8 @@ pub(crate) unsafe fn reverse(src: &Items<'_>, dst: &Items<'_>, faults: &Faults) 
     });
 }
 
-/// Calls `work` with each position in the widened `map` and the index there, if that is below `limit`.
+/// Calls `work` with each position in the widened `map` and the index there, if that is below
+/// `limit`.
 pub(super) unsafe fn each_index(
     map: &Items<'_>,
     limit: usize,
@@ -72,8 +73,8 @@ pub(crate) unsafe fn scatter(
     faults: &Faults,
 ) {
     let winners = Shared(winners);
-    // SAFETY: each index is in bounds. An entry is written before it is read, and names the one task
-    // that writes its item.
+    // SAFETY: each index is in bounds. An entry is written before it is read, and names the one
+    // task that writes its item.
     unsafe {
         let winner = |index: usize| AtomicUsize::from_ptr(winners.at(index));
         each_index(map, dst.len, faults, |from, to| winner(to).store(from, Ordering::Relaxed));

@@ -6,7 +6,7 @@ use super::Shared;
 use super::items::{Chunk, chunks};
 use crate::function::erased::{Faults, Relation};
 use crate::items::Items;
-use crate::runtime::faults::Refusal;
+use crate::refusal::Refusal;
 
 /// Up to here a task counts on its own first, so that threads do not fight over the bins.
 const MAX_LOCAL_BINS: usize = 4096;

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::items::Chunk;
 use crate::function::erased::Faults;
-use crate::prim::segments::Segments;
-use crate::runtime::faults::Refusal;
+use crate::items::roles::Segments;
+use crate::refusal::Refusal;
 
 /// Offsets are read this many at a time.
 const BATCH: usize = 4096;
@@ -44,7 +44,8 @@ pub(crate) unsafe fn check(segments: Segments<'_>, len: usize, faults: &Faults) 
     unsafe { each_batch(segments, faults, check) }
 }
 
-/// Calls `work` with each segment that has two items or more, in parallel. The offsets were checked.
+/// Calls `work` with each segment that has two items or more, in parallel. The offsets were
+/// checked.
 pub(crate) unsafe fn each_segment(
     segments: Segments<'_>,
     faults: &Faults,

@@ -36,8 +36,8 @@ pub fn radix_sort_keys<T: DeviceType, O: RadixOrder<T>>(
     )
 }
 
-/// Radix sort of keys with values. An order that needs comparisons does not compile. Returns the bytes of
-/// temporary storage needed.
+/// Radix sort of keys with values. An order that needs comparisons does not compile. Returns the
+/// bytes of temporary storage needed.
 ///
 /// ```
 /// use hipthrust::{DeviceVec, order::Less, prim};

@@ -224,7 +224,8 @@ fn zeroed_bytes(offset_bytes: usize) -> usize {
     MAX_PASSES * (DIGITS * offset_bytes + 4) + PLAN_BYTES
 }
 
-/// How far apart the blocks of a finish start. The last round of a tile is room for buckets to vary.
+/// How far apart the blocks of a finish start. The last round of a tile is room for buckets to
+/// vary.
 fn stride(finish: Tile) -> usize {
     finish.len() - finish.threads as usize
 }
