@@ -27,7 +27,7 @@
 #if defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 900
 #define HT_FOLLOW() asm volatile("griddepcontrol.wait;" ::: "memory")
 #else
-#define HT_FOLLOW()
+#define HT_FOLLOW() (void)0
 #endif
 
 // The entry point for the `Kernel`, `Functor` and `Config` that the host has appended.
@@ -36,7 +36,7 @@
     extern "C" __global__ void HT_BOUNDS(ht::Config::THREADS, ht::Config::RESIDENT)                \
         name(const ht::Kernel::Args args, const ht::Functor functor) {                             \
         HT_SHARED(ht::Kernel::Shared, shared);                                                     \
-        HT_FOLLOW();                                                                               \
+        if (ht::Config::OVERLAPS) HT_FOLLOW();                                                     \
         ht::Kernel::run(args, functor, shared);                                                    \
     }
 

@@ -20,7 +20,7 @@ pub(super) struct Cuda {
     context: Handle,
     properties: Properties,
     /// Whether a kernel can be set up while the one before it still runs.
-    overlaps: bool,
+    can_overlap: bool,
 }
 
 /// `CUlaunchAttribute`, whose binding differs between versions of CUDA.
@@ -30,7 +30,7 @@ struct LaunchAttribute {
     value: [u64; 8],
 }
 
-/// `CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION`. Every kernel starts by waiting for the
+/// `CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION`. Such a kernel starts by waiting for the
 /// one before it: see `HT_ENTRY` in hip/intrinsics.hpp.
 const OVERLAP: LaunchAttribute = LaunchAttribute { id: 6, value: [1, 0, 0, 0, 0, 0, 0, 0] };
 
@@ -141,7 +141,7 @@ impl Cuda {
                 family: if arch >= 80 { Family::Nvidia } else { Family::Rdna },
                 units: units as u32,
             };
-            Ok(Self { context: Handle(context.cast()), properties, overlaps: arch >= 90 })
+            Ok(Self { context: Handle(context.cast()), properties, can_overlap: arch >= 90 })
         }
     }
 
@@ -222,6 +222,7 @@ impl Gpu for Cuda {
         blocks: u32,
         threads: u32,
         stream: Handle,
+        overlaps: bool,
         parameters: &mut [*mut c_void],
     ) -> Result<()> {
         let mut attribute: LaunchAttribute = OVERLAP;
@@ -235,7 +236,7 @@ impl Gpu for Cuda {
             sharedMemBytes: function.shared_bytes,
             hStream: stream.0.cast(),
             attrs: (&raw mut attribute).cast(),
-            numAttrs: self.overlaps.into(),
+            numAttrs: (self.can_overlap && overlaps).into(),
         };
         let (function, list) = (function.handle.0.cast(), parameters.as_mut_ptr());
         // SAFETY: by the trait's contract.

@@ -98,12 +98,14 @@ pub(crate) trait Gpu: Send + Sync {
     fn compile(&self, source: &CStr) -> Result<Vec<u8>>;
     /// `code` must be what `compile` returned.
     unsafe fn load(&self, code: &[u8], entry: &CStr) -> Result<Function>;
+    /// `overlaps` lets its set-up overlap the kernel before it, which it then waits for itself.
     unsafe fn launch(
         &self,
         function: Function,
         blocks: u32,
         threads: u32,
         stream: Handle,
+        overlaps: bool,
         parameters: &mut [*mut c_void],
     ) -> Result<()>;
 

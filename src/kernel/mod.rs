@@ -59,13 +59,15 @@ pub(crate) struct Kernel<'a> {
     pub threads: u32,
     /// How many blocks should fit a multiprocessor at once, which caps their registers on NVIDIA.
     pub resident: u32,
-    /// The constants of its `Config`, beside `THREADS` and `RESIDENT`.
+    /// Whether it may be set up while the kernel before it runs. That costs a lone launch time.
+    pub overlaps: bool,
+    /// The constants of its `Config`, beside `THREADS`, `RESIDENT` and `OVERLAPS`.
     pub config: &'a [(&'static str, u64)],
 }
 
 /// Identifies a [`Kernel`] without building its source.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct KernelId(&'static str, Vec<Token>, [u32; 2], [u64; 10]);
+pub(crate) struct KernelId(&'static str, Vec<Token>, [u32; 3], [u64; 10]);
 
 /// A whole translation unit.
 pub(crate) struct Program {
@@ -84,7 +86,7 @@ impl<'a> Kernel<'a> {
         threads: u32,
         config: &'a [(&'static str, u64)],
     ) -> Self {
-        Self { header, name, functor: None, threads, resident: 0, config }
+        Self { header, name, functor: None, threads, resident: 0, overlaps: true, config }
     }
 
     pub fn with(self, functor: &'a dyn Functor) -> Self {
@@ -98,7 +100,7 @@ impl<'a> Kernel<'a> {
         }
         let mut functor: Vec<Token> = Vec::new();
         self.functor.inspect(|own| own.identify(&mut functor));
-        KernelId(self.name, functor, [self.threads, self.resident], values)
+        KernelId(self.name, functor, [self.threads, self.resident, self.overlaps.into()], values)
     }
 
     pub fn program(&self) -> Result<Program> {
@@ -109,7 +111,11 @@ impl<'a> Kernel<'a> {
 
         let (name, entry) = (self.name, format!("hipthrust_{}", self.name));
         text += "\nstruct Config {\n";
-        let launch = [("THREADS", self.threads.into()), ("RESIDENT", self.resident.into())];
+        let launch = [
+            ("THREADS", self.threads.into()),
+            ("RESIDENT", self.resident.into()),
+            ("OVERLAPS", self.overlaps.into()),
+        ];
         for (constant, value) in launch.iter().chain(self.config) {
             let _ = writeln!(text, "    static constexpr auto {constant} = {value}u;");
         }

@@ -122,6 +122,20 @@ pub(crate) fn scatter<'a>(
     })
 }
 
+/// Big items that go from memory to memory, as pieces of one load each, and how many an item has.
+fn in_pieces(input: &Items<'_>, output: &Items<'_>) -> Option<([Items<'static>; 2], usize)> {
+    let stored: &Items<'_> = if let Kind::Repeated(item) = &input.kind { item } else { input };
+    let (from, to) = stored.as_plain().zip(output.as_plain()).filter(|_| input.bytes() > 16)?;
+    let bytes: usize = widest_load(input.bytes() | from.addr() | to.addr()) as usize;
+    let (item, pieces) = (Layout::from_size_align(bytes, 1).ok()?, input.bytes() / bytes);
+    let split = |ptr, len: usize| Items { len: len * pieces, item, kind: Kind::Buffer(ptr, None) };
+    let mut source: Items<'_> = split(from, stored.len);
+    if let Kind::Repeated(_) = input.kind {
+        source = Items { len: input.len * pieces, item, kind: Kind::Repeated(Box::new(source)) };
+    }
+    Some(([source, split(to, output.len)], pieces))
+}
+
 impl Machine<'_> {
     /// # Safety
     ///
@@ -185,39 +199,12 @@ impl Machine<'_> {
         if work == 0 {
             return Ok(());
         }
-        // Between two buffers, a thread moves one load's worth of an item.
-        let repeated: Option<&Items<'_>> =
-            if let Kind::Repeated(item) = &input.kind { Some(item) } else { None };
-        let buffers: Option<(*mut u8, *mut u8)> =
-            repeated.unwrap_or(input).as_plain().zip(output.as_plain());
-        let piece: Option<Layout> =
-            buffers.filter(|_| input.bytes() > 16).and_then(|(from, to)| {
-                Layout::from_size_align(
-                    widest_load(input.bytes() | from.addr() | to.addr()) as usize,
-                    1,
-                )
-                .ok()
-            });
-        let pieces: usize = piece.map_or(1, |piece| input.bytes() / piece.size());
-        let split = |items: &Items<'_>, len: usize| match (piece, items.as_plain()) {
-            (Some(item), Some(ptr)) => {
-                Some(Items { len: len * pieces, item, kind: Kind::Buffer(ptr, None) })
-            }
-            _ => None,
-        };
-        let repeat = |pieces: Items<'static>| Items {
-            len: 0,
-            item: pieces.item,
-            kind: Kind::Repeated(Box::new(pieces)),
-        };
-        let in_pieces: Option<Items<'_>> =
-            repeated.map_or(split(input, input.len), |item| split(item, 1).map(repeat));
-        let input: Items<'_> = in_pieces.unwrap_or_else(|| input.clone());
-        let output: Items<'_> = split(output, output.len).unwrap_or_else(|| output.clone());
-
+        let split: Option<([Items<'_>; 2], usize)> = in_pieces(input, output);
+        let ([input, output], pieces) = split
+            .as_ref()
+            .map_or(([input, output], 1), |(items, pieces)| (items.each_ref(), *pieces));
         let tile = self.tile(call, tuning::stream, input.widest());
-        let parts: [(&str, &dyn Functor); 3] =
-            [("map", map), ("input", &input), ("output", &output)];
+        let parts: [(&str, &dyn Functor); 3] = [("map", map), ("input", input), ("output", output)];
         let config = [("ITEMS", tile.items.into()), ("PIECES", pieces as u64)];
         let launch = Launch {
             header: "map.hpp",

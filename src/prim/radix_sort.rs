@@ -138,6 +138,7 @@ unsafe fn sort_by(
         let config = [a, b, c, d, ("ITEMS", block.items.into())];
         let kernel =
             Kernel::new("radix_sort/one_block.hpp", "RadixOneBlock", block.threads, &config);
+        let kernel = Kernel { overlaps: false, ..kernel };
         // SAFETY: the caller vouches for the columns, which are read whole before they are written.
         return unsafe {
             gpu.call.launch(kernel.with(order), 1, &Args::new(gpu.columns(keys, values), 0, bits))

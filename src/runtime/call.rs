@@ -156,7 +156,14 @@ impl<'a> Call<'a> {
         // SAFETY: the kernel takes its `Args` and its functor, and the caller vouches for the
         // first.
         let mut launch = || unsafe {
-            device.gpu.launch(function, blocks as u32, kernel.threads, raw, &mut parameters)
+            device.gpu.launch(
+                function,
+                blocks as u32,
+                kernel.threads,
+                raw,
+                kernel.overlaps,
+                &mut parameters,
+            )
         };
         if waiting == Waiting::AfterEachKernel {
             let time: Duration = self.stream.time(launch)?;

@@ -189,6 +189,7 @@ impl Gpu for Hip {
         blocks: u32,
         threads: u32,
         stream: Handle,
+        _overlaps: bool,
         parameters: &mut [*mut c_void],
     ) -> Result<()> {
         let (f, shared, list) =
