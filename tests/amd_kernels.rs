@@ -41,6 +41,24 @@ fn others<T: hipthrust::DeviceOrd>(p: &Policy) {
     hipthrust::segmented_sort_by_key(p, items(), items(), offsets).unwrap();
 }
 
+/// With the calls below, one pair at the top of each row of the tuning table, where registers and LDS
+/// are tightest.
+fn remaining_rows(p: &Policy) {
+    let both = [SHORT, LONG];
+    radix::<half::f16, ()>(p, &both, Greater);
+    radix::<i16, u8>(p, &both, Bits(0..9));
+    radix::<u32, u32>(p, &both, Less);
+    radix::<u64, ()>(p, &[LONG, 1 << 33], Less);
+    radix::<f64, u32>(p, &both, TotalOrder);
+    radix::<u8, [u8; 15]>(p, &[2 * SHORT, MEDIUM, LONG], Less);
+    radix::<u64, u64>(p, &[LONG], Less);
+    radix::<[u32; 4], ()>(p, &[LONG], Project(device_fn!(|x: &[u32; 4]| (x[0], x[1] / x[2]))));
+    merge::<[f32; 4], [u8; 15]>(p, Greater);
+    merge::<(bool, i128), u32>(p, Less);
+    merge::<Record, ()>(p, Less);
+    others::<u64>(&p.dry_run());
+}
+
 #[test]
 fn every_kernel_family_compiles() {
     let Some(p) =
@@ -49,21 +67,14 @@ fn every_kernel_family_compiles() {
         return;
     };
     let lines = logged(|| {
-        // One pair at the top of each row of the tuning table, where registers and LDS are
-        // tightest.
+        if std::env::var_os("HIPTHRUST_TEST_EVERY_ROW").is_some_and(|set| set == "1") {
+            remaining_rows(&p);
+        }
         let both = [SHORT, LONG];
         radix::<u8, ()>(&p, &both, Less);
-        radix::<half::f16, ()>(&p, &both, Greater);
-        radix::<i16, u8>(&p, &both, Bits(0..9));
         radix::<f32, ()>(&p, &[SHORT, 2 * SHORT, MEDIUM, 10 * MEDIUM, LONG], Less);
         radix::<u8, [u8; 3]>(&p, &both, Less);
-        radix::<u32, u32>(&p, &both, Less);
-        radix::<u64, ()>(&p, &[LONG, 1 << 33], Less);
-        radix::<f64, u32>(&p, &both, TotalOrder);
-        radix::<u8, [u8; 15]>(&p, &[2 * SHORT, MEDIUM, LONG], Less);
-        radix::<u64, u64>(&p, &[LONG], Less);
         radix::<i128, u128>(&p, &both, Greater);
-        radix::<[u32; 4], ()>(&p, &[LONG], Project(device_fn!(|x: &[u32; 4]| (x[0], x[1] / x[2]))));
         radix::<Record, [u8; 4099]>(&p, &[LONG], Project(device_fn!(|x: &Record| x.template.0)));
         radix::<u32, u32>(
             &with_overrides(&p, Overrides { no_spin: true, ..Default::default() }),
@@ -80,10 +91,7 @@ fn every_kernel_family_compiles() {
                 bytes[a.0 as usize..a.1 as usize].cmp(&bytes[b.0 as usize..b.1 as usize])
             }),
         );
-        merge::<[f32; 4], [u8; 15]>(&p, Greater);
-        merge::<(bool, i128), u32>(&p, Less);
         merge::<[u64; 8], u128>(&p, Less);
-        merge::<Record, ()>(&p, Less);
         merge::<[u32; 1024], ()>(
             &p,
             device_fn!(|a: &[u32; 1024], b: &[u32; 1024]| (a[7], a[900]) < (b[7], b[900])),
@@ -101,8 +109,7 @@ fn every_kernel_family_compiles() {
         for (_, algorithm) in algorithms::OTHERS {
             algorithm(&dry, &mut algorithms::Data::new(MEDIUM)).unwrap();
         }
-        // The other rows of their tables, and the path that never waits for another block.
-        others::<u64>(&dry);
+        // Padded items, on the path that never waits for another block.
         others::<(u8, u64)>(&with_overrides(
             &dry,
             Overrides { no_spin: true, wide: true, ..Default::default() },
