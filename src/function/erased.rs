@@ -5,11 +5,12 @@
 
 use std::sync::OnceLock;
 
-use super::fault::Outcome;
+use super::fault::{Fault, Outcome};
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
 use crate::kernel::{Functor, Token};
 use crate::memory::region::Region;
+use crate::refusal::Refusal;
 use crate::{Error, Result};
 
 /// The first thing that went wrong in a call on the CPU, which carries on with valid items.
@@ -18,8 +19,14 @@ pub struct Faults(OnceLock<Error>);
 
 impl Faults {
     #[cold]
-    pub(crate) fn note(&self, error: impl Into<Error>) {
-        self.0.get_or_init(|| error.into());
+    pub(crate) fn note(&self, fault: Fault) {
+        self.0.get_or_init(|| fault.into());
+    }
+
+    /// Only the first is put into words, however many items are bad.
+    #[cold]
+    pub(crate) fn refuse(&self, refusal: Refusal, value: u64, limit: u64, is_signed: bool) {
+        self.0.get_or_init(|| refusal.error(value, limit, is_signed));
     }
 
     #[inline]

@@ -55,8 +55,8 @@ pub(crate) struct Shape<'a> {
     pub(super) key_range: Range<u32>,
     /// Whether the order may fault or contradict itself.
     pub(super) runs_user_code: bool,
-    /// Use 64-bit offsets and indices whatever the length.
-    pub(super) wide: bool,
+    /// The bytes of an index among the items.
+    pub(super) index_bytes: usize,
     /// What to sort, if not the whole input.
     pub(super) segments: Option<Segments<'a>>,
 }
@@ -101,7 +101,7 @@ pub(super) trait Engine {
 ///
 /// The shape's columns are valid on the engine's device, and `scratch` is the engine's.
 pub(super) unsafe fn sort(engine: &dyn Engine, scratch: &Scratch, shape: &Shape<'_>) -> Result<()> {
-    let Shape { len, keys, values, algorithm, .. } = *shape;
+    let Shape { len, keys, values, algorithm, index_bytes, .. } = *shape;
     let is_wanted = |items: &Move| len > 0 && items.item_bytes > 0 && !items.dst.is_null();
     let all_tie: bool = algorithm == Algorithm::Radix && shape.key_range.is_empty();
     let big_keys: bool = keys.item_bytes > max_carried_key(algorithm) || engine.prefers_indices();
@@ -121,7 +121,6 @@ pub(super) unsafe fn sort(engine: &dyn Engine, scratch: &Scratch, shape: &Shape<
             return engine.sort(keys, values);
         }
 
-        let index_bytes: usize = if shape.wide || len > u32::MAX as usize { 8 } else { 4 };
         let indices = Move::positions(scratch.take(len, index_bytes), index_bytes);
         scratch.scope(|| {
             if big_keys { engine.sort_indices(indices) } else { engine.sort(keys, indices) }

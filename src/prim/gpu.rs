@@ -2,24 +2,20 @@
 
 use super::by_index::{Engine, Move, Shape};
 use super::machine::{Machine, PLAIN_THREADS, plain_blocks};
-use super::scratch::Scratch;
 use super::tuning::Tile;
 use super::{merge_sort, radix_sort};
 use crate::backend::{Direction, Family};
 use crate::kernel::{Functor, Kernel, widest_load};
-use crate::policy::testing::Overrides;
 use crate::runtime::call::Call;
 use crate::{Algorithm, Result};
 
 pub(super) struct GpuEngine<'a> {
     pub machine: &'a Machine<'a>,
     pub call: &'a Call<'a>,
-    pub scratch: &'a Scratch,
     pub shape: &'a Shape<'a>,
     pub order: &'a dyn Functor,
     /// The order on the fields that it reads, and their bytes, if a merge sort should use it.
     pub narrowed: Option<(&'a dyn Functor, usize)>,
-    pub overrides: Overrides,
 }
 
 /// `Columns` of hip/item.hpp: where one pass reads and writes.
@@ -56,8 +52,14 @@ impl GpuEngine<'_> {
     }
 
     pub fn tile(&self, from_table: Tile) -> Tile {
-        self.overrides.tile.map_or(from_table, Tile::from)
+        self.machine.overrides.tile.map_or(from_table, Tile::from)
     }
+}
+
+/// The bytes by which a sort by comparisons chooses its tile. Unless `records` is null, a thread
+/// compares through indices: it then holds two records, and so gets fewer items.
+pub(super) fn compared_bytes(records: *const u8, keys: Move, values: Move) -> usize {
+    if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 }
 }
 
 /// The constants that `KeyColumn` and `ValueColumn` of hip/item.hpp read.

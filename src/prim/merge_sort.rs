@@ -8,7 +8,7 @@
 use std::ptr::{null, null_mut};
 
 use super::by_index::Move;
-use super::gpu::{Columns, GpuEngine, pair_config};
+use super::gpu::{Columns, GpuEngine, compared_bytes, pair_config};
 use super::machine::{PLAIN_THREADS, plain_blocks};
 use super::segments;
 use super::tuning::{self, Tile};
@@ -66,7 +66,7 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, indices: Move) -> Result<
         // SAFETY: the caller vouches for the column, and its items are positions in the records.
         return unsafe { sort_by(gpu, gpu.order, records, indices, Move::NOTHING) };
     };
-    let keys = Move::in_place(gpu.scratch.take(len, key_bytes), key_bytes);
+    let keys = Move::in_place(gpu.machine.scratch.take(len, key_bytes), key_bytes);
     let narrow = Kernel::new("merge_sort/narrow.hpp", "MergeNarrow", PLAIN_THREADS, &[]);
     let args = Args { records, keys: keys.dst, len };
     // SAFETY: the caller vouches for the records and the indices, and the keys are as many.
@@ -79,8 +79,9 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, indices: Move) -> Result<
 /// The moves of `passes` passes that take a column to its destination, through two buffers in turn.
 /// If an in-place column has an odd count, the first pass is in place too.
 fn ping_pong(gpu: &GpuEngine<'_>, items: Move, passes: usize) -> impl Fn(usize) -> Move + use<> {
-    let take =
-        |needed: bool| gpu.scratch.take(if needed { gpu.shape.len } else { 0 }, items.item_bytes);
+    let take = |needed: bool| {
+        gpu.machine.scratch.take(if needed { gpu.shape.len } else { 0 }, items.item_bytes)
+    };
     let spare: *mut u8 = take(passes > 1);
     let home: *mut u8 = if items.dst.is_null() { take(passes > 2) } else { items.dst };
     let dst = move |pass: usize| match passes - 1 - pass {
@@ -104,9 +105,7 @@ unsafe fn sort_by(
     values: Move,
 ) -> Result<()> {
     let len: usize = gpu.shape.len;
-    // A thread that compares through indices holds two records, and so gets fewer items.
-    let held_bytes: usize =
-        if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 };
+    let held_bytes: usize = compared_bytes(records, keys, values);
     if let Some(all) = gpu.shape.segments {
         let tile: Tile = tuning::merge(gpu.family(), held_bytes, usize::MAX);
         // SAFETY: the caller vouches for the columns.
@@ -115,7 +114,7 @@ unsafe fn sort_by(
             long.map_or(Ok(()), |long| long.by_merge())
         };
     }
-    let is_long: bool = gpu.overrides.long
+    let is_long: bool = gpu.machine.overrides.long
         || len.saturating_mul(keys.item_bytes + values.item_bytes) >= MIN_FOUR_WAY_BYTES;
     let tile: Tile =
         gpu.tile(tuning::merge(gpu.family(), held_bytes, if is_long { usize::MAX } else { len }));
@@ -123,7 +122,7 @@ unsafe fn sort_by(
         if is_long { (tile.len() - tuning::MERGE_GAP, 4usize) } else { (tile.len(), 2) };
     let tiles: usize = len.div_ceil(tile_len);
     let passes: usize = tiles.next_power_of_two().ilog2().div_ceil(ways.ilog2()) as usize;
-    let batch: usize = tiles.min(if gpu.overrides.long { 5 } else { BATCH });
+    let batch: usize = tiles.min(if gpu.machine.overrides.long { 5 } else { BATCH });
 
     let pair @ [a, b, c, d] = pair_config(keys, values);
     let indirect = ("INDIRECT", u64::from(!records.is_null()));
@@ -137,7 +136,7 @@ unsafe fn sort_by(
 
     let (keys, values) = (ping_pong(gpu, keys, passes + 1), ping_pong(gpu, values, passes + 1));
     let take = |needed: bool, count: usize, bytes: usize| match needed && passes > 0 {
-        true => gpu.scratch.take(count, bytes),
+        true => gpu.machine.scratch.take(count, bytes),
         false => null_mut(),
     };
     let (status, cuts) = (take(true, 1, STATUS_BYTES), take(is_long, batch + 1, CUT_BYTES));

@@ -89,7 +89,7 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, mut indices: Move) -> Res
         part: usize,
     }
     let (len, word_bytes) = (gpu.shape.len, gpu.shape.part_bytes());
-    let words = Move::in_place(gpu.scratch.take(len, word_bytes), word_bytes);
+    let words = Move::in_place(gpu.machine.scratch.take(len, word_bytes), word_bytes);
     let by_word: &dyn Functor = match word_bytes {
         4 => &Typed::<u32, Less>::new(&Less),
         _ => &Typed::<u64, Less>::new(&Less),
@@ -108,7 +108,9 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, mut indices: Move) -> Res
         // SAFETY: the caller vouches for the records and the indices, and the words are as many.
         unsafe {
             gpu.call.launch(project, plain_blocks(gpu.call, len), &args)?;
-            gpu.scratch.scope(|| sort_by(gpu, by_word, [(0, bits)].into_iter(), words, indices))?;
+            gpu.machine
+                .scratch
+                .scope(|| sort_by(gpu, by_word, [(0, bits)].into_iter(), words, indices))?;
         }
         indices.src = indices.dst;
     }
@@ -146,11 +148,12 @@ unsafe fn sort_by(
     }
 
     if keys.dst.is_null() && parts.clone().count() > 1 {
-        keys.dst = gpu.scratch.take(gpu.shape.len, keys.item_bytes);
+        keys.dst = gpu.machine.scratch.take(gpu.shape.len, keys.item_bytes);
     }
     for (part, bits) in parts {
         // SAFETY: the caller vouches for the columns, and each part leaves them at their outputs.
-        gpu.scratch.scope(|| unsafe { Passes::new(gpu, order, keys, values, part, bits).run() })?;
+        let sort = || unsafe { Passes::new(gpu, order, keys, values, part, bits).run() };
+        gpu.machine.scratch.scope(sort)?;
         (keys.src, values.src) = (keys.dst, values.dst);
     }
     Ok(())

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::ptr::null_mut;
 
 use super::by_index::Move;
-use super::gpu::{Columns, GpuEngine, pair_config};
+use super::gpu::{Columns, GpuEngine, compared_bytes, pair_config};
 use super::machine::{Launch, Machine, PLAIN_THREADS, plain_blocks};
 use super::tuning::{self, Tile};
 use crate::Result;
@@ -123,9 +123,8 @@ pub(super) unsafe fn sort_short<'a>(
     [keys, values]: [Move; 2],
     long_tile: Tile,
 ) -> Result<Option<Passes<'a>>> {
-    let (len, scratch) = (gpu.shape.len, gpu.scratch);
-    let held_bytes: usize =
-        if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 };
+    let (len, scratch) = (gpu.shape.len, gpu.machine.scratch);
+    let held_bytes: usize = compared_bytes(records, keys, values);
     let short: Tile = gpu.tile(tuning::short_segments(gpu.family(), held_bytes));
     let (reach, window) = (short.len(), short.len() * 3 / 4 / 32 * 32);
     let may_be_long: bool = len > reach;
@@ -215,9 +214,8 @@ impl Passes<'_> {
             digits.extend_from_within(digits.len() - 1..);
         }
 
-        let (len, offset_bytes) =
-            (self.most_tiles * ENTRIES, gpu.machine.count_bytes(gpu.shape.len));
-        let table: *mut u8 = gpu.scratch.take(len, offset_bytes);
+        let (len, offset_bytes) = (self.most_tiles * ENTRIES, gpu.shape.index_bytes);
+        let table: *mut u8 = gpu.machine.scratch.take(len, offset_bytes);
         let (narrow, wide) = (Folding::<u32, Plus>::new(&Plus), Folding::<u64, Plus>::new(&Plus));
         let (counts, init, op) = match offset_bytes {
             4 => (
@@ -257,7 +255,9 @@ impl Passes<'_> {
             // SAFETY: as for `sort_short`. The scan stops where the counts that were written do.
             unsafe {
                 self.launch(kernel("SegmentsCount"), &args)?;
-                gpu.scratch.scope(|| gpu.machine.scan(scan, Room::NONE, args.plan.entries))?;
+                gpu.machine
+                    .scratch
+                    .scope(|| gpu.machine.scan(scan, Room::NONE, args.plan.entries))?;
                 self.launch(kernel("SegmentsScatter"), &args)?;
             }
         }

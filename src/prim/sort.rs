@@ -90,7 +90,7 @@ impl<'a> Sort<'a> {
                 algorithm: self.algorithm,
                 key_range: self.key_range.clone(),
                 runs_user_code: self.order.runs_user_code(),
-                wide: machine.overrides.wide,
+                index_bytes: machine.count_bytes(len),
                 segments,
             };
             self.sort(machine, &shape)?;
@@ -102,14 +102,13 @@ impl<'a> Sort<'a> {
     }
 
     unsafe fn sort(&self, machine: &Machine<'_>, shape: &Shape<'_>) -> Result<()> {
-        let (&Machine { scratch, overrides, .. }, (driver, order)) = (machine, self.cpu);
+        let (scratch, (driver, order)) = (machine.scratch, self.cpu);
         // SAFETY: the columns were checked, and hold the types that the CPU's driver was made for.
         unsafe {
             match machine.on {
                 On::Gpu(call) => {
                     let (order, narrowed) = (self.order, self.narrowed);
-                    let engine =
-                        GpuEngine { machine, call, scratch, shape, order, narrowed, overrides };
+                    let engine = GpuEngine { machine, call, shape, order, narrowed };
                     by_index::sort(&engine, scratch, shape)
                 }
                 On::Cpu(faults) => driver(order, Some(faults), scratch, shape),

@@ -68,7 +68,7 @@ unsafe fn fits(room: Room, count: usize, faults: &Faults) -> bool {
     // SAFETY: the caller vouches for the pointer.
     unsafe { room.count.write(count) };
     if count > room.len {
-        faults.note(Refusal::TooShort.error(count as u64, room.len as u64, false));
+        faults.refuse(Refusal::TooShort, count as u64, room.len as u64, false);
     }
     count <= room.len
 }

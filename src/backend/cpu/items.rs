@@ -201,7 +201,7 @@ impl Items<'_> {
                     if count <= u128::from(*largest) {
                         return inner.write(at, 1, (&raw const count).cast(), faults);
                     }
-                    faults.note(Refusal::CountTooLarge.error(count as u64, *largest, false));
+                    faults.refuse(Refusal::CountTooLarge, count as u64, *largest, false);
                     if !failed.is_null() {
                         AtomicU32::from_ptr(*failed).store(1, Ordering::Relaxed);
                     }

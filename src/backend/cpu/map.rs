@@ -33,7 +33,7 @@ pub(crate) unsafe fn reverse(src: &Items<'_>, dst: &Items<'_>, faults: &Faults) 
 
 /// Calls `work` with each position in the widened `map` and the index there, if that is below
 /// `limit`.
-pub(super) unsafe fn each_index(
+unsafe fn each_index(
     map: &Items<'_>,
     limit: usize,
     faults: &Faults,
@@ -45,11 +45,9 @@ pub(super) unsafe fn each_index(
         for (i, position) in range.enumerate() {
             match indices.get::<usize>(i) {
                 index if index < limit => work(position, index),
-                index => faults.note(Refusal::BadIndex.error(
-                    index as u64,
-                    limit as u64,
-                    map.is_signed(),
-                )),
+                index => {
+                    faults.refuse(Refusal::BadIndex, index as u64, limit as u64, map.is_signed())
+                }
             }
         }
     });

@@ -102,9 +102,7 @@ pub(crate) unsafe fn histogram(bins: &Items<'_>, totals: *mut u64, len: usize, f
             match local.get_mut(bin) {
                 Some(count) => *count += 1,
                 None if bin < len => _ = add(bin, 1),
-                None => {
-                    faults.note(Refusal::BadBin.error(bin as u64, len as u64, bins.is_signed()))
-                }
+                None => faults.refuse(Refusal::BadBin, bin as u64, len as u64, bins.is_signed()),
             }
         }
         local

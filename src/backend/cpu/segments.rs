@@ -35,9 +35,9 @@ pub(crate) unsafe fn check(segments: Segments<'_>, len: usize, faults: &Faults) 
     let (count, signed) = (segments.offsets.len as u64, segments.offsets.is_signed());
     let check = |start: usize, offsets: &[usize]| {
         if let Some(&past) = offsets.iter().find(|&&offset| offset > len) {
-            faults.note(Refusal::BadOffset.error(past as u64, len as u64, signed));
+            faults.refuse(Refusal::BadOffset, past as u64, len as u64, signed);
         } else if let Some(i) = offsets.windows(2).position(|pair| pair[0] > pair[1]) {
-            faults.note(Refusal::FallingOffset.error((start + i + 1) as u64, count, false));
+            faults.refuse(Refusal::FallingOffset, (start + i + 1) as u64, count, false);
         }
     };
     // SAFETY: the caller vouches for the offsets.

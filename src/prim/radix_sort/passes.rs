@@ -64,7 +64,7 @@ impl<'a> Passes<'a> {
         bits: Range<u32>,
     ) -> Self {
         let (len, overrides, digits) =
-            (gpu.shape.len, gpu.overrides, bits.len().div_ceil(DIGIT_BITS));
+            (gpu.shape.len, gpu.machine.overrides, bits.len().div_ceil(DIGIT_BITS));
         let pair_bytes: usize = held_bytes(keys, values);
         let is_long = |from: usize| len >= from || overrides.long;
         let offsets: Offsets = match overrides.no_spin {
@@ -81,12 +81,12 @@ impl<'a> Passes<'a> {
         let finish: Option<Tile> =
             (planned && digits > MIN_SAVED).then(|| tuning::finish(gpu.family(), pair_bytes));
         // An entry of the look-back table has two bits of state beside its count.
-        let offset_bytes: usize = if gpu.shape.wide || len >= 1 << 30 { 8 } else { 4 };
+        let offset_bytes: usize = if overrides.wide || len >= 1 << 30 { 8 } else { 4 };
 
         let mut args = Args::new(gpu.columns(keys, values), part, bits);
         let in_place: bool = keys.is_in_place() || (values.item_bytes > 0 && values.is_in_place());
         let take = |items: Move, needed: bool| {
-            gpu.scratch.take(if needed { len } else { 0 }, items.item_bytes)
+            gpu.machine.scratch.take(if needed { len } else { 0 }, items.item_bytes)
         };
         (args.in_place, args.tiles) = (in_place.into(), len.div_ceil(tile.len()));
         args.spare = [keys, values].map(|items| take(items, in_place || digits > 1));
@@ -94,7 +94,7 @@ impl<'a> Passes<'a> {
             .map(|items| if items.dst.is_null() { take(items, digits > 2) } else { items.dst });
         if offsets != Offsets::Recount {
             // These three lie together, to be zeroed at once.
-            args.totals = gpu.scratch.take(1, zeroed_bytes(offset_bytes));
+            args.totals = gpu.machine.scratch.take(1, zeroed_bytes(offset_bytes));
             args.tickets = args.totals.wrapping_add(MAX_PASSES * DIGITS * offset_bytes);
             if planned {
                 args.plan = args.tickets.wrapping_add(MAX_PASSES * 4);
@@ -102,13 +102,13 @@ impl<'a> Passes<'a> {
             // The size may not fall where the tiles get bigger, and so fewer.
             let while_small: usize = len.min(MIN_BIG_TILES).div_ceil(small.len());
             let most_tiles: usize = args.tiles.max(len.div_ceil(usual.len())).max(while_small);
-            args.table = gpu.scratch.take(most_tiles, DIGITS * offset_bytes);
+            args.table = gpu.machine.scratch.take(most_tiles, DIGITS * offset_bytes);
         }
         if let Some(finish) = finish {
             // Each block has a first bucket, and leaves at most two stretches.
             let blocks: usize = len.div_ceil(stride(finish));
             (args.buckets, args.hard) =
-                (gpu.scratch.take(blocks, 16), gpu.scratch.take(blocks, 32));
+                (gpu.machine.scratch.take(blocks, 16), gpu.machine.scratch.take(blocks, 32));
         }
         Self {
             gpu,
