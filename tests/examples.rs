@@ -125,7 +125,7 @@ fn nearest_names_the_line_and_the_cause() {
         ("90.0", "91", "line 2: the latitude is `91`, not a number from -90 to 90"),
         ("1.0", "NaN", "line 3: the longitude is `NaN`, not a number from -180 to 180"),
         ("Café", "Café, The", "line 3: found 4 fields, but the header has 3"),
-        ("Café", "\"Café", "line 3: found 1 fields, but the header has 3"),
+        ("Café", "\"Café", "line 3: a quote opens here and is not closed"),
     ] {
         assert_eq!(
             run("nearest", PLACES.replace(old, new), &["0", "0"]),
@@ -210,6 +210,66 @@ fn group_by_finds_each_states_first_northernmost() {
             run("group_by", STATES.replace(old, new), &[]),
             Err(format!("error: file: {message}"))
         );
+    }
+}
+
+/// Checks the error for a table whose lines are separated by `/`, with each delimiter and line end.
+fn assert_quote_error(table: &str, message: &str) {
+    for (delimiter, end) in [(",", "\n"), (";", "\r\n"), ("\t", "\r"), ("|", "\n")] {
+        let file = table.replace(',', delimiter).replace('/', end);
+        let expected = Err(format!("error: file: {message}"));
+        assert_eq!(run("group_by", &file, &[]), expected, "{file}");
+        let file = file.replace("state", "lon").replace("AK", "-150").replace("WA", "-122");
+        assert_eq!(run("nearest", &file, &["0", "0"]), expected, "{file}");
+    }
+}
+
+#[test]
+fn an_unclosed_quote_names_its_line() {
+    for (line, table) in [
+        (2, r#"state,latitude,name/AK,61,"Anchorage/WA,47,Seattle/"#),
+        (2, r#"state,latitude,name/"AK,61,Anchorage/WA,47,Seattle/"#),
+        (2, r#"state,latitude,name/AK,61, "Anchorage/WA,47,Seattle/"#),
+        (2, r#"state,latitude,name/AK,61,"Anchorage/WA,47,"Seattle"/"#),
+        (2, r#"state,latitude,name/AK,61,"Anchorage/WA,47,""/"#),
+        (2, r#"state,latitude,name,note/AK,61,"Anchorage,"cold"/"#),
+        (4, r#"state,latitude,name/AK,61,Anchorage//WA,47,"Seattle"#),
+        (3, r#"state,latitude,name/AK,61,Anchorage/WA,47,"Seattle""/"#),
+        (3, r#"state,latitude,name,note/AK,61,"An/chorage","cold/WA,47,Seattle,wet/"#),
+        (1, r#"state,latitude,"name/AK,61,Anchorage/"#),
+        (2, r#"Places/state,"latitude,name/AK,61,Anchorage/"#),
+        (1, r#""Places/state,latitude,name/AK,61,"Anchorage"/"#),
+    ] {
+        assert_quote_error(table, &format!("line {line}: a quote opens here and is not closed"));
+    }
+}
+
+#[test]
+fn a_quote_that_a_later_row_closes_names_its_line() {
+    for (line, table) in [
+        (2, r#"state,latitude,name/AK,61,"Anchorage/WA,47,Seattle"/"#),
+        (2, r#"state,latitude,name/AK,61,"/WA,47,Pier 12"/"#),
+        (2, r#"name,state,latitude/"Anchorage,AK,61/Seattle",WA,47/"#),
+        (2, r#"name,state,latitude/"Anchorage, Port of,AK,61/Seattle",WA,47/"#),
+        (3, r#"state,latitude,name,note/AK,61,"An/chorage","cold/WA,47,Seattle,wet"/"#),
+        (1, r#"state,latitude,"name/AK,61,Anchorage"/WA,47,Seattle/"#),
+        (1, r#"state,latitude,"name/AK,61,Anchorage/WA",47,Seattle/"#),
+        (2, r#"Places/state,"latitude,name/AK,61,Anchorage"/"#),
+    ] {
+        let cause = "a quote opens here and runs on over the following rows";
+        assert_quote_error(table, &format!("line {line}: {cause}"));
+    }
+}
+
+#[test]
+fn quoted_fields_hold_delimiters_quotes_and_line_breaks() {
+    let file = "\"Best\" places\n\"state\",\"latitude\",\"full\nname\"\nAK,\"61\",\"The \"\"Port\"\", Anchorage\" \n\
+        OR,45,Pier 12\"\nWA,47,\"Hall, Floor 2, East\nSuite, 12\nSeattle, WA, USA\"";
+    let expected = "state  places  northernmost\nAK          1   61.000000  The \"Port\", Anchorage\n\
+        OR          1   45.000000  Pier 12\"\nWA          1   47.000000  Hall, Floor 2, East Suite, 12 Seattle, WA, USA\n";
+    for (delimiter, end) in [(",", "\n"), (";", "\r\n")] {
+        let output = run("group_by", file.replace(',', delimiter).replace('\n', end), &[]);
+        assert_eq!(output, Ok(expected.replace(',', delimiter)));
     }
 }
 

@@ -5,6 +5,7 @@
 pub mod matrix_market;
 pub mod obj;
 pub mod places;
+pub mod table;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -47,25 +48,6 @@ pub fn parse_file<T>(path: &str, parse: fn(&str) -> Result<T>) -> Result<T> {
         if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     let text: String = guess.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     Ok(parse(&text).map_err(|error| format!("{path}: {error}"))?)
-}
-
-/// The records of `text` that are not blank, each with its line number and its fields trimmed.
-pub fn records(text: &str, delimiter: u8) -> Result<Vec<(usize, csv::StringRecord)>> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);
-    let mut records: Vec<(usize, csv::StringRecord)> = Vec::new();
-    for record in builder.from_reader(text.as_bytes()).into_records() {
-        let record: csv::StringRecord = record?;
-        let Some(at) = record.position().filter(|_| record.iter().any(|field| !field.is_empty()))
-        else {
-            continue;
-        };
-        // The position is that of the empty lines which the reader skipped on its way here.
-        let skipped: usize =
-            text.bytes().skip(at.byte() as usize).take_while(|&byte| byte == b'\n').count();
-        records.push((at.line() as usize + skipped, record));
-    }
-    Ok(records)
 }
 
 /// The lines of `text` that are not blank, each with its number, split at spaces and tabs.

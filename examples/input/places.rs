@@ -1,6 +1,9 @@
 //! A table of places, with a header that names a latitude and one other column.
 
-use super::{Result, records};
+use csv::StringRecord;
+
+use super::Result;
+use super::table::{self, Record};
 
 const LATITUDE: &[&str] = &["latitude", "lat"];
 pub const LONGITUDE: &[&str] = &["longitude", "lon", "lng", "long"];
@@ -8,6 +11,8 @@ pub const STATE: &[&str] = &["state"];
 
 /// How far down the header may be, below a title or notes.
 const MAX_TITLE_LINES: usize = 20;
+
+const RUNS_ON: &str = "a quote opens here and runs on over the following rows";
 
 pub struct Located<T> {
     pub latitude: f64,
@@ -25,9 +30,9 @@ pub fn degrees(what: &str, text: &str, limit: f64) -> Result<f64> {
     }
 }
 
-fn columns(header: &csv::StringRecord, names: &[&str]) -> Vec<usize> {
-    let is_named = |i: &usize| names.contains(&header[*i].to_lowercase().as_str());
-    (0..header.len()).filter(is_named).collect()
+fn columns(header: &StringRecord, names: &[&str]) -> Vec<usize> {
+    let is_named = |field: &str| names.contains(&field.trim().to_lowercase().as_str());
+    (0..).zip(header).filter(|(_, field)| is_named(field)).map(|(i, _)| i).collect()
 }
 
 /// `names` are those that the other column may have, and `read` takes its fields.
@@ -37,34 +42,84 @@ pub fn parse_with<T>(
     read: fn(&str) -> Result<T>,
 ) -> Result<Vec<Located<T>>> {
     let name: &str = names[0];
-    for delimiter in *b",;\t|" {
-        let records = records(text, delimiter)?;
-        for (at, (line, header)) in records.iter().enumerate().take(MAX_TITLE_LINES) {
-            match (&columns(header, LATITUDE)[..], &columns(header, names)[..]) {
-                ([], _) | (_, []) => {}
-                (&[latitude], &[other]) => {
-                    let longitudes: Vec<usize> = columns(header, LONGITUDE);
-                    let place = |(line, row): &(usize, csv::StringRecord)| -> Result<Located<T>> {
-                        Ok(place(header, row, [latitude, other], &longitudes, read)
-                            .map_err(|cause| format!("line {line}: {cause}"))?)
-                    };
-                    return records[at + 1..].iter().map(place).collect();
-                }
-                _ => {
-                    return Err(format!(
-                        "line {line}: the header has more than one latitude or {name}"
-                    )
-                    .into());
-                }
+    let (delimiter, records) = from_header(text, names)?;
+    let (line, header) = &records[0];
+    let (&[latitude], &[other]) = (&columns(header, LATITUDE)[..], &columns(header, names)[..])
+    else {
+        return Err(format!("line {line}: the header has more than one latitude or {name}").into());
+    };
+    check_no_row_is_quoted(&records, delimiter, latitude)?;
+    let longitudes: Vec<usize> = columns(header, LONGITUDE);
+    let place = |(line, row): &Record| -> Result<Located<T>> {
+        let row: StringRecord = row.iter().map(str::trim).collect();
+        Ok(place(header, &row, [latitude, other], &longitudes, read)
+            .map_err(|cause| format!("line {line}: {cause}"))?)
+    };
+    records[1..].iter().map(place).collect()
+}
+
+/// The delimiter that reveals a header, and the records from that header on.
+fn from_header(text: &str, names: &[&str]) -> Result<(char, Vec<Record>)> {
+    let find = |text: &str| -> Result<Option<(char, Vec<Record>)>> {
+        for delimiter in [',', ';', '\t', '|'] {
+            let mut records = table::records(text, delimiter)?;
+            let header = records.iter().take(MAX_TITLE_LINES).position(|(_, record)| {
+                !columns(record, LATITUDE).is_empty() && !columns(record, names).is_empty()
+            });
+            if let Some(at) = header {
+                return Ok(Some((delimiter, records.split_off(at))));
             }
         }
+        Ok(None)
+    };
+    if let Some((delimiter, records)) = find(text)? {
+        table::check_quotes(text, delimiter)?;
+        return Ok((delimiter, records));
     }
+    // If there is a header but for the quotes, the error is about them.
+    if let Some((delimiter, unquoted)) = find(&text.replace('"', ""))? {
+        table::check_quotes(text, delimiter)?;
+        let records = table::records(text, delimiter)?;
+        let holder = records.iter().rfind(|(line, _)| *line <= unquoted[0].0);
+        if let Some((line, _)) = holder.filter(|(_, record)| record.as_slice().contains('\n')) {
+            return Err(format!("line {line}: {RUNS_ON}").into());
+        }
+    }
+    let name: &str = names[0];
     Err(format!("line 1: expected a header with columns named `latitude` and `{name}`").into())
 }
 
+/// An error if two stray quotes have joined rows into one record. That is well-formed CSV, so the
+/// sign is that more than one of its lines would be a row: wide enough, and with a latitude.
+fn check_no_row_is_quoted(records: &[Record], delimiter: char, latitude: usize) -> Result<()> {
+    let width: usize = records[0].1.len();
+    // A header alone may have taken in every row, and then its width says nothing.
+    let narrowest: usize =
+        records[1..].iter().map(|(_, row)| row.len().min(width)).min().unwrap_or(0);
+    let is_row = |fields: &[&str], quoted: usize| {
+        // A delimiter that was meant to be quoted moves the columns after it to the right.
+        let moved: usize = if quoted < latitude { fields.len().saturating_sub(width) } else { 0 };
+        let is_latitude =
+            |i: usize| fields.get(i).is_some_and(|text| degrees("", text.trim(), 90.0).is_ok());
+        fields.len() >= narrowest && (is_latitude(latitude) || is_latitude(latitude + moved))
+    };
+    for (at, (line, record)) in records.iter().enumerate() {
+        let own_rows: usize = if at == 0 { 0 } else { 1 };
+        let mut line: usize = *line;
+        for field in (0..record.len()).filter(|&field| record[field].contains('\n')) {
+            let rows: Vec<Vec<&str>> = table::unquoted(record, field, delimiter);
+            if rows.iter().filter(|row| is_row(row, field)).count() > own_rows {
+                return Err(format!("line {line}: {RUNS_ON}").into());
+            }
+            line += rows.len() - 1;
+        }
+    }
+    Ok(())
+}
+
 fn place<T>(
-    header: &csv::StringRecord,
-    row: &csv::StringRecord,
+    header: &StringRecord,
+    row: &StringRecord,
     [latitude, other]: [usize; 2],
     longitudes: &[usize],
     read: fn(&str) -> Result<T>,
@@ -76,12 +131,6 @@ fn place<T>(
         return Err(
             format!("found {} fields, but the header has {}", row.len(), header.len()).into()
         );
-    }
-    if row.iter().any(|field| {
-        field.matches('\n').count() > 1
-            && field.matches([',', ';', '\t', '|']).count() >= header.len()
-    }) {
-        return Err("a quote opens here and runs on over the following rows".into());
     }
     let others = row.iter().enumerate().filter(|&(i, field)| {
         i != latitude && i != other && !longitudes.contains(&i) && !field.is_empty()

@@ -1,0 +1,70 @@
+//! The records of a CSV file, and a check of its quotes.
+
+use super::Result;
+
+/// The number of a record's first line, and its fields, not trimmed.
+pub type Record = (usize, csv::StringRecord);
+
+/// The records of `text` that are not blank.
+pub fn records(text: &str, delimiter: char) -> Result<Vec<Record>> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter.try_into()?);
+    let mut records: Vec<Record> = Vec::new();
+    for record in builder.from_reader(text.as_bytes()).into_records() {
+        let record: csv::StringRecord = record?;
+        let Some(at) = record.position().filter(|_| !record.as_slice().trim().is_empty()) else {
+            continue;
+        };
+        // The position is that of the empty lines which the reader skipped on its way here.
+        let skipped: usize =
+            text.bytes().skip(at.byte() as usize).take_while(|&byte| byte == b'\n').count();
+        records.push((at.line() as usize + skipped, record));
+    }
+    Ok(records)
+}
+
+/// An error if a field opens a quote and does not close it. The `csv` crate has no such error: it
+/// reads on to any later quote, or to the end of the file.
+pub fn check_quotes(text: &str, delimiter: char) -> Result<()> {
+    let mut start: usize = 0;
+    while start < text.len() {
+        let Some(len) = field_len(&text[start..], [delimiter, '\n']) else {
+            let line: usize = 1 + text[..start].matches('\n').count();
+            return Err(format!("line {line}: a quote opens here and is not closed").into());
+        };
+        start += len + 1;
+    }
+    Ok(())
+}
+
+/// The length of the field that `text` starts with, unless it leaves a quote open.
+fn field_len(text: &str, ends: [char; 2]) -> Option<usize> {
+    let end_from = |at: usize| text[at..].find(ends).map_or(text.len(), |len| at + len);
+    let Some(mut rest) = text.trim_start_matches(' ').strip_prefix('"') else {
+        return Some(end_from(0));
+    };
+    if text.starts_with(' ') {
+        // After a space the reader takes quotes as text, so the next separator ends the field.
+        return rest.lines().next()?.contains('"').then(|| end_from(0));
+    }
+    rest = rest.split_once('"')?.1;
+    while let Some(after_doubled) = rest.strip_prefix('"') {
+        rest = after_doubled.split_once('"')?.1;
+    }
+    let closed: usize = text.len() - rest.len();
+    let (quoted, tail) = text[..end_from(closed)].split_at(closed);
+    // Text after the second quote means that it opens something else, unless the field is as plain
+    // as `"Big" Apple`.
+    let is_plain = || !quoted.contains(ends) && tail.matches('"').count() % 2 == 0;
+    (tail.trim().is_empty() || is_plain()).then_some(closed + tail.len())
+}
+
+/// The rows that `record` would be if the quotes around one of its fields were plain text.
+pub fn unquoted(record: &csv::StringRecord, field: usize, delimiter: char) -> Vec<Vec<&str>> {
+    let mut rows: Vec<Vec<&str>> =
+        record[field].split('\n').map(|line| line.split(delimiter).collect()).collect();
+    let last: usize = rows.len() - 1;
+    rows[0].splice(..0, record.iter().take(field));
+    rows[last].extend(record.iter().skip(field + 1));
+    rows
+}
