@@ -72,11 +72,11 @@ fn coo_to_csr_mirrors_and_sums() {
 #[test]
 fn coo_to_csr_names_the_line_and_the_cause() {
     for (old, new, message) in [
-        ("%%M", "%M", "line 1: expected `%%MatrixMarket matrix coordinate FIELD SYMMETRY`"),
+        ("%%M", "%M", "line 1: expected `%%MatrixMarket matrix FORMAT FIELD SYMMETRY`"),
         (
             "real",
-            "complex",
-            "line 1: `complex` is not supported, only real, double, integer, pattern",
+            "rational",
+            "line 1: `rational` is not supported, only real, double, complex, integer, unsigned-integer, pattern",
         ),
         ("general", "symmetric", "line 3: a symmetric matrix must be square, not 4 x 5"),
         ("4 5 4", "4 5 9", "line 3: 9 entries are declared, but the file ends after 4"),
@@ -90,6 +90,158 @@ fn coo_to_csr_names_the_line_and_the_cause() {
             run("coo_to_csr", MATRIX.replace(old, new), &[]),
             Err(format!("error: file: {message}"))
         );
+    }
+}
+
+/// What `coo_to_csr` prints for a banner's last three words, and lines that are separated by `/`.
+fn csr(kind: &str, lines: &str) -> Result<String, String> {
+    let file = format!("%%MatrixMarket matrix {kind}\n{}\n", lines.replace('/', "\n"));
+    run("coo_to_csr", file, &[])
+}
+
+fn assert_csr(kind: &str, lines: &str, [offsets, columns, values]: [&str; 3]) {
+    let output = csr(kind, lines).unwrap();
+    let expected = format!(
+        "first row offsets: [{offsets}]\nfirst column indices: [{columns}]\nfirst values: [{values}]\n"
+    );
+    assert!(output.ends_with(&expected), "{kind} {lines}: {output}");
+}
+
+#[test]
+fn coo_to_csr_reads_arrays_down_their_columns() {
+    for field in ["real", "integer"] {
+        for (symmetry, lines, expected) in [
+            ("general", "2 3/1/2/0/4/5/6", ["0, 2, 5", "0, 2, 0, 1, 2", "1.0, 5.0, 2.0, 4.0, 6.0"]),
+            (
+                "symmetric",
+                "3 3/1/2/3/4/0/6",
+                ["0, 3, 5, 7", "0, 1, 2, 0, 1, 0, 2", "1.0, 2.0, 3.0, 2.0, 4.0, 3.0, 6.0"],
+            ),
+            (
+                "skew-symmetric",
+                "3 3/1/2/3",
+                ["0, 2, 4, 6", "1, 2, 0, 2, 0, 1", "-1.0, -2.0, 1.0, -3.0, 2.0, 3.0"],
+            ),
+            ("skew-symmetric", "1 1", ["0, 0", "", ""]),
+            ("general", "1 1/7", ["0, 1", "0", "7.0"]),
+            ("general", "0 0", ["0", "", ""]),
+        ] {
+            assert_csr(&format!("array {field} {symmetry}"), lines, expected);
+        }
+    }
+}
+
+#[test]
+fn coo_to_csr_mirrors_complex_numbers() {
+    for (symmetry, coordinates, array, expected) in [
+        (
+            "general",
+            "2 2 3/2 1 1 1/1 2 0 5/2 1 1 2",
+            "2 2/0 0/2 3/0 5/0 0",
+            ["0, 1, 2", "1, 0", "0.0+5.0i, 2.0+3.0i"],
+        ),
+        (
+            "symmetric",
+            "2 2 2/2 1 2 3/2 2 4 -1",
+            "2 2/0 0/2 3/4 -1",
+            ["0, 1, 3", "1, 0, 1", "2.0+3.0i, 2.0+3.0i, 4.0-1.0i"],
+        ),
+        ("skew-symmetric", "2 2 1/2 1 2 3", "2 2/2 3", ["0, 1, 2", "1, 0", "-2.0-3.0i, 2.0+3.0i"]),
+        (
+            "Hermitian",
+            "2 2 2/2 1 2 3/2 2 4 0",
+            "2 2/0 0/2 3/4 0",
+            ["0, 1, 3", "1, 0, 1", "2.0-3.0i, 2.0+3.0i, 4.0+0.0i"],
+        ),
+    ] {
+        assert_csr(&format!("coordinate complex {symmetry}"), coordinates, expected);
+        assert_csr(&format!("array complex {symmetry}"), array, expected);
+    }
+}
+
+#[test]
+fn coo_to_csr_keeps_integers_exact() {
+    for (kind, lines, values) in [
+        ("pattern symmetric", "2 2 2/2 1/2 1", "2.0, 2.0"),
+        ("integer general", "2 2 3/1 2 -1.50e3/2 1 +70.0/2 1 0", "-1500.0, 70.0"),
+        (
+            "integer symmetric",
+            "2 2 1/2 1 9007199254740993",
+            "9007199254740993.0, 9007199254740993.0",
+        ),
+        (
+            "integer general",
+            "2 2 3/1 2 9007199254740992/1 2 1/2 1 9.007199254740993e15",
+            "9007199254740993.0, 9007199254740993.0",
+        ),
+        (
+            "integer skew-symmetric",
+            "2 2 1/2 1 -9223372036854775808",
+            "9223372036854775808.0, -9223372036854775808.0",
+        ),
+        (
+            "unsigned-integer symmetric",
+            "2 2 2/2 1 18446744073709551615/2 1 2",
+            "18446744073709551617.0, 18446744073709551617.0",
+        ),
+    ] {
+        assert_csr(&format!("coordinate {kind}"), lines, ["0, 1, 2", "1, 0", values]);
+    }
+}
+
+#[test]
+fn coo_to_csr_refuses_what_it_cannot_hold_or_the_format_forbids() {
+    let (min, max) = (i128::MIN, i128::MAX);
+    let too_large = "line 4: the sum of the entries in this place is too large to hold";
+    for (kind, lines, message) in [
+        ("coordinate integer general", &*format!("1 1 2/1 1 {max}/1 1 1"), too_large),
+        ("coordinate real general", "1 1 2/1 1 1e308/1 1 1e308", too_large),
+        (
+            "array integer skew-symmetric",
+            &format!("2 2/{min}"),
+            "line 3: the value's negative does not fit in a 128-bit integer",
+        ),
+        (
+            "array integer general",
+            "1 1/2e38",
+            "line 3: the value `2e38` does not fit in a 128-bit integer",
+        ),
+        ("array integer general", "1 1/2.5", "line 3: the value `2.5` is not an integer"),
+        ("array integer general", "1 1/inf", "line 3: the value `inf` is not an integer"),
+        (
+            "array real general",
+            "1 1/1e999",
+            "line 3: the value `1e999` does not fit in a 64-bit float",
+        ),
+        (
+            "array complex hermitian",
+            "1 1/1 2",
+            "line 3: a hermitian matrix's diagonal must be real",
+        ),
+        ("array complex general", "1 1/1", "line 3: expected 2 fields, found 1"),
+        ("array pattern general", "1 1", "line 1: an array cannot be a pattern"),
+        (
+            "array real general",
+            "1 1 1/1",
+            "line 2: expected the rows and columns, each a whole number below 2^32",
+        ),
+        (
+            "array real symmetric",
+            "2 2/1/2/2/3",
+            "line 6: more than the 3 entries that line 2 declares",
+        ),
+        (
+            "array real general",
+            "100000 100000/1",
+            "line 2: 10000000000 entries are declared, but the file ends after 1",
+        ),
+        (
+            "array real general",
+            "4294967295 1",
+            "line 2: 4294967295 rows are more than the 268435456 that this takes",
+        ),
+    ] {
+        assert_eq!(csr(kind, lines), Err(format!("error: file: {message}")));
     }
 }
 

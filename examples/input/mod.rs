@@ -6,6 +6,7 @@ pub mod matrix_market;
 pub mod obj;
 pub mod places;
 pub mod table;
+pub mod value;
 
 use std::error::Error;
 use std::io::{self, Write};
