@@ -60,6 +60,18 @@ template <class Inner, class Function> struct Mapped {
     }
 };
 
+// An output that stores the function of each item.
+template <class Inner, class Function> struct Converted {
+    using Item = Blob<sizeof(typename Function::Input)>;
+    alignas(16) Inner inner;
+    alignas(16) Function function;
+
+    HT_FN void store(u64 i, const Item& item) const {
+        const auto result = function(bit_cast<typename Function::Input>(item));
+        inner.store(i, bit_cast<typename Inner::Item>(result));
+    }
+};
+
 // Whether each item is related to the one before it. The first counts as related.
 template <class Inner, class Relation> struct Neighbours {
     using Item = u8;

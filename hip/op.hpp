@@ -17,6 +17,14 @@ template <class T, bool MULTIPLIES> struct Arithmetic {
     }
 };
 
+// From one float to the nearest of another type.
+template <class In, class Out> struct Convert {
+    using Input = In;
+    using Output = Out;
+
+    HT_FN Out operator()(In x) const { return cast<Out>(Fault{}, x); }
+};
+
 // The least or the greatest, and of two that tie, the first.
 template <class T, bool GREATEST> struct Pick {
     static constexpr bool COMMUTES = IS_SCALAR<T> && !IS_FLOAT<T>;

@@ -43,6 +43,7 @@
 // The macros name this crate by its path, from inside it too.
 extern crate self as hipthrust;
 
+mod accumulator;
 mod algorithms;
 pub mod args;
 mod backend;
@@ -59,6 +60,7 @@ mod policy;
 pub mod prim;
 mod refusal;
 mod runtime;
+mod setting;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod types;
 

@@ -19,6 +19,7 @@
 
 use std::marker::PhantomData;
 
+use crate::accumulator::Accumulator;
 use crate::function::captures::{CaptureList, Captures};
 use crate::function::closure::DeviceFn;
 use crate::function::erased::{Faults, Fold, Function, Trace, Unary, fold_as};
@@ -70,7 +71,8 @@ pub trait UnaryOp<T, R>: sealed::UnaryOp<Input = T, Output = R> {}
 
 impl<F: sealed::UnaryOp> UnaryOp<F::Input, F::Output> for F {}
 
-/// The sum of two numbers. Integers wrap.
+/// The sum of two numbers. Integers wrap. Sums of `f16` and `bf16` run in `f32`, and each result is
+/// rounded once.
 ///
 /// ```
 /// let p = hipthrust::Policy::auto()?;
@@ -116,6 +118,9 @@ pub(crate) mod sealed {
     use super::{CaptureList, Outcome, Source, Unary};
 
     pub trait Op<T>: Sync {
+        /// Whether it is [`Plus`](super::Plus).
+        const IS_SUM: bool = false;
+
         fn apply(&self, a: &T, b: &T) -> Outcome<T>;
 
         /// Declares its twin in hip/op.hpp.
@@ -136,9 +141,11 @@ pub(crate) mod sealed {
 }
 
 macro_rules! built_in {
-    ($Op:ty, [$($bounds:tt)*], $twin:literal, |$a:ident, $b:ident| $result:expr) => {
+    ($Op:ty, [$($bounds:tt)*], $twin:literal, |$a:ident, $b:ident| $result:expr $(, $more:item)?) => {
         impl<T: $($bounds)*> Op<T> for $Op {}
         impl<T: $($bounds)*> sealed::Op<T> for $Op {
+            $($more)?
+
             #[inline]
             fn apply(&self, $a: &T, $b: &T) -> Outcome<T> {
                 Ok($result)
@@ -151,7 +158,13 @@ macro_rules! built_in {
     };
 }
 
-built_in!(Plus, [DeviceType + Arithmetic], "Arithmetic<{}, false>", |a, b| a.sum(*b));
+built_in!(
+    Plus,
+    [DeviceType + Arithmetic],
+    "Arithmetic<{}, false>",
+    |a, b| a.sum(*b),
+    const IS_SUM: bool = true;
+);
 built_in!(Multiplies, [DeviceType + Arithmetic], "Arithmetic<{}, true>", |a, b| a.product(*b));
 built_in!(Min, [DeviceOrd], "Pick<{}, false>", |a, b| *if T::rank_cmp(a, b).is_gt() {
     b
@@ -166,6 +179,8 @@ built_in!(Max, [DeviceOrd], "Pick<{}, true>", |a, b| *if T::rank_cmp(a, b).is_lt
 
 impl<T, O: Op<T>> Op<T> for &O {}
 impl<T, O: Op<T>> sealed::Op<T> for &O {
+    const IS_SUM: bool = O::IS_SUM;
+
     #[inline]
     fn apply(&self, a: &T, b: &T) -> Outcome<T> {
         O::apply(self, a, b)
@@ -206,7 +221,7 @@ where
 pub(crate) struct Folding<'a, T, O>(&'a O, PhantomData<fn(&T)>);
 
 impl<'a, T, O> Folding<'a, T, O> {
-    pub fn new(op: &'a O) -> Self {
+    pub const fn new(op: &'a O) -> Self {
         Self(op, PhantomData)
     }
 }
@@ -251,6 +266,10 @@ impl<T: DeviceType, O: Op<T>> Fold for Folding<'_, T, O> {
         let op = |a: &T, b: &T| faults.or_else(self.0.apply(a, b), || *a);
         // SAFETY: by the trait's contract.
         unsafe { fold_as::<T>(total, from, count, trace, op) }
+    }
+
+    fn accumulator(&self) -> Option<Accumulator> {
+        Accumulator::of_sums::<T>().filter(|_| O::IS_SUM)
     }
 }
 

@@ -72,8 +72,28 @@ State& state = *new State;
 thread_local int current_device = 0;
 #define LOCK const std::lock_guard<std::mutex> guard(state.lock)
 
+// The streams behind `hipStreamPerThread`, one for each device. They end with their thread.
+struct ThreadStreams {
+    std::map<int, std::shared_ptr<Stream>> by_device;
+
+    ~ThreadStreams() {
+        LOCK;
+        for (const auto& [device, stream] : by_device) {
+            stream->is_destroyed = true;
+            state.streams.erase(stream.get());
+        }
+    }
+};
+thread_local ThreadStreams thread_streams;
+const void* const PER_THREAD = reinterpret_cast<void*>(2);
+
 // Null for a handle that is not a live stream of the current device.
 std::shared_ptr<Stream> find_stream(const void* handle) {
+    if (handle == PER_THREAD) {
+        std::shared_ptr<Stream>& own = thread_streams.by_device[current_device];
+        if (!own) own = std::make_shared<Stream>(current_device);
+        return state.streams[own.get()] = own;
+    }
     if (!handle) {
         return state.null_streams
             .try_emplace(current_device, std::make_shared<Stream>(current_device))
@@ -88,8 +108,14 @@ std::shared_ptr<Stream> find_stream(const void* handle) {
                                                                                    : nullptr;
 }
 
+// An event keeps a raw pointer to the stream that it was recorded on (ROCm/clr 157).
 Event* find_event(const void* handle) {
-    return state.events.count(handle) ? state.events[handle].get() : nullptr;
+    Event* event = state.events.count(handle) ? state.events[handle].get() : nullptr;
+    if (event && event->mark.stream && event->mark.stream->is_destroyed) {
+        std::fputs("emulator: an event is used after its stream was destroyed\n", stderr);
+        std::abort();
+    }
+    return event;
 }
 
 void fail(const std::string& what) {
@@ -221,7 +247,10 @@ int hipStreamCreate(Stream** handle) { return hipStreamCreateWithFlags(handle, 0
 
 int hipStreamDestroy(void* handle) {
     LOCK;
-    return handle && find_stream(handle) && state.streams.erase(handle) ? SUCCESS : INVALID_HANDLE;
+    const auto stream = handle && handle != PER_THREAD ? find_stream(handle) : nullptr;
+    if (!stream) return INVALID_HANDLE;
+    stream->is_destroyed = true;
+    return state.streams.erase(handle), SUCCESS;
 }
 
 int hipStreamSynchronize(void* handle) {

@@ -14,6 +14,8 @@ class Stream {
     const int device;
     // Counts of the operations since it was created.
     size_t queued = 0, done = 0;
+    // Its handle is gone. Work that was queued on it still runs when something waits for that.
+    bool is_destroyed = false;
 
     void push(std::function<void()> operation) {
         operations.push_back(std::move(operation));

@@ -89,6 +89,11 @@ pub trait Fold: Function {
         trace: Trace,
         faults: &Faults,
     );
+
+    /// The wider type that a driver must run this fold in, if there is one.
+    fn accumulator(&self) -> Option<crate::accumulator::Accumulator> {
+        None
+    }
 }
 
 /// [`Fold::fold`] for a type.

@@ -20,6 +20,7 @@ impl Functor for Items<'_> {
             Kind::Widened(inner, signed) => (7, u64::from(*signed), Some(inner)),
             Kind::Counts { inner, .. } => (8, 0, Some(inner)),
             Kind::Zip(parts) => (9, parts.len() as u64, None),
+            Kind::Converted(inner, _) => (10, 0, Some(inner)),
         };
         id.extend([tag << 32 | detail, self.bytes() as u64].map(Token::Number));
         inner.inspect(|inner| inner.identify(id));
@@ -43,6 +44,9 @@ impl Functor for Items<'_> {
             Kind::Mapped(inner, function) => {
                 format!("Mapped<{}, {}>", inner.declare(source), function.declare(source))
             }
+            Kind::Converted(inner, function) => {
+                format!("Converted<{}, {}>", inner.declare(source), function.declare(source))
+            }
             Kind::Neighbours(inner, relation) => {
                 format!("Neighbours<{}, {}>", inner.declare(source), relation.declare(source))
             }
@@ -60,7 +64,7 @@ impl Functor for Items<'_> {
             Kind::Constant(value) => unsafe { arguments.push_bytes(*value, self.item) },
             Kind::Counting(start) => arguments.push(start),
             Kind::Repeated(inner) | Kind::Widened(inner, _) => inner.arguments(sink, arguments),
-            Kind::Mapped(inner, _) | Kind::Neighbours(inner, _) => {
+            Kind::Mapped(inner, _) | Kind::Converted(inner, _) | Kind::Neighbours(inner, _) => {
                 arguments.push_part(sink, &**inner);
                 self.function().inspect(|function| arguments.push_part(sink, *function));
             }

@@ -36,6 +36,8 @@ pub(crate) enum Kind<'a> {
     /// Integers, from these bits upward.
     Counting(u128),
     Mapped(Box<Items<'a>>, &'a dyn Unary),
+    /// An output that stores the function of each item that it is given.
+    Converted(Box<Items<'a>>, &'a dyn Unary),
     /// A `bool` for whether each item is related to the one before it. The first counts as related.
     Neighbours(Box<Items<'a>>, &'a dyn Relation),
     /// Integers, signed or not, as 64 bits. A negative one is past any length.
@@ -133,6 +135,7 @@ impl<'a> Items<'a> {
         match &mut self.kind {
             Kind::Repeated(inner)
             | Kind::Mapped(inner, _)
+            | Kind::Converted(inner, _)
             | Kind::Neighbours(inner, _)
             | Kind::Widened(inner, _)
             | Kind::Counts { inner, .. } => inner.walk(visit),
@@ -144,7 +147,7 @@ impl<'a> Items<'a> {
     /// The function that these items themselves apply, if any.
     pub(crate) fn function(&self) -> Option<&'a dyn Function> {
         match self.kind {
-            Kind::Mapped(_, function) => Some(function),
+            Kind::Mapped(_, function) | Kind::Converted(_, function) => Some(function),
             Kind::Neighbours(_, relation) => Some(relation),
             _ => None,
         }

@@ -12,6 +12,8 @@ use std::{env, fs};
 
 use sha2::{Digest as _, Sha256};
 
+use crate::setting::Setting;
+
 /// Room for a few thousand kernels.
 const MAX_BYTES: u64 = 256 << 20;
 const EXTENSION: &str = "hipthrust";
@@ -49,11 +51,11 @@ impl DiskCache {
     /// The cache in `HIPTHRUST_CACHE`, or else in the user's cache directory. `None` if it is off.
     pub fn from_env() -> Option<Self> {
         let var = |name: &str| -> Option<OsString> { env::var_os(name).filter(|v| !v.is_empty()) };
-        let dir: PathBuf = match var("HIPTHRUST_CACHE") {
-            Some(dir) if dir == "off" => return None,
-            Some(dir) => dir.into(),
-            None if cfg!(windows) => Path::new(&var("LOCALAPPDATA")?).join("hipthrust"),
-            None => match var("XDG_CACHE_HOME") {
+        let dir: PathBuf = match Setting::read("HIPTHRUST_CACHE") {
+            Some(Setting::Off) => return None,
+            Some(Setting::Other(dir)) => dir.into(),
+            _ if cfg!(windows) => Path::new(&var("LOCALAPPDATA")?).join("hipthrust"),
+            _ => match var("XDG_CACHE_HOME") {
                 Some(cache) => Path::new(&cache).join("hipthrust"),
                 None => Path::new(&var("HOME")?).join(".cache/hipthrust"),
             },

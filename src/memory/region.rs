@@ -6,7 +6,7 @@ use crate::backend::Direction;
 use crate::error::{Result, refuse};
 use crate::policy::Policy;
 use crate::runtime::allocation::Allocation;
-use crate::runtime::call::{Access, Call, Waiting};
+use crate::runtime::call::{Access, Call, Ending, Mode, Waiting};
 use crate::runtime::device::Place;
 use crate::runtime::uses::Uses;
 
@@ -31,8 +31,8 @@ impl<'a> Region<'a> {
         Self { ptr: allocation.ptr(), len, home: Some(Home { policy, uses: &allocation.uses }) }
     }
 
-    pub(crate) fn access(&self, writes: bool) -> Option<Access<'a>> {
-        self.home.map(|home| Access { uses: home.uses, writes })
+    pub(crate) fn access(&self, mode: Mode) -> Option<Access<'a>> {
+        self.home.map(|home| Access { uses: home.uses, mode })
     }
 
     /// Refuses memory that the policy's device cannot reach.
@@ -60,17 +60,18 @@ impl<'a> Region<'a> {
     /// The region is borrowed for writing, and both sides are that long.
     pub(crate) unsafe fn upload(&self, host: *const u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller vouches for both sides.
-        unsafe { self.transfer(self.ptr, host, bytes, Direction::ToDevice) }
+        unsafe { self.transfer(self.ptr, host, bytes, Direction::ToDevice, false) }
     }
 
-    /// Copies the region's first `bytes` to the host, and waits.
+    /// Copies the region's first `bytes` to the host, and waits. If they are a result that no call
+    /// has vouched for yet, `check` makes a pending fault an error.
     ///
     /// # Safety
     ///
     /// `host` is writable, and both sides are that long.
-    pub(crate) unsafe fn download(&self, host: *mut u8, bytes: usize) -> Result<()> {
+    pub(crate) unsafe fn download(&self, host: *mut u8, bytes: usize, check: bool) -> Result<()> {
         // SAFETY: the caller vouches for both sides.
-        unsafe { self.transfer(host, self.ptr, bytes, Direction::ToHost) }
+        unsafe { self.transfer(host, self.ptr, bytes, Direction::ToHost, check) }
     }
 
     /// Copies the region's first `from` bytes onward until `bytes` are filled, and waits.
@@ -83,7 +84,13 @@ impl<'a> Region<'a> {
             let step: usize = from.min(bytes - from);
             // SAFETY: the two ranges are inside the region, and apart.
             unsafe {
-                self.transfer(self.ptr.wrapping_add(from), self.ptr, step, Direction::OnDevice)
+                self.transfer(
+                    self.ptr.wrapping_add(from),
+                    self.ptr,
+                    step,
+                    Direction::OnDevice,
+                    false,
+                )
             }?;
             from += step;
         }
@@ -96,14 +103,17 @@ impl<'a> Region<'a> {
         src: *const u8,
         bytes: usize,
         direction: Direction,
+        gives_result: bool,
     ) -> Result<()> {
         match self.home.and_then(|home| home.policy.stream()) {
             _ if bytes == 0 => Ok(()),
             Some(stream) => {
-                let access = self.access(!matches!(direction, Direction::ToHost));
+                let mode =
+                    if matches!(direction, Direction::ToHost) { Mode::Read } else { Mode::Write };
+                let ending = Ending { waiting: Waiting::AtTheEnd, can_fault: false, gives_result };
                 // SAFETY: the callers vouch for both sides, and the call waits.
                 let copy = |call: &Call<'_>| unsafe { call.copy(dst, src, bytes, direction) };
-                Call::submit(stream, Waiting::AtTheEnd, access.as_slice(), false, copy)
+                Call::submit(stream, ending, self.access(mode).as_slice(), copy)
             }
             None => {
                 // SAFETY: the callers vouch for both sides, which are in host memory.

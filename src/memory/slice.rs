@@ -134,6 +134,10 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
 
     /// Copies the items to the host, after any queued work that writes them.
     ///
+    /// # Errors
+    ///
+    /// The fault of a call that did not wait, until [`Policy::synchronize`] has reported it.
+    ///
     /// ```
     /// # let p = hipthrust::Policy::auto()?;
     /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
@@ -147,7 +151,7 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
         }
         // SAFETY: the vector has room, and the download fills it with valid items.
         unsafe {
-            self.region.download(host.as_mut_ptr().cast(), bytes)?;
+            self.region.download(host.as_mut_ptr().cast(), bytes, true)?;
             host.set_len(self.len());
         }
         Ok(host)

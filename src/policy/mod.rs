@@ -13,6 +13,7 @@ use crate::runtime::device::{Device, Place};
 use crate::runtime::pool::Pool;
 use crate::runtime::stream::Stream;
 use crate::runtime::uses::Uses;
+use crate::setting::Setting;
 use testing::Overrides;
 
 /// A device, a stream on it, and a pool of scratch memory. Every algorithm takes one first.
@@ -46,6 +47,14 @@ impl Queue {
     fn new(stream: Option<Stream>) -> Arc<Self> {
         let pool = Pool::new(stream.as_ref().map_or(Place::Cpu, |s| Place::Gpu(s.device)));
         Arc::new(Self { stream: stream.map(Arc::new), pool, foreign_uses: Uses::default() })
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        if let Some(stream) = &self.stream {
+            stream.abandon();
+        }
     }
 }
 
@@ -143,7 +152,7 @@ impl Policy {
     fn gpu(vendor: Vendor, index: usize) -> Result<Self> {
         let stream = Stream::create(Device::open(vendor, index)?)?;
         let no_spin: bool =
-            env::var_os("HIPTHRUST_NO_SPIN").is_some_and(|v| !v.is_empty() && v != "0");
+            !matches!(Setting::read("HIPTHRUST_NO_SPIN"), None | Some(Setting::Off));
         let overrides = Overrides { no_spin, ..Overrides::default() };
         Ok(Self {
             queue: Queue::new(Some(stream)),
@@ -155,9 +164,9 @@ impl Policy {
 
     /// A policy whose calls return as soon as their work is queued.
     ///
-    /// Later calls, reads and drops wait for that work where they must, on any stream. A fault in a
-    /// device function is reported by [`synchronize`](Self::synchronize). A call on host memory
-    /// still waits.
+    /// Later calls, reads and drops wait for that work where they must, on any stream. A call on
+    /// host memory still waits. If the work faults, every call that would hand the host a result
+    /// returns that fault instead, until [`synchronize`](Self::synchronize) has reported it.
     ///
     /// ```
     /// use hipthrust::{DeviceVec, Policy};
@@ -216,6 +225,9 @@ impl Policy {
     /// during each use of the new policy, its clones and the buffers made with them. Dropping them
     /// is not a use.
     ///
+    /// The handle of the per-thread stream means the stream of whichever thread makes a call. The
+    /// policy orders the work of different threads where it must.
+    ///
     /// Work that is captured into a graph is not tracked. Keep its buffers and the policy alive,
     /// and leave the buffers alone, while the graph runs.
     ///
@@ -236,7 +248,7 @@ impl Policy {
     ///
     /// # Errors
     ///
-    /// A fault in a call that did not wait. Each is reported once.
+    /// A fault in a call that did not wait. Reporting it clears it.
     ///
     /// ```
     /// let p = hipthrust::Policy::auto()?.nosync();

@@ -116,6 +116,10 @@ impl Machine<'_> {
             if items.len == 0 {
                 return self.copy(init, result);
             }
+            if let Some(wider) = op.accumulator() {
+                let (items, init) = (wider.input(items), wider.input(init));
+                return self.reduce(&items, &init, wider.op, &wider.output(result));
+            }
             let on_cpu = |faults: &_| cpu::fold::reduce(items, init, op, result, faults);
             let Some(call) = self.gpu_or(on_cpu) else { return Ok(()) };
             let tile = self.tile(call, tuning::reduce, items.widest());

@@ -10,7 +10,7 @@ use crate::error::{Result, refuse};
 use crate::function::erased::{Faults, Function};
 use crate::items::{Items, Kind};
 use crate::memory::region::Region;
-use crate::runtime::call::{Access, Call, Waiting};
+use crate::runtime::call::{Access, Call, Ending, Mode, Waiting};
 use crate::{DeviceSliceMut, Policy};
 
 /// Where a call's temporary storage comes from.
@@ -121,14 +121,18 @@ impl<'a> Job<'a> {
         };
         let scratch = Scratch::over(temp.ptr);
         if let Some(stream) = policy.stream() {
-            let own = staging.regions().chain([temp]).map(|region| (region, true));
-            let accesses: Vec<Access<'_>> = (regions.iter().copied().chain(own))
-                .filter_map(|(region, writes)| region.access(writes))
-                .collect();
+            let own = staging.regions().chain([temp]).map(|region| (region, Mode::Scratch));
+            let given = regions
+                .iter()
+                .map(|&(region, writes)| (region, if writes { Mode::Write } else { Mode::Read }));
+            let accesses: Vec<Access<'_>> =
+                given.chain(own).filter_map(|(region, mode)| region.access(mode)).collect();
             let least =
                 if staging.regions().count() > 0 { Waiting::AtTheEnd } else { Waiting::Never };
             let work = |call: &Call<'_>| drive(On::Gpu(call), &scratch);
-            Call::submit(stream, policy.waiting.max(least), &accesses, can_fail, work)?;
+            let (waiting, gives_result) = (policy.waiting.max(least), staging.has_outputs());
+            let ending = Ending { waiting, can_fault: can_fail, gives_result };
+            Call::submit(stream, ending, &accesses, work)?;
         } else {
             let faults = Faults::default();
             let result: Result<()> = drive(On::Cpu(&faults), &scratch);

@@ -50,6 +50,14 @@ impl Machine<'_> {
         struct Rest(Room, *const u8);
 
         let Scan { heads, input, init, op, output, keys_out, .. } = scan;
+        if let Some(wider) = op.accumulator() {
+            let (input, init, output) =
+                (&wider.input(input), &wider.input(init), &wider.output(output));
+            // SAFETY: these are views of the same items.
+            return unsafe {
+                self.scan(Scan { input, init, op: wider.op, output, ..scan }, room, stop)
+            };
+        }
         // SAFETY: the caller vouches for the items.
         let call = self.gpu_or(|faults| unsafe { cpu::fold::scan(scan, room, faults) });
         let Some(call) = call.filter(|_| input.len > 0) else { return Ok(()) };

@@ -76,10 +76,15 @@ impl<'a> Staging<'a> {
         self.blocks.iter().map(|block| self.region(block))
     }
 
+    pub fn has_outputs(&self) -> bool {
+        self.blocks.iter().any(|block| block.is_written)
+    }
+
     pub fn write_back(&self) -> Result<()> {
         // SAFETY: the host's items are borrowed for writing, and each block holds valid ones.
-        let download =
-            |block: &Block<'_>| unsafe { self.region(block).download(block.host, block.bytes) };
+        let download = |block: &Block<'_>| unsafe {
+            self.region(block).download(block.host, block.bytes, false)
+        };
         self.blocks.iter().filter(|block| block.is_written).try_for_each(download)
     }
 }

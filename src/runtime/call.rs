@@ -7,18 +7,36 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::faults::FaultSlot;
-use super::stream::Stream;
-use super::uses::Uses;
+use super::stream::{Stream, Ticket};
+use super::uses::{Suspects, Uses};
 use crate::backend::{Direction, Properties};
 use crate::error::{Result, refuse};
 use crate::kernel::arguments::{Arguments, FaultSink, MAX_ARGUMENT_BYTES};
 use crate::kernel::{Kernel, KernelId, Program};
 
-/// An allocation that a call reads or writes.
+/// An allocation that a call touches.
 #[derive(Clone, Copy)]
 pub(crate) struct Access<'a> {
     pub uses: &'a Uses,
-    pub writes: bool,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Read,
+    Write,
+    /// Written and read, but nothing in it outlasts the call.
+    Scratch,
+}
+
+/// How a call ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Ending {
+    pub waiting: Waiting,
+    /// Whether one of its kernels may report a fault.
+    pub can_fault: bool,
+    /// Whether it hands the host a result, which an earlier call's fault may have spoilt.
+    pub gives_result: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,15 +75,14 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// Runs `work`, which may touch only `accesses`. `can_fault` says that a kernel may report.
+    /// Runs `work`, which may touch only `accesses`.
     pub fn submit(
         stream: &Arc<Stream>,
-        waiting: Waiting,
+        Ending { waiting, can_fault, gives_result }: Ending,
         accesses: &[Access<'_>],
-        can_fault: bool,
         work: impl FnOnce(&Call<'_>) -> Result<()>,
     ) -> Result<()> {
-        // A call that waits has a slot of its own, so that it never reports another's fault.
+        // A call that waits has a slot of its own, so that it never clears another's fault.
         let waits: bool = waiting != Waiting::Never;
         let own_slot = (can_fault && waits).then(|| FaultSlot::new(stream.device)).transpose()?;
         let fault_slot: *mut u64 = match &own_slot {
@@ -73,31 +90,40 @@ impl<'a> Call<'a> {
             None if can_fault => stream.deferred_slot()?.as_ptr(),
             None => null_mut(),
         };
+        let with_mode = |mode: Mode| accesses.iter().filter(move |access| access.mode == mode);
+        let (mut followed, mut suspects) = (Vec::<Ticket>::new(), Suspects::default());
         for access in accesses {
-            access.uses.order_before(stream, access.writes)?;
+            access.uses.order_before(stream, access.mode != Mode::Read, &mut followed)?;
         }
+        with_mode(Mode::Read).for_each(|input| input.uses.pass_suspects_to(&mut suspects));
 
-        let mut result: Result<()> = work(&Call {
+        let queued: Result<()> = work(&Call {
             stream,
             waiting: Some(waiting),
             fault_slot,
             own_slot: own_slot.as_ref(),
             missing: RefCell::default(),
         });
-        if !waits && result.is_ok() {
-            match stream.ticket() {
-                Ok(Some(ticket)) => {
-                    accesses
-                        .iter()
-                        .for_each(|access| access.uses.add(stream, ticket, access.writes));
-                    return Ok(());
-                }
-                Ok(None) => return Ok(()),
-                Err(error) => result = Err(error),
+        let ticket = queued.and_then(|()| if waits { Ok(None) } else { stream.ticket() });
+        if let Ok(Some(ticket)) = &ticket {
+            accesses.iter().for_each(|access| access.uses.add(ticket, access.mode != Mode::Read));
+            if can_fault {
+                suspects.add(ticket);
             }
         }
+        with_mode(Mode::Write).for_each(|output| output.uses.take_suspects_from(&suspects));
+        if !waits && ticket.is_ok() {
+            return Ok(());
+        }
+
         // After a failure some of the work may be queued, and nothing has recorded it.
-        result.and(stream.wait())?;
+        let ended: Result<()> =
+            stream.wait().map(|()| followed.iter().for_each(Ticket::mark_finished));
+        if gives_result && ended.is_ok() {
+            // An earlier fault comes first, since it may be the cause of this call's own.
+            suspects.pending_fault().and_then(|()| stream.pending_fault())?;
+        }
+        ticket.and(ended)?;
         own_slot.map_or(Ok(()), |slot| slot.take())
     }
 

@@ -47,7 +47,7 @@ impl Faults {
 }
 
 /// A slot for kernels to report into. Drop it only after they have finished.
-pub(super) struct FaultSlot {
+pub(crate) struct FaultSlot {
     device: &'static Device,
     words: &'static Slot,
 }
@@ -67,10 +67,18 @@ impl FaultSlot {
         self.words.as_ptr().cast_mut().cast()
     }
 
-    /// The fault that was reported since the last look, if any. See `FaultSink` in
-    /// hip/rust/fault.hpp.
+    /// The fault that has been reported, if any. The slot is then empty.
     pub fn take(&self) -> Result<()> {
-        let word: u64 = self.words[0].swap(0, Ordering::Relaxed);
+        self.decode(self.words[0].swap(0, Ordering::Relaxed))
+    }
+
+    /// The same, but the fault stays in the slot.
+    pub fn peek(&self) -> Result<()> {
+        self.decode(self.words[0].load(Ordering::Relaxed))
+    }
+
+    /// See `FaultSink` in hip/rust/fault.hpp.
+    fn decode(&self, word: u64) -> Result<()> {
         let Some(site) = (word as usize >> 4).checked_sub(1) else {
             let number = |i: u64| self.words[(word % 8 * 2 + i) as usize].load(Ordering::Relaxed);
             let error = |refusal: Refusal| Err(refusal.error(number(0), number(1), word >= 8));

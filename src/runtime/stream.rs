@@ -1,7 +1,8 @@
-//! A stream, and how far it has got.
+//! A stream, how far it has got, and the fault that it has yet to report.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use super::device::Device;
@@ -10,16 +11,24 @@ use super::{lock, warn_on_error};
 use crate::Result;
 use crate::backend::Handle;
 
-/// A point in a stream. HIP leaves it undefined to record an event again while it is pending, so
-/// each is recorded once.
+/// `hipStreamPerThread` and `CU_STREAM_PER_THREAD`: another stream on each thread that uses it.
+const PER_THREAD: usize = 2;
+
+/// A point in a stream. On HIP an event may be recorded only once, and is not to be used after its
+/// stream has gone (ROCm/clr 157). So none outlives the call that made it.
 struct Event {
     device: &'static Device,
     raw: Handle,
 }
 
 impl Event {
-    fn new(device: &'static Device, timed: bool) -> Result<Self> {
-        Ok(Self { device, raw: device.gpu.create_event(timed)? })
+    /// # Safety
+    ///
+    /// `stream` is a stream of `device`, and stays live for as long as the event.
+    unsafe fn record(device: &'static Device, stream: Handle, timed: bool) -> Result<Self> {
+        let event = Self { device, raw: device.gpu.create_event(timed)? };
+        // SAFETY: the event is new, and the caller vouches for the stream.
+        unsafe { device.gpu.record(event.raw, stream) }.map(|()| event)
     }
 }
 
@@ -30,120 +39,157 @@ impl Drop for Event {
     }
 }
 
-/// Each call that returns before its work is done takes a ticket, counted from 1.
+enum Owner {
+    Us,
+    /// The user may destroy the stream as soon as a call returns. So at the end of each call, a
+    /// `shadow` stream of ours is made to wait for it, and later waits go to the shadow. That also
+    /// joins the many streams behind [`PER_THREAD`].
+    User {
+        shadow: Mutex<Option<Handle>>,
+    },
+}
+
+/// A queue of work on a device.
 pub(crate) struct Stream {
     pub device: &'static Device,
     pub raw: Handle,
-    /// A borrowed stream may be destroyed as soon as a call returns. So an event is recorded at the
-    /// end of each call, and nothing else touches it afterwards.
-    owned: bool,
-    event: Mutex<Option<Arc<Event>>>,
+    owner: Owner,
+    /// The numbers of the last [`Ticket`] that was given out, that the host has seen finish, and
+    /// whose fault, if any, has been cleared.
     issued: AtomicU64,
     finished: AtomicU64,
+    cleared: AtomicU64,
     /// Where the calls that did not wait report their faults.
     deferred: OnceLock<FaultSlot>,
+    /// Whether another stream has been made to wait for this one.
+    is_followed: AtomicBool,
+    /// Whether its policies are all gone, so that nobody can call `synchronize`.
+    is_abandoned: AtomicBool,
+}
+
+/// Stands for the work of a call that returned before it was done, and for all before it.
+#[derive(Clone)]
+pub(crate) struct Ticket {
+    pub stream: Arc<Stream>,
+    /// Counted from 1.
+    pub number: u64,
 }
 
 impl Stream {
     pub fn create(device: &'static Device) -> Result<Self> {
-        Ok(Self::new(device, device.gpu.create_stream()?, true))
+        Ok(Self::new(device, device.gpu.create_stream()?, Owner::Us))
     }
 
     /// # Safety
     ///
     /// `raw` is a stream of `device` whenever work is submitted or [`Stream::wait`] is called.
     pub unsafe fn borrow(device: &'static Device, raw: Handle) -> Self {
-        Self::new(device, raw, false)
+        Self::new(device, raw, Owner::User { shadow: Mutex::new(None) })
     }
 
-    fn new(device: &'static Device, raw: Handle, owned: bool) -> Self {
-        let (issued, finished) = (AtomicU64::new(0), AtomicU64::new(0));
+    fn new(device: &'static Device, raw: Handle, owner: Owner) -> Self {
         Self {
             device,
             raw,
-            owned,
-            event: Mutex::new(None),
-            issued,
-            finished,
+            owner,
+            issued: AtomicU64::new(0),
+            finished: AtomicU64::new(0),
+            cleared: AtomicU64::new(0),
             deferred: OnceLock::new(),
+            is_followed: AtomicBool::new(false),
+            is_abandoned: AtomicBool::new(false),
         }
     }
 
-    pub fn has_finished(&self, ticket: u64) -> bool {
-        self.finished.load(Ordering::Acquire) >= ticket
+    /// The calling thread, if that decides which stream the handle means. Two calls are ordered by
+    /// the stream alone only if this is the same for both.
+    pub fn thread(&self) -> Option<ThreadId> {
+        (self.raw.0.addr() == PER_THREAD).then(|| thread::current().id())
+    }
+
+    /// A stream that is always live, and that has reached the end only when every ticket is done.
+    fn own_stream(&self) -> Option<Handle> {
+        match &self.owner {
+            Owner::Us => Some(self.raw),
+            Owner::User { shadow } => *lock(shadow),
+        }
+    }
+
+    /// Makes later work on `follower` wait for the work that is on `leader` now.
+    ///
+    /// # Safety
+    ///
+    /// Both are live streams of this device.
+    unsafe fn link(&self, leader: Handle, follower: Handle) -> Result<()> {
+        // SAFETY: the caller vouches for the streams, and the event ends here.
+        unsafe {
+            let event = Event::record(self.device, leader, false)?;
+            self.device.gpu.queue_wait(follower, event.raw)
+        }
     }
 
     /// Marks the work queued so far. `None` while the stream is being captured, since then the work
     /// runs only when its graph does.
-    pub(super) fn ticket(&self) -> Result<Option<u64>> {
-        if !self.owned {
+    pub fn ticket(self: &Arc<Self>) -> Result<Option<Ticket>> {
+        if let Owner::User { shadow } = &self.owner {
             // SAFETY: a borrowed stream is live during a call.
             if unsafe { self.device.gpu.is_capturing(self.raw) }? {
                 return Ok(None);
             }
-            // The lock is taken first, so that the event which is kept is the latest.
-            let mut last = lock(&self.event);
-            *last = Some(self.record()?);
+            let mut slot = lock(shadow);
+            let shadow: Handle = slot.map_or_else(|| self.device.gpu.create_stream(), Ok)?;
+            *slot = Some(shadow);
+            // SAFETY: as above, and the shadow is ours.
+            unsafe { self.link(self.raw, shadow) }?;
         }
-        Ok(Some(self.issued.fetch_add(1, Ordering::AcqRel) + 1))
+        let number: u64 = self.issued.fetch_add(1, Ordering::AcqRel) + 1;
+        Ok(Some(Ticket { stream: self.clone(), number }))
     }
 
-    fn record(&self) -> Result<Arc<Event>> {
-        let event = Event::new(self.device, false)?;
-        // SAFETY: the event is live, and the stream is ours or this is during a call.
-        unsafe { self.device.gpu.record(event.raw, self.raw) }.map(|()| Arc::new(event))
-    }
-
-    /// An event that follows the work of every ticket.
-    fn last_event(&self) -> Result<Option<Arc<Event>>> {
-        if self.owned { self.record().map(Some) } else { Ok(lock(&self.event).clone()) }
-    }
-
-    /// Makes this stream's later work wait for all the tickets of `other`.
-    pub(super) fn follow(&self, other: &Self) -> Result<()> {
-        // SAFETY: this is during a call on `self`, and the event is live.
-        let queue = |event: Arc<Event>| unsafe { self.device.gpu.queue_wait(self.raw, event.raw) };
-        other.last_event()?.map_or(Ok(()), queue)
+    /// Makes this stream's later work wait for all the tickets of `leader`.
+    pub fn follow(&self, leader: &Self) -> Result<()> {
+        leader.is_followed.store(true, Ordering::Relaxed);
+        // SAFETY: this is during a call on `self`, and the other stream is ours.
+        leader.own_stream().map_or(Ok(()), |leader| unsafe { self.link(leader, self.raw) })
     }
 
     /// The device's time for what `work` queues here.
     pub fn time(&self, work: impl FnOnce() -> Result<()>) -> Result<Duration> {
-        let (gpu, start, end) =
-            (&self.device.gpu, Event::new(self.device, true)?, Event::new(self.device, true)?);
-        // SAFETY: the events are live, and so is the stream during a call.
+        // SAFETY: the stream is live during a call, and the events end here.
         unsafe {
-            gpu.record(start.raw, self.raw)?;
+            let start = Event::record(self.device, self.raw, true)?;
             work()?;
-            gpu.record(end.raw, self.raw)?;
-            gpu.wait_for_event(end.raw)?;
-            gpu.elapsed(start.raw, end.raw)
+            let end = Event::record(self.device, self.raw, true)?;
+            self.device.gpu.wait_for_event(end.raw)?;
+            self.device.gpu.elapsed(start.raw, end.raw)
         }
     }
 
-    /// Waits for all that is on the stream.
+    /// Waits for all that is on the stream, whichever thread put it there.
     pub fn wait(&self) -> Result<()> {
         let issued: u64 = self.issued.load(Ordering::Acquire);
         // SAFETY: the stream is ours, or its lender vouched for this call.
         unsafe { self.device.gpu.wait_for_stream(self.raw) }?;
+        if self.thread().is_some() {
+            return self.wait_for(issued);
+        }
         self.finished.fetch_max(issued, Ordering::AcqRel);
         Ok(())
     }
 
     /// Waits for a ticket. Unlike [`Stream::wait`], it is sound after a borrowed stream has gone.
-    pub(super) fn wait_for(&self, ticket: u64) -> Result<()> {
-        if self.has_finished(ticket) {
-            return Ok(());
+    fn wait_for(&self, number: u64) -> Result<()> {
+        if self.finished.load(Ordering::Acquire) < number {
+            let issued: u64 = self.issued.load(Ordering::Acquire);
+            // SAFETY: the stream is ours.
+            let wait = |own: Handle| unsafe { self.device.gpu.wait_for_stream(own) };
+            self.own_stream().map_or(Ok(()), wait)?;
+            self.finished.fetch_max(issued, Ordering::AcqRel);
         }
-        if self.owned {
-            return self.wait();
-        }
-        // SAFETY: the event is live.
-        self.last_event()?.map_or(Ok(()), |e| unsafe { self.device.gpu.wait_for_event(e.raw) })?;
-        self.finished.fetch_max(ticket, Ordering::AcqRel);
         Ok(())
     }
 
-    pub(super) fn deferred_slot(&self) -> Result<&FaultSlot> {
+    pub fn deferred_slot(&self) -> Result<&FaultSlot> {
         if let Some(slot) = self.deferred.get() {
             return Ok(slot);
         }
@@ -151,25 +197,74 @@ impl Stream {
         Ok(self.deferred.get_or_init(|| slot))
     }
 
-    /// Waits, and reports a fault of any call that did not.
+    /// The fault of any call that did not wait. It stays until `synchronize` clears it, or if
+    /// nobody is left to call that, is given once.
+    pub fn pending_fault(&self) -> Result<()> {
+        match self.is_abandoned.load(Ordering::Relaxed) {
+            true => self.deferred.get().map_or(Ok(()), FaultSlot::take),
+            false => self.peek(),
+        }
+    }
+
+    fn peek(&self) -> Result<()> {
+        self.deferred.get().map_or(Ok(()), FaultSlot::peek)
+    }
+
+    /// Waits, and then reports and clears the fault of any call that did not.
     pub fn synchronize(&self) -> Result<()> {
+        let issued: u64 = self.issued.load(Ordering::Acquire);
         self.wait()?;
+        self.cleared.fetch_max(issued, Ordering::AcqRel);
         self.deferred.get().map_or(Ok(()), FaultSlot::take)
+    }
+
+    /// Notes that the last policy on this stream has been dropped.
+    pub fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::Relaxed);
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        if let Some(slot) = self.deferred.get() {
-            warn_on_error(
-                self.wait_for(self.issued.load(Ordering::Acquire)).and_then(|()| slot.take()),
-            );
-        }
-        if self.owned {
-            // HIP does not promise that a destroyed stream finishes its work.
-            warn_on_error(self.wait());
+        // HIP does not promise that a destroyed stream finishes its work. A shadow has none, and
+        // matters only to a stream that follows it, or to a fault slot that is about to be reused.
+        let result: Result<()> = match self.owner {
+            Owner::Us => self.wait(),
+            _ if *self.is_followed.get_mut() || self.deferred.get().is_some() => {
+                self.wait_for(self.issued.load(Ordering::Acquire))
+            }
+            _ => Ok(()),
+        };
+        warn_on_error(result.and_then(|()| self.peek()));
+        if let Some(own) = self.own_stream() {
             // SAFETY: it is ours and not used again.
-            warn_on_error(unsafe { self.device.gpu.destroy_stream(self.raw) });
+            warn_on_error(unsafe { self.device.gpu.destroy_stream(own) });
         }
+    }
+}
+
+impl Ticket {
+    pub fn is_on(&self, stream: &Arc<Stream>) -> bool {
+        Arc::ptr_eq(&self.stream, stream)
+    }
+
+    /// Whether the host has seen the work finish.
+    pub fn is_finished(&self) -> bool {
+        self.stream.finished.load(Ordering::Acquire) >= self.number
+    }
+
+    /// Notes that the host has waited for other work, which followed this.
+    pub fn mark_finished(&self) {
+        self.stream.finished.fetch_max(self.number, Ordering::AcqRel);
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        self.stream.wait_for(self.number)
+    }
+
+    /// Whether the work has raised a fault that is not yet cleared, or still might.
+    pub fn may_have_faulted(&self) -> bool {
+        let is_cleared: bool = self.stream.cleared.load(Ordering::Acquire) >= self.number;
+        !is_cleared && (!self.is_finished() || self.stream.peek().is_err())
     }
 }

@@ -1,52 +1,110 @@
-//! The unfinished work on one allocation.
+//! The unfinished work on one allocation, and the faults that may have spoilt its items.
 //!
 //! A borrow ends when a `nosync()` call returns, but its kernels run on. This record is what keeps
 //! a later call on another stream, or a drop, from racing them.
 
 use std::sync::{Arc, Mutex};
+use std::thread::ThreadId;
 
 use super::lock;
-use super::stream::Stream;
+use super::stream::{Stream, Ticket};
 use crate::Result;
 
-#[derive(Clone)]
+/// The last work of one stream on the allocation.
 struct Use {
-    stream: Arc<Stream>,
-    /// The ticket of the last write, or 0.
-    wrote: u64,
-    /// The ticket of the last read or write.
-    touched: u64,
+    /// See [`Stream::thread`].
+    thread: Option<ThreadId>,
+    wrote: Option<Ticket>,
+    touched: Ticket,
+}
+
+/// Calls that did not wait and may have faulted, the last of each stream.
+#[derive(Default)]
+pub(crate) struct Suspects(Vec<Ticket>);
+
+impl Suspects {
+    pub fn add(&mut self, ticket: &Ticket) {
+        match self.0.iter_mut().find(|known| known.is_on(&ticket.stream)) {
+            Some(known) => known.number = known.number.max(ticket.number),
+            None => self.0.push(ticket.clone()),
+        }
+    }
+
+    /// Adds the others, and forgets all that have turned out harmless or been cleared.
+    fn merge(&mut self, others: &Self) {
+        others.0.iter().for_each(|ticket| self.add(ticket));
+        self.0.retain(Ticket::may_have_faulted);
+    }
+
+    /// The fault of any of them. Their work has finished.
+    pub fn pending_fault(&self) -> Result<()> {
+        self.0.iter().try_for_each(|ticket| ticket.stream.pending_fault())
+    }
 }
 
 #[derive(Default)]
-pub(crate) struct Uses(Mutex<Vec<Use>>);
+pub(crate) struct Uses {
+    unfinished: Mutex<Vec<Use>>,
+    /// The calls that wrote the items, or what the items were computed from.
+    suspects: Mutex<Suspects>,
+}
 
 impl Uses {
-    /// Makes `stream` wait for the work on other streams that an access would conflict with.
-    pub(super) fn order_before(&self, stream: &Arc<Stream>, writes: bool) -> Result<()> {
-        let mut uses = lock(&self.0);
-        uses.retain(|earlier| !earlier.stream.has_finished(earlier.touched));
-        for earlier in uses.iter().filter(|earlier| !Arc::ptr_eq(&earlier.stream, stream)) {
-            if writes || !earlier.stream.has_finished(earlier.wrote) {
-                stream.follow(&earlier.stream)?;
+    /// Makes `stream` wait for the work on other streams that an access would conflict with, and
+    /// adds that work to `followed`.
+    pub fn order_before(
+        &self,
+        stream: &Arc<Stream>,
+        writes: bool,
+        followed: &mut Vec<Ticket>,
+    ) -> Result<()> {
+        let mut unfinished = lock(&self.unfinished);
+        unfinished.retain(|earlier| !earlier.touched.is_finished());
+        for earlier in unfinished.iter().filter(|earlier| !earlier.is_on(stream)) {
+            if writes || earlier.wrote.as_ref().is_some_and(|wrote| !wrote.is_finished()) {
+                stream.follow(&earlier.touched.stream)?;
+                followed.push(earlier.touched.clone());
             }
         }
         Ok(())
     }
 
-    pub(super) fn add(&self, stream: &Arc<Stream>, ticket: u64, writes: bool) {
-        let mut uses = lock(&self.0);
-        let wrote: u64 = if writes { ticket } else { 0 };
-        match uses.iter_mut().find(|earlier| Arc::ptr_eq(&earlier.stream, stream)) {
+    /// Records work that the calling thread has just queued.
+    pub fn add(&self, ticket: &Ticket, writes: bool) {
+        let mut unfinished = lock(&self.unfinished);
+        let wrote: Option<Ticket> = writes.then(|| ticket.clone());
+        match unfinished.iter_mut().find(|earlier| earlier.is_on(&ticket.stream)) {
             Some(earlier) => {
-                earlier.wrote = earlier.wrote.max(wrote);
-                earlier.touched = earlier.touched.max(ticket);
+                // Threads that share a stream may get here out of turn.
+                let both = wrote.into_iter().chain(earlier.wrote.take());
+                earlier.wrote = both.max_by_key(|wrote| wrote.number);
+                earlier.touched.number = earlier.touched.number.max(ticket.number);
             }
-            None => uses.push(Use { stream: stream.clone(), wrote, touched: ticket }),
+            None => {
+                let thread: Option<ThreadId> = ticket.stream.thread();
+                unfinished.push(Use { thread, wrote, touched: ticket.clone() });
+            }
         }
     }
 
-    pub(super) fn wait(&self) -> Result<()> {
-        lock(&self.0).iter().try_for_each(|earlier| earlier.stream.wait_for(earlier.touched))
+    pub fn wait(&self) -> Result<()> {
+        lock(&self.unfinished).iter().try_for_each(|earlier| earlier.touched.wait())
+    }
+
+    /// Adds this allocation's suspects to those of a call that reads it.
+    pub fn pass_suspects_to(&self, call: &mut Suspects) {
+        call.merge(&lock(&self.suspects));
+    }
+
+    /// Adds the suspects of a call that writes this allocation.
+    pub fn take_suspects_from(&self, call: &Suspects) {
+        lock(&self.suspects).merge(call);
+    }
+}
+
+impl Use {
+    /// Whether the calling thread's work on `stream` comes after this by itself.
+    fn is_on(&self, stream: &Arc<Stream>) -> bool {
+        self.touched.is_on(stream) && self.thread == stream.thread()
     }
 }

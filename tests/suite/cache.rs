@@ -71,8 +71,11 @@ fn a_damaged_entry_is_rebuilt() {
 fn a_cache_that_is_off_or_unwritable_only_costs_time() {
     in_parent(|dir| {
         fs::write(dir.join("file"), "").unwrap();
-        assert!(compiles("less", &dir.join("file/cache")) && compiles("less", Path::new("off")));
-        assert!(!Path::new("off").exists());
+        assert!(compiles("less", &dir.join("file/cache")));
+        for off in ["OFF", "0", " False"] {
+            let output = output_of(child("less").env("HIPTHRUST_CACHE", off).current_dir(dir));
+            assert!(output.contains("compiled ") && !dir.join(off).exists(), "{off}");
+        }
     });
 }
 

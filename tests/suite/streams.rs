@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use hipthrust::__private::raw_stream;
 use hipthrust::order::{Greater, Less};
-use hipthrust::{DeviceVec, device_fn, prim, sort, sort_with};
+use hipthrust::{DeviceSlice, DeviceVec, device_fn, prim, sort, sort_with};
 
 use crate::support::{Pattern::*, *};
 
@@ -50,16 +50,57 @@ fn buffers_and_policies_can_be_dropped_while_work_is_queued() {
     assert_eq!(out.to_vec().unwrap(), sorted);
 }
 
+/// ROCm/clr 157: an event that was recorded on a stream must not be used once the stream is gone.
 #[test]
 fn a_borrowed_stream_may_go_before_its_policy() {
     let Some(home) = gpu() else { return };
     let (keys, sorted) = long_input();
-    let (lender, mut data) = (policy(), on(&home, &keys));
-    // SAFETY: `lender` keeps the stream alive during the one call.
-    let borrowed = unsafe { home.on_stream(raw_stream(&lender).unwrap()) }.nosync();
-    sort(&borrowed, &mut data).unwrap();
-    drop(lender);
-    assert_eq!(data.to_vec().unwrap(), sorted);
+    let sorted_on_a_stream_that_is_gone = || {
+        let (lender, mut data) = (policy(), on(&home, &keys));
+        // SAFETY: `lender` keeps the stream alive during the two calls.
+        let borrowed = unsafe { home.on_stream(raw_stream(&lender).unwrap()) }.nosync();
+        hipthrust::transform(&borrowed, &mut data, device_fn!(|x: &u32| *x)).unwrap();
+        sort(&borrowed, &mut data).unwrap();
+        drop(lender);
+        (data, borrowed)
+    };
+    // A read, a write on another stream, and the drops of the buffer and the policy, in each order.
+    assert_eq!(sorted_on_a_stream_that_is_gone().0.to_vec().unwrap(), sorted);
+    let (mut data, borrowed) = sorted_on_a_stream_that_is_gone();
+    drop(borrowed);
+    hipthrust::reverse(&home.nosync(), &mut data).unwrap();
+    assert!(data.to_vec().unwrap().iter().eq(sorted.iter().rev()));
+    drop(sorted_on_a_stream_that_is_gone());
+}
+
+#[test]
+fn the_per_thread_stream_is_another_stream_on_each_thread() {
+    let Some(home) = gpu() else { return };
+    let (keys, sorted) = long_input();
+    // SAFETY: 2 is `hipStreamPerThread` and `CU_STREAM_PER_THREAD`, which is always live.
+    let p = unsafe { home.on_stream(std::ptr::without_provenance_mut(2)) }.nosync();
+    let sort_on_another_thread = |data: &mut DeviceVec<u32>| {
+        std::thread::scope(|scope| scope.spawn(|| sort(&p, data)).join().unwrap()).unwrap();
+    };
+
+    let mut data = on(&p, &keys);
+    sort_on_another_thread(&mut data);
+    assert!(data.to_vec().unwrap() == sorted);
+
+    // This thread's sort takes the same scratch from the pool, and then writes the same buffer.
+    let (mut theirs, mut ours) = (on(&p, &keys), on(&p, &keys));
+    sort_on_another_thread(&mut theirs);
+    sort(&p, &mut ours).unwrap();
+    hipthrust::reverse(&p, &mut theirs).unwrap();
+    assert!(theirs.to_vec().unwrap().iter().eq(sorted.iter().rev()));
+    assert!(ours.to_vec().unwrap() == sorted);
+
+    let mut data = on(&p, &keys);
+    sort_on_another_thread(&mut data);
+    p.synchronize().unwrap();
+    // SAFETY: `data` owns the items, and `synchronize` has waited for every thread's work.
+    let untracked = unsafe { DeviceSlice::from_raw_parts(&home, data.as_ptr(), data.len()) };
+    assert!(untracked.to_vec().unwrap() == sorted);
 }
 
 #[test]

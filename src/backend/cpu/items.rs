@@ -159,7 +159,11 @@ impl Items<'_> {
                         });
                     }
                 }
-                Kind::Nothing | Kind::Buffer(..) | Kind::Repeated(_) | Kind::Counts { .. } => {
+                Kind::Nothing
+                | Kind::Buffer(..)
+                | Kind::Repeated(_)
+                | Kind::Converted(..)
+                | Kind::Counts { .. } => {
                     unreachable!("the CPU computes no such input")
                 }
             }
@@ -179,11 +183,14 @@ impl Items<'_> {
         let bytes: usize = self.bytes();
         // SAFETY: see the module.
         unsafe {
-            match self.as_plain() {
-                Some(ptr) => move_item(from, ptr.add(start * bytes), count * bytes),
-                None => {
-                    (0..count).for_each(|i| self.spread(start + i, from.add(i * bytes), faults))
+            match &self.kind {
+                Kind::Buffer(ptr, _) => move_item(from, ptr.add(start * bytes), count * bytes),
+                Kind::Converted(inner, function) => {
+                    let converted = Chunk::new(inner.bytes(), count);
+                    function.map(from, converted.at(0), count, faults);
+                    inner.write(start, count, converted.at(0), faults);
                 }
+                _ => (0..count).for_each(|i| self.spread(start + i, from.add(i * bytes), faults)),
             }
         }
     }
