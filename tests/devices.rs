@@ -75,3 +75,47 @@ fn the_real_runtime_without_a_gpu_finds_none() {
         );
     }
 }
+
+/// Opens `cuda:0` on stand-ins for the driver and for NVRTC as PyPI lays it out, under `CUDA_PATH`.
+#[cfg(target_os = "linux")]
+#[test]
+fn nvrtc_from_pypi_is_found_and_one_that_does_not_fit_is_named() {
+    if role().is_some() {
+        return expect(&[], &[]);
+    }
+    // SAFETY: NVRTC's initialisers have no requirements.
+    let loads = |name: &str| unsafe { libloading::Library::new(name) }.is_ok();
+    if ["libnvrtc.so", "libnvrtc.so.12", "libnvrtc.so.13"].into_iter().any(loads) {
+        return skip("a machine without NVRTC on the loader's path").unwrap_or(());
+    }
+    let dir = tempfile::tempdir().unwrap();
+    let (driver, root) = (dir.path().join("driver"), dir.path().join("nvidia/cu13"));
+    let nvrtc = include_str!("stand_ins/nvrtc.c");
+    for (text, dir, name) in [
+        (include_str!("stand_ins/cuda.c"), &driver, "libcuda.so"),
+        (nvrtc, &root.join("lib"), "libnvrtc.so.13"),
+        ("", &root.join("lib"), "libnvrtc-builtins.so.13.0"),
+    ] {
+        std::fs::create_dir_all(dir).unwrap();
+        std::fs::write(dir.join("source.c"), text).unwrap();
+        let arguments = ["-shared", "-fPIC", "source.c", "-ldl", "-o", name];
+        let mut cc = std::process::Command::new("cc");
+        output_of(cc.current_dir(dir).args(arguments).arg(format!("-Wl,-soname,{name}")));
+    }
+    for (version, arch, outcome) in [
+        ("13000", "90", "auto: cuda:0 (stand-in, sm_90)"),
+        ("12040", "90", "NVRTC 13.0 is too new for the driver, which supports CUDA 12.4"),
+        ("13000", "70", "NVRTC 13.0 is too new for sm_70"),
+        ("13000", "130", "NVRTC 13.0 is too old for sm_130"),
+        ("13000", "61", "sm_61 is too old"),
+    ] {
+        let settings = [
+            ("HIPTHRUST_DEVICE", "cuda:0"),
+            ("LD_LIBRARY_PATH", driver.to_str().unwrap()),
+            ("CUDA_PATH", root.to_str().unwrap()),
+            ("STAND_IN_DRIVER", version),
+            ("STAND_IN_ARCH", arch),
+        ];
+        expect(&settings, &[outcome]);
+    }
+}

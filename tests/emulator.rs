@@ -286,3 +286,39 @@ fn an_unknown_architecture_is_an_error() {
         );
     }
 }
+
+/// A process may hold a HIP runtime already, as one that has imported PyTorch does. A second one
+/// could use neither its streams nor its pointers.
+#[test]
+fn a_runtime_that_the_process_holds_is_the_one_that_is_used() {
+    let installed = std::env::var("HIPTHRUST_HIP_PATH").unwrap_or_default();
+    let Some(wheel) = role() else {
+        if !is_emulated() {
+            return skip("the emulator").unwrap_or(());
+        }
+        // A copy of the library has a state of its own. Wheels rename what they bundle.
+        let dir = tempfile::tempdir().unwrap();
+        let [wheel, rocm] = ["wheel", "rocm"].map(|name| dir.path().join(name));
+        std::fs::create_dir(&wheel).and(std::fs::create_dir(&rocm)).unwrap();
+        let installed = |name: &str| std::path::Path::new(&installed).join(name);
+        std::fs::copy(installed("libamdhip64.so"), wheel.join("libamdhip64-1f.so")).unwrap();
+        #[cfg(unix)]
+        for (from, to) in [("libhiprtc.so", wheel.join("libhiprtc.so")), ("", rocm.join("lib"))] {
+            std::os::unix::fs::symlink(installed(from), to).unwrap();
+        }
+        let mut child = child(wheel.to_str().unwrap());
+        child.env_remove("HIPTHRUST_HIP_PATH").env("ROCM_PATH", rocm);
+        return assert!(output_of(&mut child).contains("1 passed"));
+    };
+    let (mut stream, (mut keys, sorted)) = (std::ptr::null_mut(), random_keys(1000));
+    // SAFETY: this is HIP's signature. The library stays loaded, and the stream is never destroyed.
+    let p = unsafe {
+        let hip = libloading::Library::new(wheel + "/libamdhip64-1f.so").unwrap();
+        type Create = unsafe extern "C" fn(*mut *mut std::ffi::c_void) -> i32;
+        assert_eq!(hip.get::<Create>(b"hipStreamCreate").unwrap()(&mut stream), 0);
+        std::mem::forget(hip);
+        policy().on_stream(stream)
+    };
+    hipthrust::sort(&p, &mut keys).unwrap();
+    assert!(keys == sorted);
+}

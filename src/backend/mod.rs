@@ -5,6 +5,8 @@ pub(crate) mod cpu;
 mod cuda;
 #[cfg(feature = "hip")]
 mod hip;
+#[cfg(any(feature = "hip", feature = "cuda"))]
+mod loaded;
 mod presence;
 
 use std::ffi::{CStr, c_void};

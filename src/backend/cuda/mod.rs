@@ -1,23 +1,21 @@
 //! NVIDIA GPUs, through `cudarc`'s bindings to the driver and NVRTC.
 
-use std::ffi::{CStr, CString, c_char, c_void};
-use std::path::PathBuf;
-use std::ptr::{null, null_mut};
+mod compiler;
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr::null_mut;
 use std::time::Duration;
 
+use compiler::Compiler;
 use cudarc::driver::sys::{self, CUdevice_attribute, CUresult};
-use cudarc::nvrtc::sys::{self as rtc, nvrtcResult};
 
 use super::{Direction, Family, Function, Gpu, Handle, Properties, Vendor, text_of};
 use crate::error::{Result, refuse};
 
-/// `--fmad=false` keeps a multiply and an add apart, as Rust does. Generic lambdas need
-/// `-default-device`.
-const OPTIONS: [&str; 4] = ["--std=c++17", "-default-device", "--fmad=false", "--device-int128"];
-
 pub(super) struct Cuda {
     /// The device's primary context, which other libraries in the process share.
     context: Handle,
+    compiler: Compiler,
     properties: Properties,
     /// Whether a kernel can be set up while the one before it still runs.
     can_overlap: bool,
@@ -42,35 +40,11 @@ fn check(call: &str, code: CUresult) -> Result<()> {
     }
 }
 
-fn check_rtc(call: &str, code: nvrtcResult) -> Result<()> {
-    match code {
-        nvrtcResult::NVRTC_SUCCESS => Ok(()),
-        _ => refuse!(Compile, "{call} failed: {code:?}"),
-    }
-}
-
 /// Calls a driver function with this device's context current.
 macro_rules! call {
     ($cuda:expr, $function:ident($($argument:expr),*)) => {
         $cuda.in_context(|| check(stringify!($function), sys::$function($($argument),*)))
     };
-}
-
-/// Whether NVRTC loads. A toolkit that is not on the loader's path is opened by its full name
-/// first, after which `cudarc` finds it by its short one.
-fn has_nvrtc() -> bool {
-    let roots = ["CUDA_PATH", "CUDA_HOME"].into_iter().filter_map(std::env::var_os);
-    let mut candidates =
-        roots.map(PathBuf::from).chain(["/usr/local/cuda".into()]).flat_map(|root| {
-            ["lib64/libnvrtc.so.13", "lib64/libnvrtc.so.12"].map(|file| root.join(file))
-        });
-    // SAFETY: NVRTC's initialisers have no requirements.
-    unsafe {
-        rtc::is_culib_present() || {
-            std::mem::forget(candidates.find_map(|path| libloading::Library::new(path).ok()));
-            rtc::is_culib_present()
-        }
-    }
 }
 
 impl Cuda {
@@ -95,14 +69,6 @@ impl Cuda {
             if index >= count as usize {
                 refuse!(NoDevice, "there is no cuda:{index}: the driver sees {count} devices");
             }
-            if !has_nvrtc() {
-                refuse!(
-                    Unavailable,
-                    "cuda:{index} needs NVRTC: install the CUDA toolkit, 12 or newer, and put \
-                     libnvrtc on the library path or set CUDA_PATH"
-                );
-            }
-
             let (mut device, mut name) = (0, [0u8; 256]);
             check("cuDeviceGet", sys::cuDeviceGet(&mut device, index as i32))?;
             check("cuDeviceGetName", sys::cuDeviceGetName(name.as_mut_ptr().cast(), 256, device))?;
@@ -119,29 +85,25 @@ impl Cuda {
                 + attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
             let units = attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
 
-            let (mut major, mut minor, mut known) = (0, 0, 0);
-            check_rtc("nvrtcVersion", rtc::nvrtcVersion(&mut major, &mut minor))?;
-            check_rtc("nvrtcGetNumSupportedArchs", rtc::nvrtcGetNumSupportedArchs(&mut known))?;
-            let mut archs: Vec<i32> = vec![0; known as usize];
-            check_rtc("nvrtcGetSupportedArchs", rtc::nvrtcGetSupportedArchs(archs.as_mut_ptr()))?;
-            if arch < 70 || !archs.contains(&arch) {
-                refuse!(
-                    Unavailable,
-                    "NVRTC {major}.{minor} cannot build these kernels for sm_{arch}: they need \
-                     sm_70 or newer, and a CUDA toolkit that knows the GPU"
-                );
-            }
+            let mut driver: i32 = 0;
+            check("cuDriverGetVersion", sys::cuDriverGetVersion(&mut driver))?;
+            let compiler = Compiler::open(index, arch, driver)?;
 
             let mut context: sys::CUcontext = null_mut();
             check("cuDevicePrimaryCtxRetain", sys::cuDevicePrimaryCtxRetain(&mut context, device))?;
             let properties = Properties {
                 name: text_of(&name),
                 target: format!("sm_{arch}"),
-                compiler: format!("NVRTC {major}.{minor} {OPTIONS:?}"),
+                compiler: compiler.description.clone(),
                 family: if arch >= 80 { Family::Nvidia } else { Family::Rdna },
                 units: units as u32,
             };
-            Ok(Self { context: Handle(context.cast()), properties, can_overlap: arch >= 90 })
+            Ok(Self {
+                context: Handle(context.cast()),
+                compiler,
+                properties,
+                can_overlap: arch >= 90,
+            })
         }
     }
 
@@ -153,34 +115,6 @@ impl Cuda {
             result.and(check("cuCtxPopCurrent", sys::cuCtxPopCurrent_v2(&mut null_mut())))
         }
     }
-
-    /// # Safety
-    ///
-    /// `program` is live.
-    unsafe fn build(&self, program: rtc::nvrtcProgram) -> Result<Vec<u8>> {
-        let target = format!("--gpu-architecture={}", self.properties.target);
-        let options: Vec<CString> =
-            OPTIONS.into_iter().chain([&*target]).flat_map(CString::new).collect();
-        let options: Vec<*const c_char> = options.iter().map(|option| option.as_ptr()).collect();
-        let mut len: usize = 0;
-        // SAFETY: each buffer has the length that NVRTC asked for.
-        unsafe {
-            let status = rtc::nvrtcCompileProgram(program, options.len() as i32, options.as_ptr());
-            if status != nvrtcResult::NVRTC_SUCCESS {
-                check_rtc(
-                    "nvrtcGetProgramLogSize",
-                    rtc::nvrtcGetProgramLogSize(program, &mut len),
-                )?;
-                let mut log: Vec<u8> = vec![0; len + 1];
-                rtc::nvrtcGetProgramLog(program, log.as_mut_ptr().cast());
-                refuse!(Compile, "NVRTC gave {status:?}:\n{}", text_of(&log));
-            }
-            check_rtc("nvrtcGetCUBINSize", rtc::nvrtcGetCUBINSize(program, &mut len))?;
-            let mut code: Vec<u8> = vec![0; len];
-            check_rtc("nvrtcGetCUBIN", rtc::nvrtcGetCUBIN(program, code.as_mut_ptr().cast()))?;
-            Ok(code)
-        }
-    }
 }
 
 impl Gpu for Cuda {
@@ -189,16 +123,7 @@ impl Gpu for Cuda {
     }
 
     fn compile(&self, source: &CStr) -> Result<Vec<u8>> {
-        let (mut program, name) = (null_mut(), c"kernel.cu".as_ptr());
-        // SAFETY: the strings end in a zero, and the program lives until it is destroyed here.
-        unsafe {
-            let status =
-                rtc::nvrtcCreateProgram(&mut program, source.as_ptr(), name, 0, null(), null());
-            check_rtc("nvrtcCreateProgram", status)?;
-            let code: Result<Vec<u8>> = self.build(program);
-            rtc::nvrtcDestroyProgram(&mut program);
-            code
-        }
+        self.compiler.compile(source)
     }
 
     unsafe fn load(&self, code: &[u8], entry: &CStr) -> Result<Function> {

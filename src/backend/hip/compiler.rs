@@ -25,8 +25,8 @@ macro_rules! call {
 
 /// Whether the code object manager, which hipRTC compiles with, lists `processor`. Some versions of
 /// hipRTC crash on one that it does not. `None` if there is no such list to ask.
-fn knows(processor: &str, directories: &[PathBuf]) -> Option<bool> {
-    let (library, _) = library::CODE_MANAGER.open(directories).ok()?;
+fn knows(processor: &str, version: Version, directories: &[PathBuf]) -> Option<bool> {
+    let library = library::open_code_manager(version, directories)?;
     // It holds an LLVM, which is not made to be unloaded.
     let library = std::mem::ManuallyDrop::new(library);
     type Count = unsafe extern "C" fn(*mut usize) -> u32;
@@ -49,7 +49,7 @@ fn knows(processor: &str, directories: &[PathBuf]) -> Option<bool> {
 impl Compiler {
     /// `target` is a processor with its features, such as `gfx90a:sramecc+:xnack-`.
     pub fn open(version: Version, target: &str, directories: &[PathBuf]) -> Result<Self> {
-        let library = match library::open_compiler(version.major(), version.minor(), directories) {
+        let library = match library::open_compiler(version, directories) {
             Ok(library) => library,
             Err(cause) => refuse!(Unavailable, "hipRTC is needed, but {cause}; {INSTALL}"),
         };
@@ -59,7 +59,7 @@ impl Compiler {
             _ => refuse!(Unavailable, "the installed hipRTC lacks its functions; {INSTALL}"),
         };
         let processor: &str = target.split(':').next().unwrap_or(target);
-        if knows(processor, directories) == Some(false) {
+        if knows(processor, version, directories) == Some(false) {
             refuse!(
                 Unavailable,
                 "the hipRTC of ROCm {version} does not know {processor}: install a newer ROCm"

@@ -1,51 +1,57 @@
-//! Finds and opens ROCm's shared libraries.
+//! Finds and opens ROCm's shared libraries, all of one version.
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 use libloading::Library;
 
-/// The file names of one library, newest first.
-pub(super) struct Names {
-    unix: &'static [&'static str],
-    windows: &'static [&'static str],
-}
+use super::Version;
+use crate::backend::loaded;
 
-pub(super) const RUNTIME: Names = Names {
-    unix: &["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so", "libamdhip64.so.5"],
-    windows: &["amdhip64_7.dll", "amdhip64_6.dll"],
+/// The runtime's file names, newest first.
+const RUNTIME: &[&str] = match cfg!(windows) {
+    true => &["amdhip64_7.dll", "amdhip64_6.dll"],
+    false => &["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so", "libamdhip64.so.5"],
 };
 
-pub(super) const CODE_MANAGER: Names = Names {
-    unix: &["libamd_comgr.so.3", "libamd_comgr.so.2", "libamd_comgr.so"],
-    windows: &["amd_comgr_3.dll", "amd_comgr_2.dll"],
-};
-
-/// The directories to look in, in order. An empty path stands for the loader's own search.
-pub(super) fn directories() -> Vec<PathBuf> {
+/// Opens the runtime, and returns it with the directories that may hold the rest of ROCm, its own
+/// first. An empty path stands for the loader's search.
+pub(super) fn open_runtime() -> Result<(Library, Vec<PathBuf>), String> {
     let var = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let under = |root: PathBuf| ["lib", "lib64", "bin"].map(|dir| root.join(dir));
-    // Whoever names a directory means that one, so nothing else stands in for it.
-    if let Some(dir) = var("HIPTHRUST_HIP_PATH") {
-        return [dir.clone()].into_iter().chain(under(dir)).collect();
-    }
-    let roots = ["ROCM_PATH", "HIP_PATH"].into_iter().filter_map(var).flat_map(under);
-    roots.chain([PathBuf::new()]).chain(under("/opt/rocm".into())).collect()
+    let named: Option<PathBuf> = var("HIPTHRUST_HIP_PATH");
+    let mut directories: Vec<PathBuf> = match &named {
+        // Whoever names a directory means that one, so nothing else stands in for it.
+        Some(dir) => [dir.clone()].into_iter().chain(under(dir.clone())).collect(),
+        None => {
+            let roots = ["ROCM_PATH", "HIP_PATH"].into_iter().filter_map(var).flat_map(under);
+            roots.chain([PathBuf::new()]).chain(under("/opt/rocm".into())).collect()
+        }
+    };
+    let (library, dir) = match held_runtime().filter(|_| named.is_none()) {
+        Some(held) => held,
+        None => open(RUNTIME, &directories)?,
+    };
+    directories.insert(0, dir);
+    Ok((library, directories))
 }
 
-impl Names {
-    /// The first that loads, and its directory.
-    pub fn open(&self, directories: &[PathBuf]) -> Result<(Library, PathBuf), String> {
-        open(if cfg!(windows) { self.windows } else { self.unix }, directories)
+/// The runtime that the process holds already, such as PyTorch's. A second one could not use its
+/// streams or pointers.
+fn held_runtime() -> Option<(Library, PathBuf)> {
+    #[cfg(windows)]
+    for name in RUNTIME {
+        if let Ok(library) = libloading::os::windows::Library::open_already_loaded(*name) {
+            return Some((library.into(), PathBuf::new()));
+        }
     }
+    let path: PathBuf = loaded::path_of("libamdhip64")?;
+    open(&[path.file_name()?], &[path.parent()?.into()]).ok()
 }
 
 /// Opens the hipRTC that belongs to a runtime's version.
-pub(super) fn open_compiler(
-    major: i32,
-    minor: i32,
-    directories: &[PathBuf],
-) -> Result<Library, String> {
+pub(super) fn open_compiler(version: Version, directories: &[PathBuf]) -> Result<Library, String> {
+    let (major, minor) = (version.major(), version.minor());
     let names: Vec<String> = match cfg!(windows) {
         true => vec![format!("hiprtc{major:02}{minor:02}.dll")],
         false => vec![format!("libhiprtc.so.{major}"), "libhiprtc.so".into()],
@@ -53,6 +59,19 @@ pub(super) fn open_compiler(
     open(&names, directories).map(|(library, _)| library)
 }
 
+/// Opens the code object manager that belongs to a runtime's version. A file with no version in its
+/// name counts only beside the runtime.
+pub(super) fn open_code_manager(version: Version, directories: &[PathBuf]) -> Option<Library> {
+    let major: u32 = if (version.major(), version.minor()) < (6, 4) { 2 } else { 3 };
+    let name: String = match cfg!(windows) {
+        true => format!("amd_comgr_{major}.dll"),
+        false => format!("libamd_comgr.so.{major}"),
+    };
+    let beside = open(&[&name, "libamd_comgr.so"], &directories[..1]);
+    beside.or_else(|_| open(&[name], directories)).ok().map(|(library, _)| library)
+}
+
+/// The first that loads, and its directory.
 fn open(names: &[impl AsRef<Path>], directories: &[PathBuf]) -> Result<(Library, PathBuf), String> {
     let mut failure: Option<String> = None;
     for dir in directories {

@@ -62,9 +62,7 @@ impl Runtime {
     fn get() -> Result<&'static Self> {
         static RUNTIME: OnceLock<Result<Runtime, String>> = OnceLock::new();
         let loaded = RUNTIME.get_or_init(|| {
-            let mut directories: Vec<PathBuf> = library::directories();
-            let (library, dir) = library::RUNTIME.open(&directories)?;
-            directories.insert(0, dir);
+            let (library, directories) = library::open_runtime()?;
             // SAFETY: the library is HIP, whose signatures the bindings have.
             match unsafe { sys::Runtime::from_library(library) } {
                 Ok(api) if api.hipInit.is_ok() => Ok(Self { api, directories }),

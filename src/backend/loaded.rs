@@ -1,0 +1,39 @@
+//! Finds a shared library that the process holds already.
+
+use std::path::PathBuf;
+
+/// The path of the first loaded library whose file name is `stem` and then a `.` or a `-`. Python
+/// wheels add a hash to the names of the libraries that they bundle.
+#[cfg(target_os = "linux")]
+pub(super) fn path_of(stem: &str) -> Option<PathBuf> {
+    use std::ffi::{CStr, OsStr, c_int, c_void};
+    use std::os::unix::ffi::OsStrExt;
+
+    unsafe extern "C" fn collect(
+        info: *mut libc::dl_phdr_info,
+        _: usize,
+        all: *mut c_void,
+    ) -> c_int {
+        // SAFETY: the loader passes a valid record, and `all` is the vector below.
+        let (name, all) = unsafe { ((*info).dlpi_name, &mut *all.cast::<Vec<PathBuf>>()) };
+        if !name.is_null() {
+            // SAFETY: the name is a C string.
+            all.push(OsStr::from_bytes(unsafe { CStr::from_ptr(name) }.to_bytes()).into());
+        }
+        0
+    }
+
+    let mut all: Vec<PathBuf> = Vec::new();
+    // SAFETY: the callback takes this vector, and does not call the loader.
+    unsafe { libc::dl_iterate_phdr(Some(collect), (&raw mut all).cast()) };
+    all.into_iter().find(|path| {
+        let rest = path.file_name().and_then(|name| name.to_str()?.strip_prefix(stem));
+        rest.is_some_and(|rest| rest.starts_with(['.', '-']))
+    })
+}
+
+/// Elsewhere, opening a library by its bare name gives the one that is loaded.
+#[cfg(not(target_os = "linux"))]
+pub(super) fn path_of(_stem: &str) -> Option<PathBuf> {
+    None
+}
