@@ -146,7 +146,8 @@ pub use types::{Algorithm, DeviceOrd, DeviceType};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::function::{
-        calls::*, captures::*, closure::*, fault::*, ops::*, places::*, probe::*,
+        calls::*, captures::*, closure::*, coercions::*, fault::*, ops::*, places::*, probe::*,
+        rivals::*,
     };
     pub use crate::kernel::{headers::kernel_names, source::Source};
     pub use crate::policy::testing::*;

@@ -23,6 +23,14 @@ HT_BINARY_METHOD(gt) { return is_greater(x, y); }
 HT_BINARY_METHOD(ge) { return is_at_least(x, y); }
 HT_METHOD(clone) { return x; }
 
+// The result of `into`, which takes the type of the variable that it initialises.
+template <class T> struct IntoResult {
+    Fault& fault;
+    T value;
+    template <class To> HT_FN operator To() const { return cast<To>(fault, value); }
+};
+HT_METHOD(into) { return IntoResult<T>{fault, x}; }
+
 // The receiver comes without its references. If the argument is one, the result is one too.
 template <class Y, class X> HT_FN Y like(const X& x) {
     Y y;
@@ -58,6 +66,7 @@ HT_METHOD(unwrap) {
     fault.require(x.is_some, NO_VALUE);
     return x.m_0;
 }
+HT_METHOD(expect) { return m_unwrap(fault, x); }
 HT_BINARY_METHOD(unwrap_or) { return x.is_some ? x.m_0 : y; }
 HT_BINARY_METHOD(unwrap_or_else) { return x.is_some ? x.m_0 : y(); }
 HT_BINARY_METHOD(or) { return x.is_some ? x : y; }

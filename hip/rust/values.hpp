@@ -58,6 +58,19 @@ template <class T> HT_FN Option<T> some_if(bool is_some, const T& value) {
     return {is_some, value};
 }
 
+// A constant in device memory holds these in place of a `T`, a `Ref` and a `Slice`, whose layouts
+// they have. See src/kernel/constants.rs.
+template <class T> struct alignas(alignof(T)) BytesOf {
+    u8 bytes[sizeof(T)];
+};
+struct RefImage {
+    const void* target;
+};
+struct SliceImage {
+    const void* items;
+    u64 len;
+};
+
 // Whether a value matches a pattern with fields, and the start of one that is built from fields.
 template <class T> HT_FN bool has_fields(const T&) { return true; }
 template <class T> HT_FN bool has_fields(const Option<T>& option) { return option.is_some; }

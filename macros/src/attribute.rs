@@ -285,11 +285,11 @@ fn associated(function: &ImplItemFn) -> Result<TokenStream> {
     let (span, rt, (inputs, output)) = (Span::call_site(), support(name.span()), shape.types());
     let (attributes, visibility, bounds) =
         (attributes(function), &function.vis, &shape.generics.where_clause);
-    let (method, writer) = (hidden("device", name), hidden("source", name));
-    let this = if matches!(*receiver.ty, Type::Reference(_)) {
-        emit!(span => self)
+    let [method, writer, kind_of] = ["device", "source", "kind"].map(|stem| hidden(stem, name));
+    let (this, kind) = if matches!(*receiver.ty, Type::Reference(_)) {
+        (emit!(span => self), emit!(span => #rt::TakesReference))
     } else {
-        emit!(span => *self)
+        (emit!(span => *self), emit!(span => #rt::TakesValue))
     };
     let positions = (0..inputs.len() - 1).map(syn::Index::from);
     let inputs = inputs[1..].iter().map(ToTokens::to_token_stream);
@@ -300,9 +300,14 @@ fn associated(function: &ImplItemFn) -> Result<TokenStream> {
             &'device self,
             _: #rt::Probe<Self>,
             _: #rt::Site,
-            arguments: (#(impl #rt::Pass<#inputs>,)*),
+            arguments: (#(#inputs,)*),
         ) -> #rt::Outcome<#output> #bounds {
-            (Self::#handle_name().call)(#this, #(#rt::pass(arguments.#positions)),*)
+            (Self::#handle_name().call)(#this, #(arguments.#positions),*)
+        }
+
+        #attributes
+        #visibility fn #kind_of(&self) -> #rt::Method<#kind, Self> #bounds {
+            ::core::marker::PhantomData
         }
 
         #attributes

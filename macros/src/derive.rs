@@ -5,7 +5,7 @@ use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, Type, parse_quote};
 
-use crate::names::{cpp_name, emit, field_name, support};
+use crate::names::{cpp_name, emit, field_gates, field_name, support};
 
 enum Body {
     Fields(Vec<(Member, Type)>),
@@ -88,23 +88,22 @@ pub fn device_type(item: TokenStream) -> Result<TokenStream> {
     let generics: Generics = bounded(&input, &body, quote!(::hipthrust::DeviceType));
     let (params, args, bounds) = generics.split_for_impl();
 
-    let (description, fields): (TokenStream, Vec<String>) = match &body {
+    let description: TokenStream = match &body {
         Body::Fields(fields) => {
             let described = fields.iter().map(|(member, ty)| {
                 let (text, layout) = (field_name(member), emit!(ty.span() => #rt::layout_of::<#ty>()));
                 quote!(#rt::Field { name: #text, offset: ::core::mem::offset_of!(Self, #member), ty: #layout })
             });
             let text: String = cpp_name(name);
-            let record =
-                quote!(#rt::Type::new::<Self>(#rt::Shape::Record(#text, &[#(#described),*])));
-            (record, fields.iter().map(|(member, _)| field_name(member)).collect())
+            quote!(#rt::Type::new::<Self>(#rt::Shape::Record(#text, &[#(#described),*])))
         }
         Body::Variants(variants) => {
             // SAFETY: `parse` has refused every enum that could have padding.
             let list = quote!(&[#((Self::#variants, Self::#variants as i128)),*]);
-            (quote!(unsafe { #rt::Type::enumeration::<Self>(#list) }), Vec::new())
+            quote!(unsafe { #rt::Type::enumeration::<Self>(#list) })
         }
     };
+    let gates: TokenStream = gates(&input);
     // SAFETY: the offsets and sizes in the description are the compiler's own.
     Ok(quote! {
         #[automatically_derived]
@@ -116,11 +115,27 @@ pub fn device_type(item: TokenStream) -> Result<TokenStream> {
         unsafe impl #params ::hipthrust::DeviceType for #name #args #bounds {}
         #[automatically_derived]
         impl #params #rt::Subject for #name #args #bounds {}
-        #(
-            #[automatically_derived]
-            impl #params #rt::HasField<{ #rt::name(#fields) }> for #name #args #bounds {}
-        )*
+        #gates
     })
+}
+
+/// The methods through which a device function reaches each field. They are as private as it is,
+/// since Rust passes over a private field and follows `Deref`.
+fn gates(input: &DeriveInput) -> TokenStream {
+    let Data::Struct(data) = &input.data else { return TokenStream::new() };
+    let (name, (params, args, bounds)) = (&input.ident, input.generics.split_for_impl());
+    let methods = data.fields.members().zip(&data.fields).map(|(member, field)| {
+        let ([read, write], visibility) = (field_gates(&member), &field.vis);
+        quote! {
+            #[doc(hidden)]
+            #[inline(always)]
+            #visibility fn #read(&self) -> &Self { self }
+            #[doc(hidden)]
+            #[inline(always)]
+            #visibility fn #write(&mut self) -> &mut Self { self }
+        }
+    });
+    quote!(impl #params #name #args #bounds { #(#methods)* })
 }
 
 pub fn device_ord(item: TokenStream) -> Result<TokenStream> {

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote_spanned};
 use syn::Member;
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 
 /// A span for generated tokens: errors point at `span`, but lints and hygiene know them as ours.
 pub fn at(span: Span) -> Span {
@@ -43,6 +44,12 @@ pub fn field_name(member: &Member) -> String {
         Member::Named(name) => cpp_name(name),
         Member::Unnamed(index) => index.index.to_string(),
     }
+}
+
+/// The hidden methods that come before reading a field, and before writing it.
+pub fn field_gates(member: &Member) -> [Ident; 2] {
+    let (name, span) = (field_name(member), at(member.span()));
+    ["read", "write"].map(|access| format_ident!("__{access}_{name}", span = span))
 }
 
 /// By Rust's conventions, the name of a type, a variant or a constant, and not of a variable.

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::calls::standard;
 use super::captures::Captures;
 use super::fault::Outcome;
 use crate::kernel::arguments::{FaultSink, MAX_CAPTURE_BYTES};
 use crate::kernel::source::Source;
-use crate::types::layout::Described;
 use crate::types::ranking::Compared;
 
 /// The parts of its items that a function reads, each as the fields and indices that lead to it.
@@ -91,14 +91,26 @@ pub type Writer = fn(&mut Source) -> String;
 pub trait Marked {}
 
 impl<F, S> Function<F, S> {
-    /// A user's own `min` or `max` need not be `std`'s.
-    pub fn must_be_std<A, B>(self, _callee: A, _from_std: B) -> Self {
+    /// A user's own `min` or `max` need not be `std`'s. The bounds infer its generics.
+    pub fn must_be_std<A, B, R, Std>(self, _callee: impl Fn(A, B) -> R, _from_std: Std) -> Self
+    where
+        F: Fn(A, B) -> Outcome<R>,
+    {
         self
+    }
+
+    /// Calls a user's own `min` or `max`, as [`StdPick::pick`] calls `std`'s.
+    #[inline(always)]
+    pub fn pick<A, B, R>(self, a: A, b: B) -> Outcome<R>
+    where
+        F: Fn(A, B) -> Outcome<R>,
+    {
+        (self.call)(a, b)
     }
 }
 
 #[diagnostic::on_unimplemented(
-    message = "this is not `std::cmp`'s function, and it cannot be called on the device",
+    message = "this is not `std`'s function, and it cannot be called on the device",
     label = "not marked `#[device]`",
     note = "put `#[hipthrust::device]` on its definition"
 )]
@@ -107,19 +119,32 @@ impl<F> IsFromStd<F> for F {}
 /// With a single impl, rustc would report a bare mismatch instead of the message above.
 impl<F> IsFromStd<[F; 0]> for F {}
 
+/// Shows that a path, in the user's scope, names the function of `std` that the macro took it for.
+pub fn must_be_std<A: IsFromStd<B>, B>(_callee: A, _from_std: B) {}
+
+/// The same for a function of one argument, whose type picks among the impls of `From`.
+#[inline(always)]
+pub fn argument_of_std<F: IsFromStd<G>, G: Fn(A) -> R, A, R>(_callee: F, _from_std: G, a: A) -> A {
+    a
+}
+
 /// What a call of `min` or `max` falls back on.
-pub struct StdPick<const MAX: bool>;
+#[derive(Clone, Copy)]
+pub struct StdPick<const MAX: bool> {
+    pub write: Writer,
+}
 
 impl<const MAX: bool> StdPick<MAX> {
+    pub const FUNCTION: Self = Self { write: |_| if MAX { "m_max" } else { "m_min" }.into() };
+
     /// The bound shows that the name, as the user imported it, is the one in `std::cmp`.
-    pub fn must_be_std<A: IsFromStd<B>, B, T: Compared + Described + Ord>(
-        self,
-        _callee: A,
-        _from_std: B,
-    ) -> Function<impl Fn(T, T) -> Outcome<T> + Copy + use<A, B, T, MAX>, Writer> {
-        Function {
-            call: |a: T, b: T| Ok(if super::ops::is_less(&b, &a) == MAX { a } else { b }),
-            write: |_| if MAX { "m_max" } else { "m_min" }.into(),
-        }
+    pub fn must_be_std<A: IsFromStd<B>, B>(self, _callee: A, _from_std: B) -> Self {
+        self
+    }
+
+    /// `T` belongs to the call and not to `Self`, so it can borrow from the caller's variables.
+    #[inline(always)]
+    pub fn pick<T: Compared + Ord>(self, a: T, b: T) -> Outcome<T> {
+        Ok(if MAX { standard::max(a, b) } else { standard::min(a, b) })
     }
 }

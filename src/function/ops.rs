@@ -155,20 +155,21 @@ pub fn not<T: Primitive + Not<Output = T>>(a: impl Operand<T>) -> T {
     !a.get()
 }
 
+/// A `T`, or a reference to one.
+#[diagnostic::on_unimplemented(message = "mismatched types: expected `{T}`, found `{Self}`")]
+pub trait Receiver<T> {}
+impl<T> Receiver<T> for T {}
+impl<T> Receiver<T> for &T {}
+impl<T> Receiver<T> for &&T {}
+
 /// The first argument of a call such as `u32::max(a, b)`.
 #[inline(always)]
-pub fn operand<T>(a: impl Operand<T>) -> T {
-    a.get()
-}
-
-/// `into`.
-#[inline(always)]
-pub fn convert<T: Primitive + From<A>, A: Primitive>(a: impl Operand<A>) -> T {
-    a.get().into()
+pub fn receiver<T, R: Receiver<T>>(receiver: R) -> R {
+    receiver
 }
 
 #[inline(always)]
-pub fn range_contains<T: Primitive + PartialOrd>(range: impl RangeBounds<T>, item: &T) -> bool {
+pub fn range_contains<T: Primitive + PartialOrd>(range: &impl RangeBounds<T>, item: &T) -> bool {
     range.contains(item)
 }
 

@@ -19,8 +19,10 @@ pub const fn name(text: &str) -> u64 {
     hash
 }
 
+/// The fields of `std`'s types. A derived type has a hidden method for each field instead, which is
+/// as private as the field.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no such field of its own",
+    message = "`{Self}` has no such field of its own, or it is private",
     note = "a device function does not follow `Deref`: name the inner field, as in `x.0.field`"
 )]
 pub trait HasField<const NAME: u64> {}
@@ -64,25 +66,8 @@ macro_rules! items {
 }
 items!([] [T], [const N: usize] [T; N]);
 
-/// These are methods, so that rustc peels the receiver's references just as it does for `.` and
-/// `[]`.
+/// These are methods, so that rustc peels the receiver's references just as it does for `[]`.
 pub trait Place: Subject {
-    #[inline(always)]
-    fn __field<const NAME: u64>(&self) -> &Self
-    where
-        Self: HasField<NAME>,
-    {
-        self
-    }
-
-    #[inline(always)]
-    fn __field_mut<const NAME: u64>(&mut self) -> &mut Self
-    where
-        Self: HasField<NAME>,
-    {
-        self
-    }
-
     #[inline(always)]
     fn __items(&self) -> &[Self::Item]
     where
@@ -128,44 +113,6 @@ impl<T: ?Sized> Reference for &T {}
 #[inline(always)]
 pub fn reference<R: Reference>(reference: R) -> R {
     reference
-}
-
-/// The coercions that `hip/rust/values.hpp` has too.
-#[diagnostic::on_unimplemented(
-    message = "mismatched types: expected `{To}`, found `{Self}`",
-    note = "a device function does not follow `Deref`"
-)]
-pub trait Pass<To> {
-    fn pass(self) -> To;
-}
-
-macro_rules! passes {
-    ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
-        impl<$($generics)*> Pass<$to> for $from {
-            #[inline(always)]
-            fn pass(self) -> $to { self }
-        }
-    )*};
-}
-
-passes! {
-    [T] T => T;
-    ['a, T: ?Sized] &&'a T => &'a T;
-    ['a, T: ?Sized] &&&'a T => &'a T;
-    ['a, T, const N: usize] &'a [T; N] => &'a [T];
-}
-
-/// A second way to pass any reference. With only one, rustc would take it before it knew `To`, and
-/// then coerce the result through a user's `Deref`.
-impl<T: ?Sized> Pass<std::convert::Infallible> for &T {
-    fn pass(self) -> std::convert::Infallible {
-        unreachable!("no device function takes this type")
-    }
-}
-
-#[inline(always)]
-pub fn pass<To>(value: impl Pass<To>) -> To {
-    value.pass()
 }
 
 /// What a `for` loop can run over.

@@ -5,10 +5,9 @@
 
 use std::marker::PhantomData;
 
-use super::ops::Primitive;
 use crate::DeviceType;
 use crate::kernel::source::Source;
-use crate::types::layout::{Described, sample};
+use crate::types::layout::{Described, Shape, sample};
 
 pub struct Probe<T>(PhantomData<fn(T) -> T>);
 
@@ -48,6 +47,18 @@ pub fn type_name<T: Described>(source: &mut Source, _: Probe<T>) -> String {
     source.declare(T::TYPE)
 }
 
+/// Whether `a += b` is built into the language for a `b` of this type, and so evaluates `b` first.
+/// Otherwise it is a call of `AddAssign`, which starts with `a`.
+#[inline(always)]
+pub fn is_built_in<T: Described>(_: Probe<T>) -> bool {
+    const {
+        match T::TYPE.shape {
+            Shape::Scalar(name) => !matches!(name.as_bytes(), b"f16" | b"bf16"),
+            _ => false,
+        }
+    }
+}
+
 /// A value on which to look up the writer of a method, as the call looked up its Rust copy.
 pub fn owner<T: DeviceType>(_: Probe<T>) -> Box<T> {
     sample()
@@ -77,53 +88,3 @@ macro_rules! cast_hints {
 cast_hints!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => Self, f64);
 cast_hints!(f32, f64 => i32, Self);
 cast_hints!(char => u8, f64);
-
-/// Picks out the receivers on which a user's trait can take a method's name from `std`. The macro
-/// calls that name on the result with a rival trait in scope, which is ambiguous if one does.
-///
-/// Each method here gives such a receiver, and its namesake in [`Uncontested`] gives `exempt`.
-pub trait Contested: Copy {
-    type Receiver;
-
-    /// For a method that takes `self`: a trait on a reference to the number comes first.
-    fn __contested_by_value<E>(self, _exempt: E) -> Self::Receiver {
-        unreachable!("the call is under `if false`")
-    }
-}
-impl<'a, T: Primitive> Contested for &&'a T {
-    type Receiver = &'a T;
-}
-
-/// For `min`, `max` and `clamp`, which a reference to an integer has from `Ord`.
-pub trait ContestedPick: Copy {
-    fn __contested_pick<E>(self, _exempt: E) -> Self::Receiver
-    where
-        Self: Contested,
-    {
-        unreachable!("the call is under `if false`")
-    }
-}
-impl ContestedPick for &&f32 {}
-impl ContestedPick for &&f64 {}
-
-/// For a method that takes `&self`: a trait on the number itself comes first.
-pub trait ContestedByRef<T>: Copy {
-    fn __contested_by_ref<E>(self, _exempt: E) -> T {
-        unreachable!("the call is under `if false`")
-    }
-}
-impl<T: Primitive> ContestedByRef<T> for &T {}
-
-pub trait Uncontested: Sized {
-    fn __contested_by_value<E>(self, exempt: E) -> E {
-        exempt
-    }
-    fn __contested_pick<E>(self, exempt: E) -> E {
-        exempt
-    }
-    fn __contested_by_ref<E>(self, exempt: E) -> E {
-        exempt
-    }
-}
-/// On `&mut`, so that it is tried only after the three above.
-impl<T: ?Sized> Uncontested for &mut &T {}

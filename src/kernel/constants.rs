@@ -1,13 +1,28 @@
 //! Writes a Rust constant as a C++ expression with the same bits.
 
 use super::source::Source;
-use crate::types::layout::{Described, Shape, Type};
+use crate::types::layout::{Described, Field, Shape, Type};
 
 impl Source {
-    /// A C++ expression that equals `value`.
+    /// A C++ expression that equals `value`. An array or a record lies in device memory, so a
+    /// reference into it lasts as long as in Rust.
     pub fn constant<T: Described>(&mut self, value: &T) -> String {
         // SAFETY: `T::TYPE` describes `value`.
         unsafe { self.value_at(T::TYPE, std::ptr::from_ref(value).cast()) }
+    }
+
+    /// Like [`constant`](Self::constant), for the receiver of a method. An enum's own method may
+    /// return a reference to it, so it needs an address too.
+    pub fn receiver<T: Described>(&mut self, value: &T) -> String {
+        match T::TYPE.shape {
+            Shape::Enum { .. } => self.stored(value),
+            _ => self.constant(value),
+        }
+    }
+
+    /// A place in device memory that holds `value`.
+    pub fn stored<T: Described>(&mut self, value: &T) -> String {
+        format!("(*{})", self.constant(&value))
     }
 
     /// # Safety
@@ -39,24 +54,8 @@ impl Source {
                     let items: String = self.table(item, slice.cast(), slice.len());
                     format!("{twin}{{{items}, {}}}", slice.len())
                 }
-                _ if ty.is_exact() => format!("(*{})", self.table(ty, at, 1)),
-                _ => {
-                    let fields: Vec<(String, &Type, usize)> = match ty.shape {
-                        Shape::Array(item, len) => {
-                            (0..len).map(|i| (format!("items[{i}]"), item, i * item.size)).collect()
-                        }
-                        Shape::Record(_, fields) => {
-                            let named = |name: &str| format!("f_{name}()");
-                            fields.iter().map(|f| (named(f.name), f.ty, f.offset)).collect()
-                        }
-                        Shape::Reversed(inner) => vec![("f_0()".into(), inner, 0)],
-                        _ => unreachable!("every other shape has an arm above"),
-                    };
-                    let mut text = format!("[] {{ {twin} v; ");
-                    for (place, ty, offset) in fields {
-                        text += &format!("v.{place} = {}; ", self.value_at(ty, at.add(offset)));
-                    }
-                    text + "return v; }()"
+                Shape::Array(..) | Shape::Record(..) | Shape::Reversed(_) => {
+                    format!("(*{})", self.table(ty, at, 1))
                 }
             }
         }
@@ -68,22 +67,115 @@ impl Source {
     ///
     /// `at` points to `len` valid values of the type that `item` describes.
     unsafe fn table(&mut self, item: &Type, at: *const u8, len: usize) -> String {
-        if !item.is_exact() {
-            return self.fail(
-                "a constant in a device function may refer only to `DeviceType` values".into(),
-            );
-        }
-        let mut bytes: Vec<u8> = vec![0; (item.size * len).max(1)];
-        for i in 0..len {
-            item.for_each_leaf(i * item.size, &mut |offset, leaf| {
-                // SAFETY: a leaf lies inside the items, and is never padding.
-                unsafe { at.add(offset).copy_to(bytes[offset..].as_mut_ptr(), leaf.size) };
-            });
-        }
-        let list: Vec<String> = bytes.iter().map(u8::to_string).collect();
-        let definition =
-            format!("alignas(16) __device__ const u8 @[] = {{{}}};\n", list.join(", "));
-        let name: String = self.define("table", definition);
+        // SAFETY: the caller's promise is the same.
+        let name: String = unsafe { self.define_table(item, at, len) };
         format!("reinterpret_cast<const {}*>({name})", self.declare(item))
     }
+
+    /// Returns the name of an array that has the bytes of the items' twins.
+    ///
+    /// # Safety
+    ///
+    /// As for [`table`](Self::table).
+    unsafe fn define_table(&mut self, item: &Type, at: *const u8, len: usize) -> String {
+        // SAFETY: the items lie end to end from `at`.
+        let (image, list) = unsafe {
+            if item.is_exact() || len == 0 {
+                ("u8".to_owned(), bytes_of(item, at, len))
+            } else {
+                (self.image(item), self.initialisers(item, at, len))
+            }
+        };
+        self.define("table", format!("alignas(16) __device__ const {image} @[] = {{{list}}};\n"))
+    }
+
+    /// A type that is laid out as the twin of `ty`, and can be initialised at compile time. The
+    /// twin itself cannot, since C++17 has no constant expression for a float with given bits.
+    fn image(&mut self, ty: &Type) -> String {
+        match ty.shape {
+            _ if ty.is_exact() || ty.size == 0 => format!("BytesOf<{}>", self.declare(ty)),
+            Shape::Array(item, len) => format!("Array<{}, {len}>", self.image(item)),
+            Shape::Record(_, fields) => {
+                let member = |field: &Field| format!(" {} m_{};", self.image(field.ty), field.name);
+                let members: String = as_stored(fields).map(member).collect();
+                self.define("Image", format!("struct @ {{{members} }};\n"))
+            }
+            Shape::Reversed(inner) => self.image(inner),
+            Shape::Option(inner, _) => format!("Option<{}>", self.image(inner)),
+            Shape::Ref(_) => "RefImage".into(),
+            Shape::Slice(_) => "SliceImage".into(),
+            Shape::Ordering | Shape::Scalar(_) | Shape::Enum { .. } => self.declare(ty),
+        }
+    }
+
+    /// The initialisers of the [`image`](Self::image)s of `len` items.
+    ///
+    /// # Safety
+    ///
+    /// As for [`table`](Self::table).
+    unsafe fn initialisers(&mut self, item: &Type, at: *const u8, len: usize) -> String {
+        // SAFETY: each item lies inside what the caller vouches for.
+        let list = (0..len).map(|i| unsafe { self.initialiser(item, at.add(i * item.size)) });
+        list.collect::<Vec<String>>().join(", ")
+    }
+
+    /// # Safety
+    ///
+    /// `at` points to a valid value of the type that `ty` describes.
+    unsafe fn initialiser(&mut self, ty: &Type, at: *const u8) -> String {
+        // SAFETY: each arm reads `at` as what the shape says that it is.
+        let members: String = unsafe {
+            match ty.shape {
+                _ if ty.size == 0 => String::new(),
+                Shape::Array(item, len) if !ty.is_exact() => {
+                    format!("{{{}}}", self.initialisers(item, at, len))
+                }
+                Shape::Record(_, fields) if !ty.is_exact() => {
+                    let member = |field: &Field| self.initialiser(field.ty, at.add(field.offset));
+                    as_stored(fields).map(member).collect::<Vec<String>>().join(", ")
+                }
+                Shape::Reversed(inner) => return self.initialiser(inner, at),
+                Shape::Ordering => {
+                    let sign: i8 = at.cast::<i8>().read();
+                    format!("{}, {}", sign < 0, sign > 0)
+                }
+                Shape::Option(inner, payload) => match payload(at) {
+                    payload if payload.is_null() => String::new(),
+                    payload => format!("true, {}", self.initialiser(inner, payload)),
+                },
+                Shape::Ref(inner) => self.define_table(inner, *at.cast(), 1),
+                Shape::Slice(item) => {
+                    let slice: *const [u8] = *at.cast();
+                    let items: String = self.define_table(item, slice.cast(), slice.len());
+                    format!("{items}, {}", slice.len())
+                }
+                _ => format!("{{{}}}", bytes_of(ty, at, 1)),
+            }
+        };
+        format!("{{{members}}}")
+    }
+}
+
+/// A record's fields in the order of its twin's members.
+fn as_stored(fields: &[Field]) -> impl Iterator<Item = &Field> {
+    let mut fields: Vec<&Field> = fields.iter().collect();
+    fields.sort_by_key(|field| field.offset);
+    fields.into_iter()
+}
+
+/// A list of the bytes of `len` items, with zeros for padding. It is never empty.
+///
+/// # Safety
+///
+/// `at` points to `len` valid values of the type that `item` describes, which is exact if there
+/// are any.
+unsafe fn bytes_of(item: &Type, at: *const u8, len: usize) -> String {
+    let mut bytes: Vec<u8> = vec![0; (item.size * len).max(1)];
+    for i in 0..len {
+        item.for_each_leaf(i * item.size, &mut |offset, leaf| {
+            // SAFETY: a leaf lies inside the items, and is never padding.
+            unsafe { at.add(offset).copy_to(bytes[offset..].as_mut_ptr(), leaf.size) };
+        });
+    }
+    bytes.iter().map(u8::to_string).collect::<Vec<String>>().join(", ")
 }

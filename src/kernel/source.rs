@@ -73,7 +73,7 @@ impl Source {
     }
 
     /// Makes [`finish`](Self::finish) fail, and returns a name to go on with.
-    pub(super) fn fail(&mut self, message: String) -> String {
+    fn fail(&mut self, message: String) -> String {
         self.error.get_or_insert(Error::new(ErrorKind::Compile, message));
         String::new()
     }

@@ -14,6 +14,7 @@ mod half_sums;
 mod interop;
 mod long_inputs;
 mod maps;
+mod meaning;
 mod memory;
 mod merge;
 mod pending_faults;

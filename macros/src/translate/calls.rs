@@ -1,9 +1,9 @@
-//! Calls by path: constructors, the associated functions of numbers, and `#[device]` functions.
+//! Calls by path: constructors, the functions of numbers and of `std`'s traits, and
+//! `#[device]` functions.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
-use syn::spanned::Spanned;
-use syn::{Expr, ExprCall, Path, PathArguments, Result};
+use syn::{Expr, ExprCall, ExprPath, Path, PathArguments, QSelf, Result};
 
 use super::{Both, Translator, refuse, ungroup};
 use crate::names::{at, cpp_name, emit, hidden, is_capitalised, support};
@@ -13,8 +13,35 @@ const PRIMITIVES: &[&str] = &[
     "isize", "f16", "bf16", "f32", "f64",
 ];
 
-/// Their functions are all methods, and the first argument says of which type.
-const STD_TRAITS_AND_ENUMS: &[&str] = &["Ord", "PartialOrd", "PartialEq", "Ordering"];
+/// The trait of `std` that has a function of this name, as `ty` implements it.
+fn std_trait(name: &Ident, ty: &TokenStream) -> Option<TokenStream> {
+    let span: Span = name.span();
+    Some(match name.to_string().as_str() {
+        "eq" | "ne" => emit!(span => ::core::cmp::PartialEq<#ty>),
+        "lt" | "le" | "gt" | "ge" | "partial_cmp" => emit!(span => ::core::cmp::PartialOrd<#ty>),
+        "cmp" | "min" | "max" | "clamp" => emit!(span => ::core::cmp::Ord),
+        _ => return None,
+    })
+}
+
+/// The path in `Ord::max` or `<T as Ord>::max`, if it starts with the name of a trait of `std::cmp`.
+fn trait_path(callee: &Expr) -> Option<&ExprPath> {
+    let Expr::Path(callee) = ungroup(callee) else { return None };
+    let owner: &Ident = &callee.path.segments.iter().rev().nth(1)?.ident;
+    ["Ord", "PartialOrd", "PartialEq"].iter().any(|name| owner == name).then_some(callee)
+}
+
+/// The path in a call such as `Some(x)`.
+pub fn constructor(call: &ExprCall) -> Option<Path> {
+    callee_path(&call.func)
+        .filter(|path| path.segments.last().is_some_and(|last| is_capitalised(&last.ident)))
+}
+
+/// Whether a call of a free function may be of `std::cmp`'s `min` or `max`.
+fn is_pick(path: &Path, arity: usize) -> bool {
+    let last = path.segments.last().expect("a path has a segment");
+    arity == 2 && last.arguments.is_none() && (last.ident == "min" || last.ident == "max")
+}
 
 /// Looks through the invisible parentheses around a `$ty` from `macro_rules!`.
 fn callee_path(callee: &Expr) -> Option<Path> {
@@ -32,6 +59,9 @@ fn callee_path(callee: &Expr) -> Option<Path> {
 
 impl Translator {
     pub(super) fn call(&mut self, call: &ExprCall) -> Result<Both> {
+        if let Some(callee) = trait_path(&call.func) {
+            return self.trait_call(call, callee);
+        }
         let Some(path) = callee_path(&call.func)
             .filter(|p| p.get_ident().is_none_or(|n| self.variable(n).is_none()))
         else {
@@ -58,20 +88,28 @@ impl Translator {
                 (self.value(&call.args[0])?, self.infer(span), cpp_name(name));
             let cpp: String =
                 self.keep("const auto", format!("c_{text}<{}>(fault, {cpp})", ty.cpp));
+            let rust = emit!(span => #rt::argument_of_std(#path, <#owner>::#name, #rust));
             let rust = emit!(span => <#owner as #rt::Construct<{ #rt::name(#text) }, _>>::construct(#rust));
             Ok(Both { rust: ty.tie(rust), cpp })
-        } else if is_one_of(PRIMITIVES) || is_one_of(STD_TRAITS_AND_ENUMS) {
+        } else if is_one_of(PRIMITIVES) || is_one_of(&["Ordering"]) {
             let Some(first) = call.args.first() else {
                 return refuse(
                     &path,
                     "a device function cannot call this: write its value as a constant",
                 );
             };
-            let mut receiver: Both = self.place(first)?;
             if is_one_of(PRIMITIVES) {
-                let rust: TokenStream = receiver.rust;
-                receiver.rust = emit!(span => #rt::operand::<#owner>(#rust));
+                // A module may have the name of a number.
+                let from_std = match std_trait(name, &emit!(span => #owner)) {
+                    Some(bound) if !["min", "max", "clamp"].iter().any(|pick| name == pick) => {
+                        emit!(span => <#owner as #bound>::#name)
+                    }
+                    _ => emit!(span => <#owner>::#name),
+                };
+                self.checks.extend(emit!(span => #rt::must_be_std(#path, #from_std);));
             }
+            let Both { rust, cpp } = self.value(first)?;
+            let receiver = Both { rust: emit!(span => #rt::receiver::<#owner, _>(#rust)), cpp };
             self.method(receiver, name, call.args.iter().skip(1))
         } else {
             let is_associated: bool = owner_name.is_some_and(is_capitalised);
@@ -81,27 +119,53 @@ impl Translator {
                 return refuse(name, "a device function cannot call itself: use a loop");
             }
             let lookup = lookup(&path, is_associated.then_some(&owner), call.args.len());
-            self.function_call(call, span, lookup)
+            let is_pick: bool = !is_associated && is_pick(&path, call.args.len());
+            self.function_call(call, span, lookup, is_pick)
         }
     }
 
-    fn function_call(&mut self, call: &ExprCall, span: Span, lookup: TokenStream) -> Result<Both> {
-        let (rt, handle) =
-            (support(span), format_ident!("{}", self.fresh("function"), span = at(span)));
+    /// A function of `Ord`, `PartialOrd` or `PartialEq`, whatever methods the type has of its own.
+    fn trait_call(&mut self, call: &ExprCall, callee: &ExprPath) -> Result<Both> {
+        let mut path: Path = callee.path.clone();
+        path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+        let name: &Ident = &path.segments.last().expect("a path has a segment").ident;
+        let (span, rt) = (name.span(), support(name.span()));
+        let byte = emit!(span => ::core::primitive::u8);
+        let Some(bound) = std_trait(name, &byte) else {
+            return refuse(name, "a device function cannot call this function of a trait");
+        };
+        self.checks.extend(emit!(span => #rt::must_be_std(#path, <#byte as #bound>::#name);));
+
+        let (mut rust, cpp) = self.all_coerced(&call.args)?;
+        let cpp: String = self.keep("const auto", format!("m_{name}(fault, {})", cpp.join(", ")));
+        let can_fault: bool = name == "clamp";
+        if can_fault {
+            rust.push(self.check_fault(span));
+        }
+        let ty = callee.qself.as_ref().map(|QSelf { ty, .. }| emit!(span => ::<#ty>));
+        let rust = emit!(span => #rt::standard::#name #ty(#(#rust),*));
+        Ok(Both { rust: if can_fault { emit!(span => #rust?) } else { rust }, cpp })
+    }
+
+    fn function_call(
+        &mut self,
+        call: &ExprCall,
+        span: Span,
+        lookup: TokenStream,
+        is_pick: bool,
+    ) -> Result<Both> {
+        let handle: Ident = format_ident!("{}", self.fresh("function"), span = at(span));
         self.setup.extend(emit!(span => let #handle = #lookup;));
-        let (rust, cpp) = self.values(&call.args)?;
-        let passed = call
-            .args
-            .iter()
-            .zip(rust)
-            .map(|(argument, rust)| emit!(argument.span() => #rt::pass(#rust)));
+        let (rust, cpp) = self.all_coerced(&call.args)?;
         let function: String = self.slot(emit!(span => (#handle.write)(source)));
         let cpp: String = self.keep(
             "const auto",
             format!("{function}({})", [vec!["fault".into()], cpp].concat().join(", ")),
         );
         self.check_fault(span);
-        Ok(Both { rust: emit!(span => (#handle.call)(#(#passed),*)?), cpp })
+        let callee =
+            if is_pick { emit!(span => #handle.pick) } else { emit!(span => (#handle.call)) };
+        Ok(Both { rust: emit!(span => #callee(#(#rust),*)?), cpp })
     }
 }
 
@@ -133,12 +197,12 @@ fn lookup(path: &Path, owner: Option<&Path>, arity: usize) -> TokenStream {
     if let Some(owner) = owner {
         return emit!(span => { #stand_in #owner::#function #generics() });
     }
-    if arity == 2 && generics.is_none() && (name == "min" || name == "max") {
+    if is_pick(path, arity) {
         let is_max: bool = name == "max";
         return emit! {span => {
             enum ThisFunction {}
             impl ThisFunction {
-                fn #function() -> #rt::StdPick<#is_max> { #rt::StdPick }
+                fn #function() -> #rt::StdPick<#is_max> { #rt::StdPick::FUNCTION }
             }
             { use #plain as ThisFunction; ThisFunction::#function().must_be_std(ThisFunction, ::core::cmp::#name::<u8>) }
         }};

@@ -4,7 +4,8 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBreak, ExprIf, ExprMatch, Label, Lifetime, Result};
 
-use super::{Both, Destination, Translator, refuse, ungroup};
+use super::patterns::Context;
+use super::{Both, Destination, Inferred, Translator, refuse, ungroup};
 use crate::names::emit;
 
 /// A loop or a labelled block that `break` can leave.
@@ -78,10 +79,18 @@ impl Translator {
                 Ok(emit!(span => return #value))
             }
             _ => {
-                let Both { rust, cpp } = self.value(expr)?;
+                let ty: Option<Inferred> = match to {
+                    Destination::Nowhere => None,
+                    Destination::Variable(_, ty) => ty.clone(),
+                    Destination::Return => Some(self.frame().output.clone()),
+                };
+                let Both { rust, cpp } = match ty {
+                    Some(ty) => self.value_for(expr, ty.probe)?,
+                    None => self.value(expr)?,
+                };
                 match to {
                     Destination::Nowhere => {}
-                    Destination::Variable(name) => self.line(format!("{name} = {cpp};")),
+                    Destination::Variable(name, _) => self.line(format!("{name} = {cpp};")),
                     Destination::Return => self.line(format!("return {cpp};")),
                 }
                 Ok(rust)
@@ -111,8 +120,9 @@ impl Translator {
     ) -> Result<TokenStream> {
         let Some((term, rest)) = terms.split_first() else { return then(self) };
         let test: String = if let Expr::Let(binding) = term {
-            let (Both { rust, cpp }, pattern) = (self.place(&binding.expr)?, &binding.pat);
-            let (test, tied) = self.pattern(pattern, &cpp, false)?;
+            let (Both { rust, cpp }, pattern) =
+                (self.subject(&binding.expr, [&*binding.pat])?, &binding.pat);
+            let (test, tied) = self.pattern(pattern, &cpp, Context::Refutable)?;
             tests.push(emit!(term.span() => let #pattern = (#rust)));
             ties.extend(tied);
             test
@@ -143,14 +153,16 @@ impl Translator {
     }
 
     pub(super) fn choose(&mut self, choice: &ExprMatch, to: &Destination) -> Result<TokenStream> {
-        let (span, end, subject) =
-            (choice.match_token.span, self.fresh("end"), self.place(&choice.expr)?);
+        let (span, end) = (choice.match_token.span, self.fresh("end"));
+        let subject: Both = self.subject(&choice.expr, choice.arms.iter().map(|arm| &arm.pat))?;
         let mut arms = TokenStream::new();
         for (i, arm) in choice.arms.iter().enumerate() {
             arms.extend(self.braces("", |this| {
-                let (pattern, (mut test, ties)) = (&arm.pat, this.pattern(&arm.pat, &subject.cpp, false)?);
                 // Rust has checked that the last arm takes all that is left.
-                if i + 1 == choice.arms.len() {
+                let (pattern, is_last) = (&arm.pat, i + 1 == choice.arms.len());
+                let context = if is_last { Context::LastArm } else { Context::Refutable };
+                let (mut test, ties) = this.pattern(pattern, &subject.cpp, context)?;
+                if is_last {
                     test = format!("({test}) || true");
                 }
                 let mut body = |this: &mut Self| -> Result<TokenStream> {

@@ -4,8 +4,20 @@ use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{Block, Expr, ExprForLoop, RangeLimits, Result};
 
+use super::patterns::Context;
 use super::{Both, Destination, Translator, refuse, ungroup};
 use crate::names::{emit, support};
+
+/// Whether the expression is one of `std`'s iterators. On anything else, a method with the name of
+/// an adapter is the user's own.
+fn is_iterator(expr: &Expr) -> bool {
+    match ungroup(expr) {
+        Expr::MethodCall(call) => {
+            call.method == "iter" || call.method == "into_iter" || is_iterator(&call.receiver)
+        }
+        other => matches!(other, Expr::Range(_)),
+    }
+}
 
 impl Translator {
     pub(super) fn repeat(&mut self, expr: &Expr, to: &Destination) -> Result<TokenStream> {
@@ -53,7 +65,7 @@ impl Translator {
             this.braces(&head, |this| {
                 let item: String = this.keep(&ty.cpp, "{}");
                 this.line(format!("{cpp}.get({number}, {item});"));
-                let (test, ties) = this.pattern(pattern, &item, true)?;
+                let (test, ties) = this.pattern(pattern, &item, Context::Irrefutable)?;
                 this.line(format!("(void)({test});"));
                 let (item, body) = (ty.tie(emit!(span => item)), this.turn(&repeat.body, stem)?);
                 Ok(emit!(span => #label for item in #items { let #pattern = #item; #ties #body }))
@@ -77,41 +89,48 @@ impl Translator {
                 let inclusive: bool = matches!(range.limits, RangeLimits::Closed(_));
                 (emit!(span => #rt::sequence(#rust)), format!("range({start}, {end}, {inclusive})"))
             }
-            Expr::MethodCall(call) => match (call.method.to_string().as_str(), call.args.first()) {
-                ("iter", None) => {
-                    let Both { rust, cpp } = self.place(&call.receiver)?;
-                    items_of(Both { rust: emit!(span => #rust.__items()), cpp })
-                }
-                ("into_iter", None) => return self.sequence(&call.receiver),
-                (name @ ("rev" | "enumerate"), None) => {
-                    let (Both { rust, cpp }, method) =
-                        (self.sequence(&call.receiver)?, &call.method);
-                    (
-                        emit!(span => ::core::iter::Iterator::#method(#rust)),
-                        format!("s_{name}({cpp})"),
-                    )
-                }
-                (name @ ("step_by" | "skip" | "take" | "zip"), Some(argument))
-                    if call.args.len() == 1 =>
-                {
-                    let (Both { rust, cpp }, method) =
-                        (self.sequence(&call.receiver)?, &call.method);
-                    let other: Both = if name == "zip" {
-                        self.sequence(argument)?
-                    } else {
-                        self.value(argument)?
-                    };
-                    let (cpp, argument) = (format!("s_{name}({cpp}, {})", other.cpp), other.rust);
-                    if name == "step_by" {
-                        let Both { rust: site, cpp: number } = self.site(method.span());
-                        self.line(format!("HT_REQUIRE({} > 0, BAD_ARGUMENT, {number})", other.cpp));
-                        (emit!(span => #rt::step_by(#rust, #argument, #site)?), cpp)
-                    } else {
-                        (emit!(span => ::core::iter::Iterator::#method(#rust, #argument)), cpp)
+            Expr::MethodCall(call) if is_iterator(expr) => {
+                match (call.method.to_string().as_str(), call.args.first()) {
+                    ("iter", None) => {
+                        let Both { rust, cpp } = self.receiver(&call.receiver)?;
+                        let rust: TokenStream = self.uncontested(rust, &call.method, None);
+                        items_of(Both { rust: emit!(span => #rust.__items()), cpp })
                     }
+                    ("into_iter", None) => return self.sequence(&call.receiver),
+                    (name @ ("rev" | "enumerate"), None) => {
+                        let (Both { rust, cpp }, method) =
+                            (self.sequence(&call.receiver)?, &call.method);
+                        (
+                            emit!(span => ::core::iter::Iterator::#method(#rust)),
+                            format!("s_{name}({cpp})"),
+                        )
+                    }
+                    (name @ ("step_by" | "skip" | "take" | "zip"), Some(argument))
+                        if call.args.len() == 1 =>
+                    {
+                        let (Both { rust, cpp }, method) =
+                            (self.sequence(&call.receiver)?, &call.method);
+                        let other: Both = if name == "zip" {
+                            self.sequence(argument)?
+                        } else {
+                            self.value(argument)?
+                        };
+                        let (cpp, argument) =
+                            (format!("s_{name}({cpp}, {})", other.cpp), other.rust);
+                        if name == "step_by" {
+                            let Both { rust: site, cpp: number } = self.site(method.span());
+                            self.line(format!(
+                                "HT_REQUIRE({} > 0, BAD_ARGUMENT, {number})",
+                                other.cpp
+                            ));
+                            (emit!(span => #rt::step_by(#rust, #argument, #site)?), cpp)
+                        } else {
+                            (emit!(span => ::core::iter::Iterator::#method(#rust, #argument)), cpp)
+                        }
+                    }
+                    _ => items_of(self.value(expr)?),
                 }
-                _ => items_of(self.value(expr)?),
-            },
+            }
             _ => items_of(self.place_or_copy(expr)?),
         };
         Ok(Both { rust, cpp: self.keep("const auto", cpp) })

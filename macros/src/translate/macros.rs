@@ -9,7 +9,7 @@ use super::{Both, Destination, Translator, refuse};
 use crate::names::{emit, support};
 
 /// `matches!(subject, pattern if guard)` as a `match`.
-fn as_match(call: &Macro) -> Result<syn::ExprMatch> {
+pub fn as_match(call: &Macro) -> Result<syn::ExprMatch> {
     call.parse_body_with(|input: ParseStream<'_>| {
         let (subject, _, pattern): (Expr, Token![,], Pat) =
             (input.parse()?, input.parse()?, Pat::parse_multi_with_leading_vert(input)?);

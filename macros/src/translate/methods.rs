@@ -6,55 +6,78 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprClosure, ExprMethodCall, ExprRange, RangeLimits, Result, ReturnType};
+use syn::{Expr, ExprClosure, ExprMethodCall, ExprRange, Lit, RangeLimits, Result, ReturnType};
 
+use super::values::literal;
 use super::{Both, Translator, refuse, ungroup};
 use crate::names::{at, cpp_name, emit, hidden, support};
 
-/// The methods of numbers that take `&self`.
-fn takes_reference(name: &str) -> bool {
-    let comparison =
-        ["cmp", "partial_cmp", "total_cmp", "eq", "ne", "lt", "le", "gt", "ge", "clone"];
-    comparison.contains(&name) || name.contains("ascii")
+/// How Rust reaches the built-in method of this name. See src/function/rivals.rs.
+fn kind(name: &str) -> &'static str {
+    match name {
+        "cmp" | "partial_cmp" | "eq" | "ne" | "lt" | "le" | "gt" | "ge" | "clone" => "OfTrait",
+        "into" => "OfEveryType",
+        "min" | "max" | "clamp" => "OfOrd",
+        "len" | "is_empty" | "get" | "first" | "last" | "iter" => "OfSlice",
+        "contains" | "starts_with" | "ends_with" => "OfSlice",
+        "total_cmp" | "is_some" | "is_none" | "as_slice" => "TakesReference",
+        _ if name.contains("ascii") => "TakesReference",
+        _ => "TakesValue",
+    }
 }
 
-/// The items behind the calls of one name. See `Contested` in `hipthrust` for the rival.
+/// The items behind the calls of one name. The rival has a module, to keep it from the user's
+/// constant expressions.
 fn method_traits(name: &Ident) -> TokenStream {
     let (span, rt, text) = (name.span(), support(name.span()), cpp_name(name));
-    let (method, writer, cpp) =
-        (hidden("device", name), hidden("source", name), format!("m_{text}"));
-    let [built_in, rival, exempt] =
-        ["BuiltIn", "OnlyBuiltInAndDeviceMethodsRunOnTheDevice", "Exempt"]
-            .map(|stem| format_ident!("{stem}_{text}", span = at(span)));
-    let call = emit!(span => #rt::Call<'a, { #rt::name(#text) }, A>);
-    let rivalled = if takes_reference(&text) {
-        emit!(span => <T: #rt::Primitive> #rival for T)
+    let [method, writer, kind_of, rival] =
+        ["device", "source", "kind", "rival"].map(|stem| hidden(stem, name));
+    let (built_in, cpp) = (format_ident!("BuiltIn_{text}", span = at(span)), format!("m_{text}"));
+    let (call, kind) =
+        (emit!(span => #rt::Call<'a, { #rt::name(#text) }, A>), Ident::new(kind(&text), at(span)));
+    // The result of `into` is inferred from its use, and not from its arguments.
+    let fallback: TokenStream = if text == "into" {
+        emit! {span =>
+            fn #method<R>(&self, _: #rt::Probe<()>, _: #rt::Site, _: ()) -> #rt::Outcome<R>
+            where Self: #rt::Primitive, R: #rt::Primitive + ::core::convert::From<Self> {
+                #rt::Outcome::Ok(::core::convert::From::from(*self))
+            }
+        }
     } else {
-        emit!(span => <T> #rival for &T)
-    };
-    emit! {span =>
-        trait #built_in {
-            #[inline(always)]
+        emit! {span =>
             fn #method<'a, A>(&'a self, _: #rt::Probe<()>, site: #rt::Site, arguments: A)
                 -> #rt::Outcome<<Self as #call>::Output>
             where Self: #call {
                 <Self as #call>::call(self, site, arguments)
             }
+        }
+    };
+    emit! {span =>
+        trait #built_in {
+            #[inline(always)]
+            #fallback
             fn #writer(&self, _: &mut #rt::Source) -> ::std::string::String {
                 ::std::string::String::from(#cpp)
             }
+            fn #kind_of(&self) -> #rt::Method<#rt::#kind, Self> {
+                ::core::marker::PhantomData
+            }
         }
         impl<T: #rt::Subject + ?::core::marker::Sized> #built_in for T {}
-        trait #rival: ::core::marker::Sized { fn #name(self) {} }
-        impl #rivalled {}
-        struct #exempt {}
-        impl #exempt { fn #name(self) {} }
+        mod #rival {
+            pub trait OnlyBuiltInAndDeviceMethodsRunOnTheDevice: ::core::marker::Sized {
+                fn #name(self) {}
+            }
+            impl<T> OnlyBuiltInAndDeviceMethodsRunOnTheDevice for T {}
+            pub struct Exempt {}
+            impl Exempt { pub fn #name(self) {} }
+        }
     }
 }
 
 impl Translator {
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Both> {
-        let (name, span, rt) = (&call.method, call.method.span(), support(call.method.span()));
+        let name: &Ident = &call.method;
         if let Some(generics) = &call.turbofish {
             return refuse(
                 generics,
@@ -67,26 +90,47 @@ impl Translator {
                 "on the device, an iterator can only be the subject of a `for` loop; arrays and \
                  slices also compare as a whole, with `cmp` and the operators",
             ),
-            ("contains", Expr::Range(range), 1) => self.range_contains(range, &call.args[0]),
-            ("into", _, 0) => {
-                let (Both { rust, cpp }, ty) = (self.value(&call.receiver)?, self.infer(span));
-                let cpp: String =
-                    self.keep("const auto", format!("cast<{}>(fault, {cpp})", ty.cpp));
-                Ok(Both { rust: ty.tie(emit!(span => #rt::convert(#rust))), cpp })
-            }
-            ("expect", _, 1) if super::values::literal(&call.args[0]).is_some() => {
-                let receiver: Both = self.place(&call.receiver)?;
-                self.method(receiver, &Ident::new("unwrap", span), [])
-            }
+            ("contains", Expr::Range(range), 1) => self.range_contains(range, name, &call.args[0]),
             (_, receiver, _) => {
                 let on_self: bool =
                     matches!(receiver, Expr::Path(path) if path.path.is_ident("self"));
                 if on_self && self.own_name == Some((name.clone(), true)) {
                     return refuse(name, "a device function cannot call itself: use a loop");
                 }
-                let receiver: Both = self.place(receiver)?;
-                self.method(receiver, name, &call.args)
+                // The device has no strings, and a fault carries no message.
+                let is_message = |argument: &&Expr| {
+                    name == "expect" && matches!(literal(argument), Some(Lit::Str(_)))
+                };
+                let Both { rust, cpp } = self.place_before(receiver, &call.args, Self::receiver)?;
+                let receiver = Both { rust: self.uncontested(rust, name, None), cpp };
+                self.method(receiver, name, call.args.iter().filter(|a| !is_message(a)))
             }
+        }
+    }
+
+    /// A reference to `receiver`, which compiles only if no trait takes the call of `name` on it.
+    /// `method` is an expression for the method's kind, if the receiver does not say.
+    pub(super) fn uncontested(
+        &mut self,
+        receiver: TokenStream,
+        name: &Ident,
+        method: Option<TokenStream>,
+    ) -> TokenStream {
+        self.traits.entry(cpp_name(name)).or_insert_with(|| method_traits(name));
+        let (span, rt) = (name.span(), support(name.span()));
+        let (rival, kind_of) = (hidden("rival", name), hidden("kind", name));
+        let method: TokenStream = method.unwrap_or_else(|| emit!(span => receiver.#kind_of()));
+        emit! {span =>
+            (match &#receiver {
+                receiver => {
+                    if false {
+                        use #rival::OnlyBuiltInAndDeviceMethodsRunOnTheDevice as _;
+                        let __earlier = #rt::search(receiver, #method).__earlier(#rival::Exempt {});
+                        __earlier.0.#name(); __earlier.1.#name(); __earlier.2.#name(); __earlier.3.#name();
+                    }
+                    receiver
+                }
+            })
         }
     }
 
@@ -101,12 +145,12 @@ impl Translator {
         for argument in arguments {
             let argument: Both = match ungroup(argument) {
                 Expr::Closure(closure) if closure.inputs.is_empty() => self.closure(closure)?,
-                other => self.value(other)?,
+                other => self.coerced(other)?,
             };
             rust.push(argument.rust);
             cpp += &format!(", {}", argument.cpp);
         }
-        self.methods.entry(text.clone()).or_insert_with(|| method_traits(name));
+        self.traits.entry(text).or_insert_with(|| method_traits(name));
 
         let (method, writer, owner, ty) =
             (hidden("device", name), hidden("source", name), self.probe(span), self.infer(span));
@@ -114,22 +158,8 @@ impl Translator {
         let cpp: String = self.keep(&format!("const {}", ty.cpp), format!("{function}({cpp})"));
         let site: TokenStream = self.check_fault(span);
 
-        let contested: Ident = match text.as_str() {
-            "min" | "max" | "clamp" => Ident::new("__contested_pick", at(span)),
-            _ if takes_reference(&text) => Ident::new("__contested_by_ref", at(span)),
-            _ => Ident::new("__contested_by_value", at(span)),
-        };
-        let (exempt, receiver) = (format_ident!("Exempt_{text}", span = at(span)), receiver.rust);
-        let rust = emit! {span =>
-            (match &#receiver {
-                mut receiver => {
-                    if false {
-                        receiver.#contested(#exempt {}).#name();
-                    }
-                    receiver
-                }
-            }).#method(#owner, #site, (#(#rust,)*))?
-        };
+        let receiver: TokenStream = receiver.rust;
+        let rust = emit!(span => #receiver.#method(#owner, #site, (#(#rust,)*))?);
         Ok(Both { rust: ty.tie(rust), cpp })
     }
 
@@ -152,15 +182,17 @@ impl Translator {
         Ok(Both { rust: emit!(closure.span() => || { #body }), cpp })
     }
 
-    fn range_contains(&mut self, range: &ExprRange, item: &Expr) -> Result<Both> {
+    fn range_contains(&mut self, range: &ExprRange, name: &Ident, item: &Expr) -> Result<Both> {
         let (span, ([start, end], rust)) = (item.span(), self.range(range)?);
-        let (Both { rust: item, cpp }, rt) = (self.value(item)?, support(span));
+        let (Both { rust: item, cpp }, rt) = (self.coerced(item)?, support(span));
         let below: &str =
             if matches!(range.limits, RangeLimits::Closed(_)) { "is_at_most" } else { "is_less" };
         let start: String =
             start.map_or("true".into(), |start| format!("is_at_most({start}, {cpp})"));
         let end: String = end.map_or("true".into(), |end| format!("{below}({cpp}, {end})"));
         let cpp: String = self.keep("const bool", format!("{start} && {end}"));
+        let method = emit!(span => #rt::method_of::<#rt::TakesReference, _>(receiver));
+        let rust: TokenStream = self.uncontested(rust, name, Some(method));
         Ok(Both { rust: emit!(span => #rt::range_contains(#rust, #item)), cpp })
     }
 }

@@ -6,7 +6,10 @@
 //! The C++ is a template. A slot in it, `$n$`, is filled at run time with a type, a constant, a
 //! function's name or a fault site, none of which a macro can know.
 
+mod assignments;
 mod calls;
+mod coercions;
+mod constants;
 mod control;
 mod loops;
 mod macros;
@@ -53,7 +56,8 @@ struct Both {
 #[derive(Clone)]
 enum Destination {
     Nowhere,
-    Variable(String),
+    /// A variable, and its type if a value may be coerced to that.
+    Variable(String, Option<Inferred>),
     Return,
 }
 
@@ -73,8 +77,8 @@ struct Variable {
 /// What `return`, `break` and `continue` refer to. An inner closure has a frame of its own.
 struct Frame {
     output: Inferred,
-    /// Whether a returned value may need a coercion.
-    returns_reference: bool,
+    /// The return type as it is written, or `_`.
+    declared: TokenStream,
     targets: Vec<control::Target>,
     temporaries: Vec<Ident>,
 }
@@ -92,12 +96,16 @@ pub struct Translator {
     setup: TokenStream,
     /// Statements that only have to compile.
     checks: TokenStream,
-    /// The traits behind each method that is called.
-    methods: BTreeMap<String, TokenStream>,
+    /// Those that rustc must see after the Rust copy, when it knows the types.
+    late_checks: TokenStream,
+    /// The traits behind each method that is called, and each field that is reached.
+    traits: BTreeMap<String, TokenStream>,
     /// Those in scope, innermost last.
     variables: Vec<Variable>,
     frames: Vec<Frame>,
     reads: reads::Reads,
+    /// How many compound assignments hold this expression in their left sides.
+    updates: usize,
     /// The function's own name, and whether it belongs to a type.
     own_name: Option<(Ident, bool)>,
 }
@@ -162,7 +170,7 @@ impl Translator {
             let (inferred, cpp) = (self.infer(ty.span()), self.fresh("argument"));
             let (name, probe) = (format_ident!("{cpp}", span = at(ty.span())), &inferred.probe);
             cpp_parameters += &format!(", const {} {cpp}", inferred.cpp);
-            let (test, ties) = self.pattern(pattern, &cpp, true)?;
+            let (test, ties) = self.pattern(pattern, &cpp, patterns::Context::Irrefutable)?;
             self.line(format!("(void)({test});"));
             self.note_parameter(pattern);
             prologue.extend(emit! {ty.span() =>
@@ -178,14 +186,14 @@ impl Translator {
 
         let text: String = template(&result.cpp, &cpp_parameters, &(self.hoisted + &self.cpp));
         let (probes, slots, checks, setup) = (self.probes, self.slots, self.checks, self.setup);
-        let methods = self.methods.values();
+        let (traits, late_checks) = (self.traits.values(), self.late_checks);
         Ok(Translated {
             reads: self.reads.paths,
             setup: (
                 emit!(span => #(let #probes = #rt::probe();)*),
                 emit! {span =>
-                    use #rt::{Contested as _, ContestedByRef as _, ContestedPick as _, Place as _, Uncontested as _};
-                    #(#methods)*
+                    use #rt::{Place as _, Uncontested as _};
+                    #(#traits)*
                     #setup
                     #checks
                 },
@@ -193,6 +201,7 @@ impl Translator {
             call: emit!(span => move |#(#names),*| { #prologue #rust }),
             write: emit! {span =>
                 move |source: &mut #rt::Source| {
+                    #late_checks
                     let slots = [#(#slots),*];
                     source.function(#stem, #text, &slots)
                 }
@@ -204,11 +213,10 @@ impl Translator {
     fn body(&mut self, body: &Expr, declared: Option<&Type>) -> Result<(TokenStream, Inferred)> {
         let (span, rt) = (body.span(), support(body.span()));
         let output: Inferred = self.infer(declared.map_or(span, Spanned::span));
-        let returns_reference: bool =
-            declared.is_some_and(|ty| matches!(ungroup_type(ty), Type::Reference(_)));
+        let ty: TokenStream = declared.map_or(emit!(span => _), |ty| emit!(span => #ty));
         self.frames.push(Frame {
             output: output.clone(),
-            returns_reference,
+            declared: ty.clone(),
             targets: Vec::new(),
             temporaries: Vec::new(),
         });
@@ -217,7 +225,6 @@ impl Translator {
         self.line("return {};");
         let temporaries: Vec<Ident> =
             self.frames.pop().map(|frame| frame.temporaries).unwrap_or_default();
-        let ty: TokenStream = declared.map_or(emit!(span => _), |ty| emit!(span => #ty));
         // The first `return` gives the closure its type before the body needs it.
         let probe: &Ident = &output.probe;
         let rust = emit! {span =>
@@ -236,11 +243,8 @@ impl Translator {
 
     fn returned(&mut self, span: Span, value: TokenStream) -> TokenStream {
         let (rt, frame) = (support(span), self.frame());
-        let (probe, value) = match frame.returns_reference {
-            true => (&frame.output.probe, emit!(span => #rt::pass(#value))),
-            false => (&frame.output.probe, value),
-        };
-        emit!(span => #rt::Outcome::Ok(#rt::tie(#probe, #value)))
+        let (probe, ty) = (&frame.output.probe, &frame.declared);
+        emit!(span => #rt::Outcome::<#ty>::Ok(#rt::tie(#probe, #value)))
     }
 
     fn line(&mut self, line: impl AsRef<str>) {

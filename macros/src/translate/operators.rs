@@ -8,7 +8,7 @@ use syn::{
 };
 
 use super::values::literal;
-use super::{Both, Destination, Translator, refuse};
+use super::{Both, Destination, Translator, refuse, ungroup_type};
 use crate::names::{at, emit, support};
 
 /// What an operator does, and the function that does it in both languages.
@@ -55,6 +55,10 @@ fn operator(op: &BinOp) -> Option<Operator> {
     })
 }
 
+pub fn is_update(op: &BinOp) -> bool {
+    matches!(operator(op), Some(Operator::Update(_)))
+}
+
 /// Gives a literal under `as` the type that Rust gives it there, as in `3_000_000_000 as u64`.
 /// Once it is an argument, rustc would make it an `i32`.
 fn apply_cast_hint(expr: &mut Expr, target: &Type) {
@@ -97,26 +101,17 @@ impl Translator {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 Ok(self.compute(name, span, left, right))
             }
-            // For numbers, Rust evaluates the right side first.
-            Some(Operator::Update(name)) => {
-                let (Both { rust: right, cpp }, Both { rust: place, cpp: target }) =
-                    (self.value(right)?, self.place_for_writing(left)?);
-                let old = Both { rust: emit!(span => *place), cpp: target.clone() };
-                let Both { rust, cpp } =
-                    self.compute(name, span, old, Both { rust: emit!(span => right), cpp });
-                self.line(format!("{target} = {cpp};"));
-                let rust = emit!(span => ({ let (right, place) = (#right, &mut #place); *place = #rust; }));
-                Ok(Both { rust, cpp: "Unit{}".into() })
-            }
+            Some(Operator::Update(name)) => self.update(name, span, left, right),
             Some(Operator::Compare(name)) => {
-                let (left, right) = (self.place(left)?, self.place(right)?);
+                let (left, right) =
+                    (self.place_before(left, [right], Self::place)?, self.place(right)?);
                 Ok(self.compare(name, span, left, right))
             }
             Some(Operator::ShortCircuit(goes_on)) => {
                 let (Both { rust: left, cpp }, op) = (self.value(left)?, binary.op);
                 let cpp: String = self.keep("bool", cpp);
                 let (head, result) =
-                    (format!("if ({cpp} == {goes_on})"), Destination::Variable(cpp.clone()));
+                    (format!("if ({cpp} == {goes_on})"), Destination::Variable(cpp.clone(), None));
                 let right: TokenStream = self.braces(&head, |this| this.flow(right, &result))?;
                 Ok(Both { rust: emit!(span => (#left #op (#right))), cpp })
             }
@@ -124,7 +119,7 @@ impl Translator {
         }
     }
 
-    fn compute(&mut self, name: &str, span: Span, left: Both, right: Both) -> Both {
+    pub(super) fn compute(&mut self, name: &str, span: Span, left: Both, right: Both) -> Both {
         let (rt, function) = (support(span), format_ident!("{name}", span = at(span)));
         let cpp: String = self.keep(
             "const auto",
@@ -156,6 +151,9 @@ impl Translator {
         let (span, target, mut operand) = (cast.as_token.span, &*cast.ty, (*cast.expr).clone());
         if matches!(target, Type::Infer(_)) {
             return refuse(target, "in a device function, name the type to cast to");
+        }
+        if matches!(ungroup_type(target), Type::Reference(_)) {
+            return self.converted(&operand, target);
         }
         apply_cast_hint(&mut operand, target);
         let (Both { rust, cpp }, ty) = (self.value(&operand)?, self.infer(target.span()));

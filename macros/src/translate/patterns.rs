@@ -9,17 +9,38 @@ use super::values::literal;
 use super::{Translator, Variable, refuse};
 use crate::names::{cpp_name, emit, field_name, is_capitalised, support};
 
-pub fn has_alternatives(pattern: &Pat) -> bool {
-    struct Finder(bool);
+/// Whether any part of the pattern is `wanted`.
+fn holds(pattern: &Pat, wanted: fn(&Pat) -> bool) -> bool {
+    struct Finder(fn(&Pat) -> bool, bool);
     impl VisitMut for Finder {
         fn visit_pat_mut(&mut self, pattern: &mut Pat) {
-            self.0 |= matches!(pattern, Pat::Or(_));
+            self.1 |= self.0(pattern);
             visit_mut::visit_pat_mut(self, pattern);
         }
     }
-    let mut finder = Finder(false);
+    let mut finder = Finder(wanted, false);
     finder.visit_pat_mut(&mut pattern.clone());
-    finder.0
+    finder.1
+}
+
+pub fn has_alternatives(pattern: &Pat) -> bool {
+    holds(pattern, |part| matches!(part, Pat::Or(_)))
+}
+
+pub fn borrows(pattern: &Pat) -> bool {
+    holds(pattern, |part| matches!(part, Pat::Ident(variable) if variable.by_ref.is_some()))
+}
+
+/// Where a pattern stands. Only rustc knows whether a bare name in it is a constant, so wherever
+/// that decides a match, the macro goes by the name's case and has rustc check the guess.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Context {
+    /// It may fail.
+    Refutable,
+    /// It matches whatever reaches it, so a constant that is taken for a variable does no harm.
+    LastArm,
+    /// The same, and a capitalised name is taken for a variable too.
+    Irrefutable,
 }
 
 /// The state of one whole pattern.
@@ -27,8 +48,7 @@ struct Bindings {
     /// Where its variables start in the translator's list.
     first: usize,
     ties: TokenStream,
-    /// Whether it cannot fail, in which case a capitalised name is a variable too.
-    is_irrefutable: bool,
+    context: Context,
 }
 
 fn all(tests: Vec<String>) -> String {
@@ -42,10 +62,10 @@ impl Translator {
         &mut self,
         pattern: &Pat,
         place: &str,
-        is_irrefutable: bool,
+        context: Context,
     ) -> Result<(String, TokenStream)> {
         let mut bindings =
-            Bindings { first: self.variables.len(), ties: TokenStream::new(), is_irrefutable };
+            Bindings { first: self.variables.len(), ties: TokenStream::new(), context };
         Ok((self.test(pattern, place, &mut bindings)?, bindings.ties))
     }
 
@@ -72,7 +92,8 @@ impl Translator {
                 let is_plain = variable.by_ref.is_none()
                     && variable.mutability.is_none()
                     && variable.subpat.is_none();
-                match is_plain && is_capitalised(&variable.ident) && !bindings.is_irrefutable {
+                let may_be_constant: bool = is_plain && bindings.context != Context::Irrefutable;
+                match may_be_constant && is_capitalised(&variable.ident) {
                     true => self.equals(&syn::parse2(quote::quote!(#variable))?, &value),
                     false => self.bind(variable, place, bindings),
                 }
@@ -97,8 +118,11 @@ impl Translator {
                 Ok(all(tests))
             }
             Pat::Or(options) => {
+                // One alternative may fail even if the whole cannot.
+                let context = std::mem::replace(&mut bindings.context, Context::Refutable);
                 let tests: Result<Vec<String>> =
                     options.cases.iter().map(|case| self.test(case, place, bindings)).collect();
+                bindings.context = context;
                 Ok(format!("(({}))", tests?.join(") || (")))
             }
             Pat::Tuple(syn::PatTuple { elems, .. })
@@ -141,17 +165,24 @@ impl Translator {
         if let (Some(token), Some(_)) = (variable.by_ref, variable.mutability) {
             return refuse(token, "a device function cannot borrow mutably: bind by value");
         }
-        // Each alternative of an or-pattern binds the same variable.
         let (name, span) = (&variable.ident, variable.ident.span());
-        let cpp: String =
-            match self.variables[bindings.first..].iter().find(|earlier| earlier.name == *name) {
-                Some(earlier) => earlier.cpp.clone(),
-                None => {
-                    let ((cpp, probe), rt) = (self.declare(variable), support(span));
-                    bindings.ties.extend(emit!(span => #rt::tie_ref(#probe, &#name);));
-                    cpp
-                }
-            };
+        if bindings.context == Context::Refutable {
+            self.must_mean(name, name);
+        }
+        // Each alternative of an or-pattern binds the same variable.
+        let mut bound = self.variables[bindings.first..].iter();
+        let cpp: String = match bound.find(|earlier| cpp_name(&earlier.name) == cpp_name(name)) {
+            Some(earlier) => {
+                let (declared, cpp) = (earlier.name.clone(), earlier.cpp.clone());
+                self.must_mean(name, &declared);
+                cpp
+            }
+            None => {
+                let ((cpp, probe), rt) = (self.declare(variable), support(span));
+                bindings.ties.extend(emit!(span => #rt::tie_ref(#probe, &#name);));
+                cpp
+            }
+        };
         let inner = variable.subpat.iter().map(|(_, inner)| self.test(inner, place, bindings));
         Ok(all(inner.chain([Ok(format!("bind({cpp}, {place})"))]).collect::<Result<_>>()?))
     }

@@ -1,19 +1,42 @@
 //! Expressions that name a place: variables, fields, items, and what a reference points to.
 
 use proc_macro2::{Ident, Span, TokenStream};
+use quote::format_ident;
 use syn::spanned::Spanned;
-use syn::{
-    Expr, ExprAssign, ExprField, ExprIndex, ExprRange, ExprReference, RangeLimits, Result, UnOp,
-};
+use syn::{Expr, ExprIndex, ExprRange, ExprReference, Member, RangeLimits, Result, UnOp};
 
 use super::{Both, Translator, Variable, refuse, self_variable, ungroup};
-use crate::names::{cpp_name, emit, field_name, is_capitalised, support};
+use crate::names::{cpp_name, emit, field_gates, field_name, is_capitalised, support};
 
 /// The name in an expression that is nothing but one.
-fn plain_name(expr: &Expr) -> Option<Ident> {
+pub fn plain_name(expr: &Expr) -> Option<Ident> {
     let Expr::Path(path) = expr else { return None };
     let name: &Ident = path.path.get_ident().filter(|_| path.qself.is_none())?;
     Some(if name == "self" { self_variable(name.span()) } else { name.clone() })
+}
+
+/// Whether a place is a variable or a field of one, which takes no evaluating.
+fn is_path(place: &Expr) -> bool {
+    match ungroup(place) {
+        Expr::Field(field) => is_path(&field.base),
+        other => plain_name(other).is_some(),
+    }
+}
+
+/// What a field's gates fall back on where the type has none that can be seen from here.
+fn field_trait(member: &Member) -> TokenStream {
+    let (span, text, [read, write]) = (member.span(), field_name(member), field_gates(member));
+    let (rt, name) = (support(span), format_ident!("Field_{text}", span = crate::names::at(span)));
+    let bound = emit!(span => where Self: #rt::HasField<{ #rt::name(#text) }>);
+    emit! {span =>
+        trait #name {
+            #[inline(always)]
+            fn #read(&self) -> &Self #bound { self }
+            #[inline(always)]
+            fn #write(&mut self) -> &mut Self #bound { self }
+        }
+        impl<T: #rt::Subject + ?::core::marker::Sized> #name for T {}
+    }
 }
 
 impl Translator {
@@ -38,9 +61,14 @@ impl Translator {
 
     /// The C++ is an lvalue, which is not copied. Any other expression is put in a variable.
     pub(super) fn place(&mut self, expr: &Expr) -> Result<Both> {
+        self.place_in(expr, false)
+    }
+
+    /// `is_borrowed` says that a reference to the place may outlive the statement.
+    fn place_in(&mut self, expr: &Expr, is_borrowed: bool) -> Result<Both> {
         if self.note_path(expr) {
             self.reads.in_path = true;
-            let both: Result<Both> = self.place(expr);
+            let both: Result<Both> = self.place_in(expr, is_borrowed);
             self.reads.in_path = false;
             return both;
         }
@@ -50,15 +78,19 @@ impl Translator {
                 Some(name) => self.named(&name),
                 None => Ok(self.constant(expr, span)),
             },
-            Expr::Field(field) => self.field(field, false),
+            Expr::Field(field) => {
+                let base: Both = self.base(&field.base, is_borrowed)?;
+                Ok(self.field(base, &field.member, false))
+            }
             Expr::Index(index) => match ungroup(&index.index) {
-                Expr::Range(range) => self.slice(index, range),
-                _ => self.index(index, false),
+                Expr::Range(range) => self.slice(index, range, is_borrowed),
+                _ => self.index(index, is_borrowed),
             },
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
                 let Both { rust, cpp } = self.value(&unary.expr)?;
                 Ok(Both { rust: emit!(span => (*#rt::reference(#rust))), cpp: format!("(*{cpp})") })
             }
+            _ if is_borrowed => self.temporary(expr, span),
             _ if super::values::literal(expr).is_some() => {
                 let Both { rust, cpp } = self.value(expr)?;
                 Ok(Both { rust, cpp: self.keep("const auto", cpp) })
@@ -67,8 +99,8 @@ impl Translator {
         }
     }
 
-    fn named(&mut self, name: &Ident) -> Result<Both> {
-        let (span, rt) = (name.span(), support(name.span()));
+    pub(super) fn named(&mut self, name: &Ident) -> Result<Both> {
+        let span: Span = name.span();
         self.note_read(name, Vec::new());
         let Some(variable) = self.variable(name) else {
             if is_capitalised(name) {
@@ -87,43 +119,65 @@ impl Translator {
             return refuse(name, message);
         };
         let (declared, cpp) = (variable.name.clone(), variable.cpp.clone());
-        self.checks.extend(
-            emit!(span => { let #declared = #rt::LocalVariable; let #rt::LocalVariable = #name; }),
-        );
+        self.must_mean(name, &declared);
         Ok(Both { rust: emit!(span => #name), cpp })
     }
 
-    /// The base of a field or an index.
-    fn base(&mut self, base: &Expr, for_writing: bool) -> Result<Both> {
-        if for_writing {
-            return self.place_for_writing(base);
-        }
-        self.place(base).map(|Both { rust, cpp }| Both { rust, cpp: format!("peel({cpp})") })
-    }
-
-    fn field(&mut self, field: &ExprField, for_writing: bool) -> Result<Both> {
-        let Both { rust, cpp } = self.base(&field.base, for_writing)?;
-        let (member, span, name) = (&field.member, field.member.span(), field_name(&field.member));
-        let (rt, check) = (
-            support(span),
-            if for_writing { emit!(span => __field_mut) } else { emit!(span => __field) },
+    /// Has rustc check that `declared` makes a variable, and that `name` means it.
+    pub(super) fn must_mean(&mut self, name: &Ident, declared: &Ident) {
+        let (span, rt) = (name.span(), support(name.span()));
+        self.checks.extend(
+            emit!(span => { let #declared = #rt::LocalVariable; let #rt::LocalVariable = #name; }),
         );
-        let rust = emit!(span => #rust.#check::<{ #rt::name(#name) }>().#member);
-        Ok(Both { rust, cpp: format!("{cpp}.f_{name}()") })
     }
 
-    fn index(&mut self, index: &ExprIndex, for_writing: bool) -> Result<Both> {
+    /// The base of a field or an index.
+    fn base(&mut self, base: &Expr, is_borrowed: bool) -> Result<Both> {
+        let Both { rust, cpp } = match self.is_constant(base) {
+            true => self.constant(base, base.span()),
+            false => self.place_in(base, is_borrowed)?,
+        };
+        Ok(Both { rust, cpp: format!("peel({cpp})") })
+    }
+
+    pub(super) fn field(&mut self, base: Both, member: &Member, for_writing: bool) -> Both {
+        let (Both { rust, cpp }, name, [read, write]) =
+            (base, field_name(member), field_gates(member));
+        self.traits.entry(format!(".{name}")).or_insert_with(|| field_trait(member));
+        let gate: Ident = if for_writing { write } else { read };
+        Both {
+            rust: emit!(member.span() => #rust.#gate().#member),
+            cpp: format!("{cpp}.f_{name}()"),
+        }
+    }
+
+    /// Returns from the C++ if `at` is past the end of `base`. Gives the location for the Rust.
+    pub(super) fn check_index(&mut self, base: &str, at: &str, span: Span) -> TokenStream {
+        let site: Both = self.site(span);
+        self.line(format!("HT_REQUIRE({at} < length({base}), OUT_OF_BOUNDS, {})", site.cpp));
+        site.rust
+    }
+
+    fn index(&mut self, index: &ExprIndex, is_borrowed: bool) -> Result<Both> {
         let span: Span = index.bracket_token.span.open();
-        let (base, at, site) =
-            (self.base(&index.expr, for_writing)?, self.value(&index.index)?, self.site(span));
-        self.line(format!(
-            "HT_REQUIRE({} < length({}), OUT_OF_BOUNDS, {})",
-            at.cpp, base.cpp, site.cpp
-        ));
+        let (base, at) = (self.base(&index.expr, is_borrowed)?, self.value(&index.index)?);
+        let site: TokenStream = self.check_index(&base.cpp, &at.cpp, span);
         let cpp: String = self.keep("auto&", format!("{}[{}]", base.cpp, at.cpp));
-        let method = if for_writing { emit!(span => __index_mut) } else { emit!(span => __index) };
-        let (base, at, site) = (base.rust, at.rust, site.rust);
-        Ok(Both { rust: emit!(span => (*#base.#method(#at, #site)?)), cpp })
+        let (base, at) = (base.rust, at.rust);
+        // Rust reads the variable only after it has evaluated the index.
+        let item: TokenStream = match self.is_changed_by(&index.expr, &index.index) {
+            false => emit!(span => #base.__index(#at, #site)?),
+            true if is_path(&index.expr) => {
+                emit!(span => { let at = #at; #base.__index(at, #site)? })
+            }
+            true => {
+                return refuse(
+                    &index.index,
+                    "on the device, this index cannot assign to what it indexes: put it in a `let`",
+                );
+            }
+        };
+        Ok(Both { rust: emit!(span => (*#item)), cpp })
     }
 
     /// The ends of a range that has them, and the range in Rust.
@@ -144,11 +198,12 @@ impl Translator {
         Ok(([cpp_start, cpp_end], emit!(range.span() => (#start #limits #end))))
     }
 
-    fn slice(&mut self, index: &ExprIndex, range: &ExprRange) -> Result<Both> {
-        let span: Span = index.bracket_token.span.open();
-        let (base, ([start, end], rust), site) =
-            (self.base(&index.expr, false)?, self.range(range)?, self.site(span));
-        let (start, len) = (start.unwrap_or("0".into()), format!("length({})", base.cpp));
+    fn slice(&mut self, index: &ExprIndex, range: &ExprRange, is_borrowed: bool) -> Result<Both> {
+        let (span, base) = (index.bracket_token.span.open(), self.base(&index.expr, is_borrowed)?);
+        // Rust borrows the items before it evaluates the range.
+        let items: String = self.keep("const auto", format!("span_of({})", base.cpp));
+        let (([start, end], rust), site) = (self.range(range)?, self.site(span));
+        let (start, len) = (start.unwrap_or("0".into()), format!("{items}.len"));
         let (fits, end) = match (end, range.limits) {
             (Some(last), RangeLimits::Closed(_)) => {
                 (format!("{last} < {len}"), format!("{last} + 1"))
@@ -157,47 +212,9 @@ impl Translator {
             (None, _) => ("true".into(), len),
         };
         self.line(format!("HT_REQUIRE({fits} && {start} <= {end}, OUT_OF_BOUNDS, {})", site.cpp));
-        let cpp: String =
-            self.keep("const auto", format!("sub_span({}, {start}, {end})", base.cpp));
+        let cpp: String = self.keep("const auto", format!("sub_span({items}, {start}, {end})"));
         let (base, site) = (base.rust, site.rust);
         Ok(Both { rust: emit!(span => (*#base.__slice(#rust, #site)?)), cpp })
-    }
-
-    pub(super) fn place_for_writing(&mut self, expr: &Expr) -> Result<Both> {
-        match ungroup(expr) {
-            Expr::Field(field) => self.field(field, true),
-            Expr::Index(index) => self.index(index, true),
-            other => match plain_name(other).filter(|name| self.variable(name).is_some()) {
-                Some(name) => self.named(&name),
-                None => refuse(
-                    expr,
-                    "a device function can assign only to its own variables, and to their fields and items",
-                ),
-            },
-        }
-    }
-
-    pub(super) fn assign(&mut self, assign: &ExprAssign) -> Result<Both> {
-        let Both { rust: value, cpp } = self.value(&assign.right)?;
-        let place: TokenStream = self.store(&assign.left, &cpp)?;
-        Ok(Both { rust: emit!(assign.eq_token.span => (#place = #value)), cpp: "Unit{}".into() })
-    }
-
-    fn store(&mut self, target: &Expr, value: &str) -> Result<TokenStream> {
-        match ungroup(target) {
-            Expr::Infer(ignored) => Ok(emit!(target.span() => #ignored)),
-            Expr::Tuple(tuple) => {
-                let store = |(i, target)| self.store(target, &format!("{value}.f_{i}()"));
-                let targets: Vec<TokenStream> =
-                    tuple.elems.iter().enumerate().map(store).collect::<Result<_>>()?;
-                Ok(emit!(target.span() => (#(#targets,)*)))
-            }
-            _ => {
-                let Both { rust, cpp } = self.place_for_writing(target)?;
-                self.line(format!("{cpp} = {value};"));
-                Ok(rust)
-            }
-        }
     }
 
     pub(super) fn borrow(&mut self, reference: &ExprReference) -> Result<Both> {
@@ -208,17 +225,12 @@ impl Translator {
             );
         }
         let (expr, span) = (&*reference.expr, reference.and_token.span);
-        let is_constant: bool = match ungroup(expr) {
-            path @ (Expr::Path(_) | Expr::Const(_)) => {
-                plain_name(path).is_none_or(|name| self.variable(&name).is_none())
-            }
-            _ => false,
-        };
-        if is_constant || super::values::literal(expr).is_some() {
+        // Any name that is no variable is tried as a constant, whatever its case.
+        let is_item = plain_name(ungroup(expr)).is_some_and(|name| self.variable(&name).is_none());
+        if is_item || self.is_constant(expr) {
             return Ok(self.constant(reference, span));
         }
-        let Both { rust, cpp } =
-            if Self::is_place(expr) { self.place(expr)? } else { self.temporary(expr, span)? };
+        let Both { rust, cpp } = self.place_in(expr, true)?;
         Ok(Both {
             rust: emit!(span => (&#rust)),
             cpp: self.keep("const auto", format!("borrow({cpp})")),

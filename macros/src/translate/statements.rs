@@ -6,7 +6,8 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Block, Expr, Item, Local, Pat, Result, Stmt, Type};
 
-use super::{Both, Destination, Translator, refuse, ungroup_type};
+use super::patterns::Context;
+use super::{Both, Destination, Translator, refuse};
 use crate::names::{emit, support};
 
 /// Both copies would have to leave the same code out, and only rustc knows which.
@@ -98,17 +99,14 @@ impl Translator {
             );
         };
 
-        let Both { mut rust, mut cpp } = self.place(&init.expr)?;
-        if let Some(ty) = ty {
-            // A declared type may coerce the value.
-            if matches!(ungroup_type(ty), Type::Reference(_)) {
-                rust = emit!(init.expr.span() => #rt::pass(#rust));
-            }
-            let inferred = self.infer(ty.span());
-            (rust, cpp) = (inferred.tie(rust), self.keep(&format!("const {}", inferred.cpp), cpp));
-        }
+        let Both { rust, cpp } = match ty {
+            Some(ty) => self.converted(&init.expr, ty)?,
+            None => self.subject(&init.expr, [pattern])?,
+        };
         let outer: usize = self.variables.len();
-        let (test, ties) = self.pattern(pattern, &cpp, init.diverge.is_none())?;
+        let context =
+            if init.diverge.is_some() { Context::Refutable } else { Context::Irrefutable };
+        let (test, ties) = self.pattern(pattern, &cpp, context)?;
         let Some((_, otherwise)) = &init.diverge else {
             self.line(format!("(void)({test});"));
             return Ok(emit!(span => let #declared = #rust; #ties));

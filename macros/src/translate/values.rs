@@ -1,11 +1,10 @@
-//! Expressions that give a value: the dispatch, constants, and tuples, arrays and structs.
+//! Expressions that give a value: the dispatch, literals, and tuples, arrays and structs.
 
-use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprStruct, Lit, Member, Result, UnOp};
 
-use super::{Both, Destination, Translator, refuse, ungroup};
+use super::{Both, Destination, Inferred, Translator, refuse, ungroup};
 use crate::names::{emit, field_name, support};
 
 /// The literal in `1` or `-1`. A negative one is taken whole, since `128` alone is no `i8`.
@@ -42,26 +41,24 @@ impl Translator {
             Expr::MethodCall(call) => self.method_call(call),
             Expr::Struct(value) => self.structure(value),
             Expr::Tuple(tuple) => {
-                let place = |i: usize| format!(".f_{i}()");
-                self.aggregate(
-                    span,
-                    tuple.elems.iter(),
-                    place,
-                    |items| emit!(span => (#(#items,)*)),
-                )
+                let ((rust, items), ty) = (self.all_coerced(&tuple.elems)?, self.infer(span));
+                let cpp: String = self.aggregate(&ty, &items, |i| format!(".f_{i}()"));
+                Ok(Both { rust: ty.tie(emit!(span => (#(#rust,)*))), cpp })
             }
             Expr::Array(array) => {
-                let place = |i: usize| format!("[{i}]");
-                self.aggregate(
-                    span,
-                    array.elems.iter(),
-                    place,
-                    |items| emit!(span => [#(#items),*]),
-                )
+                let (ty, rt) = (self.infer(span), support(span));
+                let (probe, mut rust, mut items) = (&ty.probe, Vec::new(), Vec::new());
+                for item in &array.elems {
+                    let item: Both = self.value_for(item, emit!(span => #rt::item_of(#probe)))?;
+                    rust.push(item.rust);
+                    items.push(item.cpp);
+                }
+                let cpp: String = self.aggregate(&ty, &items, |i| format!("[{i}]"));
+                Ok(Both { rust: ty.tie(emit!(span => [#(#rust),*])), cpp })
             }
             Expr::Repeat(repeat) => {
                 let (Both { rust, cpp: item }, ty, len) =
-                    (self.value(&repeat.expr)?, self.infer(span), &repeat.len);
+                    (self.coerced(&repeat.expr)?, self.infer(span), &repeat.len);
                 let cpp: String = self.keep(&ty.cpp, "{}");
                 self.line(format!("fill({cpp}, {item});"));
                 Ok(Both { rust: ty.tie(emit!(span => [#rust; #len])), cpp })
@@ -69,10 +66,8 @@ impl Translator {
             _ if Self::is_control_flow(expr) => {
                 let ty = self.infer(span);
                 let cpp: String = self.keep(&ty.cpp, "{}");
-                Ok(Both {
-                    rust: ty.tie(self.flow(expr, &Destination::Variable(cpp.clone()))?),
-                    cpp,
-                })
+                let to = Destination::Variable(cpp.clone(), Some(ty.clone()));
+                Ok(Both { rust: ty.tie(self.flow(expr, &to)?), cpp })
             }
             Expr::Closure(_) => refuse(
                 expr,
@@ -94,13 +89,6 @@ impl Translator {
         }
     }
 
-    pub(super) fn values<'a>(
-        &mut self,
-        exprs: impl IntoIterator<Item = &'a Expr>,
-    ) -> Result<(Vec<TokenStream>, Vec<String>)> {
-        exprs.into_iter().map(|expr| self.value(expr).map(|both| (both.rust, both.cpp))).collect()
-    }
-
     fn literal(&mut self, expr: &Expr, literal: &Lit) -> Result<Both> {
         if matches!(literal, Lit::Str(_) | Lit::CStr(_)) {
             return refuse(literal, "the device has no strings: write bytes, as in `b\"text\"`");
@@ -110,28 +98,13 @@ impl Translator {
         Ok(Both { cpp: self.slot(emit!(span => source.constant(&#rust))), rust })
     }
 
-    /// A place that holds a constant. `const` keeps out a variable of the enclosing function.
-    pub(super) fn constant(&mut self, constant: impl ToTokens, span: Span) -> Both {
-        let (rt, probe) = (support(span), self.probe(span));
-        let rust = emit!(span => (*#rt::tie_exact(#probe, const { &(#constant) })));
-        let text: String = self.slot(emit!(span => source.constant(&#rust)));
-        Both { rust, cpp: self.keep("const auto&", text) }
-    }
-
-    /// A value made of `items`. `place` gives where each goes in C++, and `build` the Rust.
-    fn aggregate<'a>(
-        &mut self,
-        span: Span,
-        items: impl IntoIterator<Item = &'a Expr>,
-        place: impl Fn(usize) -> String,
-        build: impl FnOnce(Vec<TokenStream>) -> TokenStream,
-    ) -> Result<Both> {
-        let ((rust, items), ty) = (self.values(items)?, self.infer(span));
+    /// A C++ variable made of `items`. `place` gives where each goes.
+    fn aggregate(&mut self, ty: &Inferred, items: &[String], place: fn(usize) -> String) -> String {
         let cpp: String = self.keep(&ty.cpp, "{}");
         for (i, item) in items.iter().enumerate() {
             self.line(format!("{cpp}{} = {item};", place(i)));
         }
-        Ok(Both { rust: ty.tie(build(rust)), cpp })
+        cpp
     }
 
     fn structure(&mut self, value: &ExprStruct) -> Result<Both> {
@@ -140,7 +113,7 @@ impl Translator {
         }
         let (span, path) = (value.path.span(), &value.path);
         let members: Vec<&Member> = value.fields.iter().map(|field| &field.member).collect();
-        let (rust, items) = self.values(value.fields.iter().map(|field| &field.expr))?;
+        let (rust, items) = self.all_coerced(value.fields.iter().map(|field| &field.expr))?;
         let (rest, start) = match &value.rest {
             Some(rest) => {
                 self.value(rest).map(|Both { rust, cpp }| (emit!(span => ..#rust), cpp))?

@@ -134,6 +134,7 @@ methods!([T: Copy] Option<T>, |x, site| {
     is_some() -> bool;
     is_none() -> bool;
     unwrap() -> T = x.ok_or_else(|| Fault::new(Cause::NoValue, site))?;
+    expect() -> T = x.ok_or_else(|| Fault::new(Cause::NoValue, site))?;
     unwrap_or(default: T) -> T;
     or(other: Self) -> Self;
 });

@@ -40,6 +40,7 @@ macro_rules! constructors {
 mod compound;
 mod floats;
 mod integers;
+pub mod standard;
 
 use super::fault::{Outcome, Site};
 use super::ops::Primitive;

@@ -1,0 +1,223 @@
+//! Device functions mean what Rust means, where that is easy to get wrong: how long a constant
+//! lives, which method a call finds, the order of operands, and what rustc infers.
+
+#![allow(clippy::all, unused_assignments, reason = "the cases are written oddly on purpose")]
+
+use std::cmp::{Ordering, Reverse};
+
+use half::f16;
+use hipthrust::{DeviceOrd, DeviceType, device, device_fn};
+
+use crate::support::*;
+
+/// Checks that each case gives on the device what it gives as plain Rust, for `x` from 0 to 3.
+macro_rules! agree {
+    (|$x:ident| $($case:expr;)*) => {{
+        const CASES: &[&str] = &[$(stringify!($case)),*];
+        let (p, inputs) = (policy(), [0u32, 1, 2, 3]);
+        let plain = |$x: &u32| [$({ let result = $case; result as i64 }),*];
+        let function = device_fn!(|$x: &u32| [$({ let result = $case; result as i64 }),*]);
+        let mut results = [[0i64; CASES.len()]; 4];
+        hipthrust::transform(&p, (&inputs, &mut results), function).unwrap();
+        for (i, case) in CASES.iter().enumerate() {
+            assert_eq!(results.map(|row| row[i]), inputs.map(|x| plain(&x)[i]), "{case}");
+        }
+    }};
+}
+
+const LOW: [Option<u32>; 2] = [Some(10), Some(20)];
+const HIGH: [Option<u32>; 2] = [Some(30), None];
+const MAYBE: Option<u32> = Some(7);
+const SEVEN: u32 = 7;
+const MIXED: (u8, Option<(f64, Ordering)>, (), [Reverse<Option<i128>>; 2], Option<[u8; 0]>) =
+    (1, Some((2.5, Ordering::Greater)), (), [Reverse(None), Reverse(Some(-3))], Some([]));
+const WORDS: [&[u8]; 3] = [b"one", b"", b"three"];
+const NESTED: &[Option<&[Option<u16>]>] = &[None, Some(&[]), Some(&[Some(4), None]), Some(&[None])];
+static ORDERS: [Ordering; 2] = [Ordering::Less, Ordering::Greater];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, DeviceType, DeviceOrd)]
+enum Side {
+    Left = 3,
+    Right = 8,
+}
+
+#[device]
+impl Side {
+    fn itself(&self) -> &Self {
+        self
+    }
+}
+
+#[device]
+fn entry(x: u32) -> &'static Option<u32> {
+    if x > 1 { &LOW[x as usize % 2] } else { &HIGH[x as usize % 2] }
+}
+
+#[device]
+fn promoted(x: u32) -> &'static [u32] {
+    match x {
+        0 => &[1, 2, 3],
+        1 => &[SEVEN; 2],
+        2 => &[4, 5, 6][1..],
+        _ => [8, 9].as_slice(),
+    }
+}
+
+#[test]
+fn a_reference_to_a_constant_outlives_its_block() {
+    agree! { |x|
+        { let i = *x as usize % 2; let r = if *x > 1 { &LOW[i] } else { &HIGH[i] }; r.unwrap_or(0) };
+        { let (a, b) = (entry(*x), entry(3 - *x)); a.unwrap_or(1) * 100 + b.unwrap_or(2) };
+        { let r = match *x { 0 => LOW.first(), 1 => HIGH.last(), _ => HIGH.get(*x as usize - 2) }; r.unwrap().unwrap_or(0) };
+        { let r = loop { if *x > 1 { break &LOW[1..]; } break &HIGH[..]; }; r[0].unwrap() };
+        { let mut best = &LOW[0]; for item in HIGH.iter() { if item.is_some() == (*x > 1) { best = item; } } best.unwrap_or(0) };
+        { let r = if *x > 1 { match MAYBE { Some(ref n) => n, None => x } } else { let ref n = SEVEN; n }; *r + x };
+        { let r = if *x > 1 { Side::Left.itself() } else { Side::Right.itself() }; *r };
+    }
+}
+
+#[test]
+fn a_constant_of_any_type_can_be_borrowed() {
+    agree! { |x|
+        x.checked_sub(1).eq(&None);
+        x.cmp(&1).eq(&Ordering::Less); x.checked_add(5).cmp(&MAYBE); LOW.contains(&Some(*x * 10));
+        { let r = if *x > 1 { &MAYBE } else { &None }; r.is_some() };
+        { let m = &MIXED; m.0 as f64 + m.1.unwrap().0 * *x as f64 };
+        { let r = if *x > 1 { &MIXED.3[1] } else { &MIXED.3[0] }; r.0.unwrap_or(5) };
+        MIXED.1.unwrap().1; MIXED.4.is_some(); ORDERS[*x as usize % 2];
+        { let word = &WORDS[*x as usize % 3]; word.last().copied().unwrap_or(0) };
+        match NESTED[*x as usize] { None => 1, Some([]) => 2, Some([Some(n), ..]) => *n, _ => 9 };
+    }
+}
+
+#[test]
+fn a_borrowed_temporary_lives_as_long_as_in_rust() {
+    agree! { |x|
+        promoted(*x)[1] + promoted(*x).len() as u32;
+        { let r = if *x > 1 { &[5, 6][*x as usize - 2] } else { &(7, 8).1 }; *r };
+        { let r = &[*x, 2, 3][..2]; r[0] + r[1] };
+        { let r = &x.overflowing_sub(2).0; *r };
+    }
+}
+
+#[test]
+fn a_name_in_a_pattern_means_what_it_means_in_rust() {
+    use Side::*;
+    agree! { |x|
+        { let side = if *x > 1 { Left } else { Right }; let ((Left, n, _) | (Right, _, n)) = (side, 1, 2); n };
+        match *x + 6 { self::SEVEN => 1, _größe => _größe };
+    }
+}
+
+/// Its own methods have the names of `std`'s, and other meanings.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, DeviceType, DeviceOrd)]
+struct Odd(u32);
+
+#[device]
+impl Odd {
+    fn expect(&self, n: u32) -> u32 {
+        self.0 + n
+    }
+    fn unwrap(&self) -> u32 {
+        1000
+    }
+    fn max(self, other: Self) -> Self {
+        Self(self.0 + other.0 + 50)
+    }
+    fn clamp(self, _: Self, _: Self) -> Self {
+        Self(99)
+    }
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.0.cmp(&self.0)
+    }
+    fn lt(&self, _: &Self) -> bool {
+        true
+    }
+    fn len(&self) -> u32 {
+        self.0 * 2
+    }
+    fn into(self) -> u32 {
+        self.0 + 40
+    }
+    fn take(self, n: u32) -> [u32; 2] {
+        [self.0, n]
+    }
+}
+
+#[test]
+fn a_call_finds_the_method_that_rust_finds() {
+    agree! { |x|
+        Odd(*x).expect(5); Odd(*x).unwrap(); Odd(*x).len(); x.checked_add(1).expect("it is small");
+        Odd(*x).max(Odd(2)).0; Odd::max(Odd(*x), Odd(2)).0; Odd(*x).cmp(&Odd(2));
+        Ord::max(Odd(*x), Odd(2)).0; Ord::cmp(&Odd(*x), &Odd(2)); PartialOrd::lt(&Odd(*x), &Odd(2));
+        Ord::clamp(Odd(*x), Odd(1), Odd(2)).0; Ordering::then(x.cmp(&1), Ordering::Less); u32::eq(x, &1);
+    }
+}
+
+mod own {
+    #[hipthrust::device]
+    pub fn max<T: hipthrust::DeviceType>(first: &T, _second: &T) -> T {
+        *first
+    }
+}
+
+#[test]
+fn a_path_finds_the_function_that_rust_finds() {
+    agree! { |x|
+        <Odd as Ord>::max(Odd(*x), Odd(2)).0; <Odd as PartialEq>::ne(&Odd(*x), &Odd(2)); own::max(x, &2);
+        Odd(*x).into(); { let (h, f): (f16, f64) = ((*x as u8).into(), (*x).into()); h.to_f64() + f };
+        { let mut sum = 0; for n in Odd(*x).take(1) { sum = sum * 10 + n; } sum };
+    }
+}
+
+#[test]
+fn a_compound_assignment_orders_its_sides_by_their_types() {
+    agree! { |x|
+        { let (mut a, b, mut i) = ([1, 2, 3], [10, 20, 30], 0); a[{ i += 1; i }] += &b[i]; a[1] };
+        { let (mut a, b, mut i) = ([1, 2, 3], [10, 20, 30], 0); a[{ i += 1; i }] += b[i]; a[1] };
+        { let (mut a, mut i) = ([1u32, 2], 0); a[i] <<= { i += 1; x }; a[0] * 100 + a[1] };
+        { let (mut a, mut i) = ([1u32, 2], 0); a[i] <<= { i += 1; *x }; a[0] * 100 + a[1] };
+        { let (mut a, mut i) = ([f16::ONE; 2], 0); a[i] += { i += 1; f16::ONE }; a[0].to_f32() };
+    }
+}
+
+#[test]
+fn an_operand_is_read_before_a_later_one_assigns() {
+    agree! { |x|
+        { let (p, q) = ((*x, 0), (2, 0)); let mut r = &p; r.0 == { r = &q; 2 } };
+        { let (p, q) = ([*x, 1], [8, 9]); let mut r = &p[..]; r[{ r = &q; 0 }..][0] };
+        { let (p, q) = ([*x, 1], [8, 9]); let mut r = &p; r[{ r = &q; 0 }] };
+    }
+}
+
+#[test]
+fn an_operand_may_use_the_variable_beside_it() {
+    agree! { |x|
+        { let mut n = *x; n.wrapping_add({ n = 10; n }) }; { let mut n = *x; n < { n = 2; n } };
+        { let mut a = [*x, 1]; a[{ a[0] += 5; 0 }] };
+        { let mut s = ([1, 2], *x as usize % 2); s.0[s.1] = 7; s.0[1 - s.1] += s.0[s.1]; s.0[0] * 100 + s.0[1] };
+    }
+}
+
+#[device]
+fn first_or_zero(items: Option<&[u32]>, bonus: u64) -> u64 {
+    if let Some([first, ..]) = items { *first as u64 + bonus } else { 0 }
+}
+
+#[test]
+fn types_are_inferred_as_in_rust() {
+    let (p, mut greater) = (policy(), [0u32; 3]);
+    let function = device_fn!(|a: &u32, b: &u32| *std::cmp::max(a, b));
+    hipthrust::inclusive_scan(&p, (&[1u32, 5, 2], &mut greater), function).unwrap();
+    assert_eq!(greater, [1, 5, 5]);
+    agree! { |x|
+        *std::cmp::min(x, &2); std::cmp::max(x, &2).pow(2); std::cmp::max(&Odd(*x), &Odd(1)).0; *x.min(&1);
+        **std::cmp::max(&x, &&1); *Ord::max(x, &1); (&(*x, 1)).max(&(2, 0)).1;
+        std::cmp::min(&WORDS[0][..], WORDS[*x as usize % 3]).len();
+        first_or_zero(Some(&[*x, 1]), (*x).into()); (&[*x, 1] as &[u32]).len();
+        { let (a, b) = ([*x], [1, 2]); let s: &[u32] = if *x > 1 { &a } else { &b }; s[0] };
+        { let a; let n; let s: &[u32]; (a, _, (n,)) = ([*x, 4], 0, (1,)); (s,) = (&a,); s[0] + n };
+        { let a = [*x, 4]; [&a[1..], &a][*x as usize % 2][0] };
+        { let a = [*x, 4]; (*x > 1).then_some(&a[1..]).unwrap_or(&a)[0] };
+    }
+}
