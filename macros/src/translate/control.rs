@@ -29,6 +29,12 @@ fn terms(condition: &Expr) -> Vec<&Expr> {
     if terms.iter().any(|term| matches!(term, Expr::Let(_))) { terms } else { vec![condition] }
 }
 
+/// A term of a condition that runs `ties`, and holds. A `let` in a later term may shadow the
+/// variables, so they cannot wait for the body.
+fn tying(span: Span, ties: TokenStream) -> TokenStream {
+    emit!(span => ({ #ties true }))
+}
+
 impl Translator {
     pub(super) fn is_control_flow(expr: &Expr) -> bool {
         use Expr::*;
@@ -124,7 +130,10 @@ impl Translator {
                 (self.subject(&binding.expr, [&*binding.pat])?, &binding.pat);
             let (test, tied) = self.pattern(pattern, &cpp, Context::Refutable)?;
             tests.push(emit!(term.span() => let #pattern = (#rust)));
-            ties.extend(tied);
+            match rest.is_empty() {
+                true => ties.extend(tied),
+                false => tests.push(tying(term.span(), tied)),
+            }
             test
         } else {
             let Both { rust, cpp } = self.value(term)?;
@@ -170,14 +179,17 @@ impl Translator {
                     this.line(format!("goto {end};"));
                     Ok(rust)
                 };
-                let (guard, body) = this.braces(&format!("if ({test})"), |this| match &arm.guard {
+                let arm: TokenStream = this.braces(&format!("if ({test})"), |this| match &arm.guard {
                     Some((token, _)) if !ties.is_empty() && super::patterns::has_alternatives(pattern) => {
                         refuse(token, "on the device, a guard cannot follow alternatives that bind: write one arm for each")
                     }
-                    Some((_, guard)) => this.when(guard, &mut body).map(|(guard, body)| (emit!(span => if #guard), body)),
-                    None => body(this).map(|body| (TokenStream::new(), body)),
+                    Some((_, guard)) => {
+                        let (tied, (guard, body)) = (tying(span, ties), this.when(guard, &mut body)?);
+                        Ok(emit!(span => if #tied && #guard => #body))
+                    }
+                    None => body(this).map(|body| emit!(span => => { #ties #body })),
                 })?;
-                Ok(emit!(span => #pattern #guard => { #ties #body }))
+                Ok(emit!(span => #pattern #arm))
             })?);
         }
         self.line(format!("{end}:;"));

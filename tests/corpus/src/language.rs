@@ -91,6 +91,8 @@ pub mod control {
         'found: { if a % 2 == 0 { break 'found 1; } if b % 2 == 0 { break 'found 2; } 3 };
         { let (mut x, mut n) = (a % 50, 0); while let Some(y) = x.checked_sub(7) { x = y; n += 1; } n };
         if let Some(x) = a.checked_sub(b) && x % 2 == 0 && let 0..=9 = x % 20 { x } else { 1 };
+        if let Some(x) = a.checked_sub(b) && x > 2 && let x = (x as u8, &b) { x.0 as u32 + x.1 } else { 1 };
+        if let x = a && x > 300 && let x = x as u8 { x } else { 1 };
         classify((a, b)); elsewhere::gcd(a, b); renamed(a, 360); sum(&a.to_le_bytes()) + sum::<2>(&[1, b as u8]);
         *larger(&a, &b); larger(&(a % 2, b), &(b % 2, a)).1; position(NAME, b'a' + (a % 26) as u8).unwrap_or(99);
         position(&b.to_be_bytes(), 0).is_some(); min(a, b) + max(a, 7) + std::cmp::min(3, b); u32::max(a, b);
