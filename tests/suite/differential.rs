@@ -2,7 +2,7 @@
 
 use hipthrust::order::Project;
 use hipthrust::{DeviceType, ErrorKind, argsort_with, device_fn};
-use hipthrust_corpus::{floats, integers, language, types};
+use hipthrust_corpus::{floats, integers, language, operands, types};
 
 use crate::support::*;
 
@@ -99,5 +99,6 @@ groups! {
     of_bf16: floats::of_bf16,
     control_flow: language::control,
     patterns: language::patterns,
+    interfering_operands: operands::interfering,
     records: types::records,
 }

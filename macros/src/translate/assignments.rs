@@ -15,7 +15,7 @@ use crate::names::{at, cpp_name, emit, support};
 /// nesting doubles the code.
 const MAX_NESTED_UPDATES: usize = 4;
 
-/// One index on the way to a place that is written.
+/// One index on the way to a place.
 struct Step<'a> {
     index: &'a ExprIndex,
     base: Both,
@@ -23,11 +23,11 @@ struct Step<'a> {
     variable: Ident,
 }
 
-/// The variable that a place starts from.
+/// The variable that a place starts from. A slice by a range has been borrowed, and so has none.
 fn root(place: &Expr) -> Option<Ident> {
     match ungroup(place) {
         Expr::Field(field) => root(&field.base),
-        Expr::Index(index) => root(&index.expr),
+        Expr::Index(index) if !matches!(ungroup(&index.index), Expr::Range(_)) => root(&index.expr),
         Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => root(&unary.expr),
         other => plain_name(other),
     }
@@ -88,11 +88,8 @@ impl Translator {
         later: impl IntoIterator<Item = &'a Expr>,
         place: fn(&mut Self, &Expr) -> Result<Both>,
     ) -> Result<Both> {
-        // These may have no size, and have taken their address already.
-        let is_pinned: bool = match ungroup(expr) {
-            Expr::Index(index) => matches!(ungroup(&index.index), Expr::Range(_)),
-            other => matches!(other, Expr::Unary(_)),
-        };
+        // What a reference points to may have no size, and its address has been taken already.
+        let is_pinned: bool = matches!(ungroup(expr), Expr::Unary(_));
         if is_pinned || !later.into_iter().any(|later| self.is_changed_by(expr, later)) {
             return place(self, expr);
         }
@@ -100,26 +97,41 @@ impl Translator {
         Ok(Both { rust: emit!(expr.span() => ::core::convert::identity(#rust)), cpp })
     }
 
-    /// A place to write, which has no side effects: its indices are variables, which `locate` sets.
+    /// A place that has no side effects: its indices are variables, which `locate` sets.
     /// So nothing is borrowed while they are evaluated.
-    fn target_of<'a>(&mut self, expr: &'a Expr, steps: &mut Vec<Step<'a>>) -> Result<Both> {
+    fn target_of<'a>(
+        &mut self,
+        expr: &'a Expr,
+        steps: &mut Vec<Step<'a>>,
+        for_writing: bool,
+    ) -> Result<Both> {
+        let mut base_of = |base: &'a Expr| -> Result<Both> {
+            let Both { rust, cpp } = self.target_of(base, steps, for_writing)?;
+            Ok(Both { rust, cpp: if for_writing { cpp } else { format!("peel({cpp})") } })
+        };
         match ungroup(expr) {
             Expr::Field(field) => {
-                let base: Both = self.target_of(&field.base, steps)?;
-                Ok(self.field(base, &field.member, true))
+                let base: Both = base_of(&field.base)?;
+                Ok(self.field(base, &field.member, for_writing))
             }
             Expr::Index(index) => {
-                let (base, span) =
-                    (self.target_of(&index.expr, steps)?, index.bracket_token.span.open());
+                let (base, span) = (base_of(&index.expr)?, index.bracket_token.span.open());
                 let variable: Ident = format_ident!("{}", self.fresh("index"), span = at(span));
                 self.line(format!("usize {variable} = 0;"));
                 let (rust, site) = (&base.rust, crate::names::site(span));
+                let method =
+                    if for_writing { emit!(span => __index_mut) } else { emit!(span => __index) };
                 let item = Both {
-                    rust: emit!(span => (*#rust.__index_mut(#variable, #site)?)),
+                    rust: emit!(span => (*#rust.#method(#variable, #site)?)),
                     cpp: format!("{}[{variable}]", base.cpp),
                 };
                 steps.push(Step { index, base, variable });
                 Ok(item)
+            }
+            Expr::Unary(unary) if !for_writing => {
+                let Both { rust, cpp } = self.target_of(&unary.expr, steps, false)?;
+                let (span, rt) = (expr.span(), support(expr.span()));
+                Ok(Both { rust: emit!(span => (*#rt::reference(#rust))), cpp: format!("(*{cpp})") })
             }
             other => match plain_name(other).filter(|name| self.variable(name).is_some()) {
                 Some(name) => self.named(&name),
@@ -142,6 +154,16 @@ impl Translator {
             rust.extend(emit!(span => #variable = #at; #base.__index(#variable, #site)?;));
         }
         Ok(rust)
+    }
+
+    /// An item whose index assigns to the variable that it lies in. Rust evaluates and checks each
+    /// index first, and only then reads the variable.
+    pub(super) fn item_after_indices(&mut self, item: &Expr) -> Result<Both> {
+        let mut steps: Vec<Step<'_>> = Vec::new();
+        let Both { rust, cpp } = self.target_of(item, &mut steps, false)?;
+        let (located, variables) = (self.locate(&steps)?, steps.iter().map(|step| &step.variable));
+        let rust = emit!(item.span() => (*{ #(let #variables: usize;)* #located &#rust }));
+        Ok(Both { rust, cpp: self.keep("auto&", cpp) })
     }
 
     pub(super) fn assign(&mut self, assign: &ExprAssign) -> Result<Both> {
@@ -172,7 +194,7 @@ impl Translator {
             }
             _ => {
                 let mut steps: Vec<Step<'_>> = Vec::new();
-                let Both { rust: place, cpp: target } = self.target_of(target, &mut steps)?;
+                let Both { rust: place, cpp: target } = self.target_of(target, &mut steps, true)?;
                 let located: TokenStream = self.locate(&steps)?;
                 self.line(format!("{target} = {cpp};"));
                 if steps.is_empty() {
@@ -194,7 +216,7 @@ impl Translator {
         right: &Expr,
     ) -> Result<Both> {
         let (rt, mut steps) = (support(span), Vec::new());
-        let (target, probe) = (self.target_of(left, &mut steps)?, self.probe(span));
+        let (target, probe) = (self.target_of(left, &mut steps, true)?, self.probe(span));
         let right_first = emit!(span => #rt::is_built_in(#probe));
         let locate_if = |this: &mut Self, wanted: bool| -> Result<TokenStream> {
             if steps.is_empty() {

@@ -15,14 +15,6 @@ pub fn plain_name(expr: &Expr) -> Option<Ident> {
     Some(if name == "self" { self_variable(name.span()) } else { name.clone() })
 }
 
-/// Whether a place is a variable or a field of one, which takes no evaluating.
-fn is_path(place: &Expr) -> bool {
-    match ungroup(place) {
-        Expr::Field(field) => is_path(&field.base),
-        other => plain_name(other).is_some(),
-    }
-}
-
 /// What a field's gates fall back on where the type has none that can be seen from here.
 fn field_trait(member: &Member) -> TokenStream {
     let (span, text, [read, write]) = (member.span(), field_name(member), field_gates(member));
@@ -84,6 +76,7 @@ impl Translator {
             }
             Expr::Index(index) => match ungroup(&index.index) {
                 Expr::Range(range) => self.slice(index, range, is_borrowed),
+                at if self.is_changed_by(&index.expr, at) => self.item_after_indices(expr),
                 _ => self.index(index, is_borrowed),
             },
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
@@ -164,20 +157,7 @@ impl Translator {
         let site: TokenStream = self.check_index(&base.cpp, &at.cpp, span);
         let cpp: String = self.keep("auto&", format!("{}[{}]", base.cpp, at.cpp));
         let (base, at) = (base.rust, at.rust);
-        // Rust reads the variable only after it has evaluated the index.
-        let item: TokenStream = match self.is_changed_by(&index.expr, &index.index) {
-            false => emit!(span => #base.__index(#at, #site)?),
-            true if is_path(&index.expr) => {
-                emit!(span => { let at = #at; #base.__index(at, #site)? })
-            }
-            true => {
-                return refuse(
-                    &index.index,
-                    "on the device, this index cannot assign to what it indexes: put it in a `let`",
-                );
-            }
-        };
-        Ok(Both { rust: emit!(span => (*#item)), cpp })
+        Ok(Both { rust: emit!(span => (*#base.__index(#at, #site)?)), cpp })
     }
 
     /// The ends of a range that has them, and the range in Rust.

@@ -24,4 +24,5 @@ macro_rules! group {
 pub mod floats;
 pub mod integers;
 pub mod language;
+pub mod operands;
 pub mod types;
