@@ -286,10 +286,11 @@ fn associated(function: &ImplItemFn) -> Result<TokenStream> {
     let (attributes, visibility, bounds) =
         (attributes(function), &function.vis, &shape.generics.where_clause);
     let [method, writer, kind_of] = ["device", "source", "kind"].map(|stem| hidden(stem, name));
-    let (this, kind) = if matches!(*receiver.ty, Type::Reference(_)) {
-        (emit!(span => self), emit!(span => #rt::TakesReference))
+    // The result of a method that takes `self` by value does not borrow the receiver.
+    let (this, kind, lifetime) = if matches!(*receiver.ty, Type::Reference(_)) {
+        (emit!(span => self), emit!(span => #rt::TakesReference), emit!(span => 'device))
     } else {
-        (emit!(span => *self), emit!(span => #rt::TakesValue))
+        (emit!(span => *self), emit!(span => #rt::TakesValue), emit!(span => '_))
     };
     let positions = (0..inputs.len() - 1).map(syn::Index::from);
     let inputs = inputs[1..].iter().map(ToTokens::to_token_stream);
@@ -297,7 +298,7 @@ fn associated(function: &ImplItemFn) -> Result<TokenStream> {
         #attributes
         #[inline]
         #visibility fn #method<'device>(
-            &'device self,
+            &#lifetime self,
             _: #rt::Probe<Self>,
             _: #rt::Site,
             arguments: (#(#inputs,)*),

@@ -16,6 +16,10 @@ impl Cursor {
     fn plus(&self, extra: u64) -> u64 {
         self.items[self.at] as u64 + extra
     }
+
+    fn rest(self, bytes: &[u8]) -> &[u8] {
+        &bytes[self.at..]
+    }
 }
 
 #[device]
@@ -42,6 +46,7 @@ pub mod interfering {
         { let mut x = a; x < { x = b; x } };
         Cursor { items: [a, b], at: 1 }.plus((a as u8).into());
         digits(a % 2 == 1)[b as usize % 2];
+        { let r = Cursor { items: [a, b], at: a as usize % 2 }.rest(b"xyz"); r[0] + r.len() as u8 };
         { let r = if a > b { Some(&[1, 2][..]) } else { None }; r.unwrap_or_else(|| &[3, 4, 5]).len() };
         { let mut r = &(0u8, 0u8); for i in 0..a % 3 { let last = r; r = if i == 0 { &(1, 2) } else { last }; } r.1 };
         { let r = { &MAYBE }; r[a as usize % 2].unwrap_or(*NESTED[b as usize % 2][0] as u8) };
