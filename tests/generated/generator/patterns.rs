@@ -3,6 +3,9 @@
 use crate::scope::{Constant, Generator, Variable, list};
 use crate::types::Ty;
 
+/// rustc's check of a `match` takes time that is exponential in this.
+const MAX_ALTERNATIVES: usize = 20;
+
 /// What a part of a pattern may be.
 #[derive(Clone, Copy, Default)]
 pub struct Rules {
@@ -18,7 +21,14 @@ pub struct Rules {
 
 impl Generator {
     pub fn pattern(&mut self, ty: &Ty, rules: Rules) -> String {
-        self.subpattern(ty, rules, self.scope.variables.len())
+        let first: usize = self.scope.variables.len();
+        loop {
+            let pattern: String = self.subpattern(ty, rules, first);
+            if pattern.matches('|').count() <= MAX_ALTERNATIVES {
+                return pattern;
+            }
+            self.scope.variables.truncate(first);
+        }
     }
 
     /// `first` is where the variables of the whole pattern start.
