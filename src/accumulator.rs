@@ -94,7 +94,7 @@ mod halves {
         (TypeId::of::<H>(), accumulator)
     }
 
-    /// `Convert` of hip/op.hpp.
+    /// `Convert` of hip/views/op.hpp.
     struct Convert<A, B>(PhantomData<fn(A) -> B>);
 
     impl<A: Rounds<B>, B: DeviceType> Functor for Convert<A, B> {
@@ -103,7 +103,7 @@ mod halves {
         }
 
         fn declare(&self, source: &mut Source) -> String {
-            source.include("op.hpp");
+            source.include("views/op.hpp");
             format!("Convert<{}, {}>", source.declare(A::TYPE), source.declare(B::TYPE))
         }
 

@@ -123,7 +123,7 @@ pub(crate) mod sealed {
 
         fn apply(&self, a: &T, b: &T) -> Outcome<T>;
 
-        /// Declares its twin in hip/op.hpp.
+        /// Declares its twin in hip/views/op.hpp.
         fn declare_functor(&self, source: &mut Source) -> String;
 
         /// `None` unless it is a user's code.
@@ -232,7 +232,7 @@ impl<T: DeviceType, O: Op<T>> Functor for Folding<'_, T, O> {
     }
 
     fn declare(&self, source: &mut Source) -> String {
-        source.include("op.hpp");
+        source.include("views/op.hpp");
         self.0.declare_functor(source)
     }
 
@@ -313,7 +313,7 @@ unary!(Functor {
     }
 
     fn declare(&self, source: &mut Source) -> String {
-        source.include("op.hpp");
+        source.include("views/op.hpp");
         let (input, output) = (source.declare(T::TYPE), source.declare(R::TYPE));
         let valid: String = source.declare_mender(R::TYPE);
         format!("Unary<{input}, {output}, {valid}, {}>", (self.write)(source))

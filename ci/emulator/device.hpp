@@ -1,5 +1,5 @@
 // What hipRTC gives a kernel without being asked, for the host's C++ compiler. The AMD branch of
-// hip/intrinsics.hpp compiles against this unchanged.
+// hip/arch/intrinsics.hpp compiles against this unchanged.
 #pragma once
 #include "machine.hpp"
 

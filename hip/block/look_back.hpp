@@ -4,7 +4,7 @@
 // A block may wait only for one that has started, so tiles must be handed out by a ticket and never
 // by block index. State and count share one word, so relaxed atomics are enough.
 #pragma once
-#include "intrinsics.hpp"
+#include "arch/intrinsics.hpp"
 
 namespace ht {
 

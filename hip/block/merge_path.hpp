@@ -3,7 +3,7 @@
 // Every index is bounded by a length, so a comparator that contradicts itself cannot lead out of
 // bounds. It can make neighbours disagree on who takes an item, which callers check.
 #pragma once
-#include "intrinsics.hpp"
+#include "arch/intrinsics.hpp"
 
 namespace ht {
 

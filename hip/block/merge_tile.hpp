@@ -2,7 +2,7 @@
 #pragma once
 #include "block/merge_path.hpp"
 #include "block/row_sort.hpp"
-#include "item.hpp"
+#include "core/item.hpp"
 
 namespace ht {
 

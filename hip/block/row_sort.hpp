@@ -1,6 +1,6 @@
 // Sorts a few items in one thread's registers.
 #pragma once
-#include "intrinsics.hpp"
+#include "arch/intrinsics.hpp"
 
 namespace ht {
 

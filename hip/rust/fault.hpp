@@ -2,7 +2,7 @@
 //
 // It returns at once, all the way out, and the value that it returns means nothing.
 #pragma once
-#include "intrinsics.hpp"
+#include "arch/intrinsics.hpp"
 
 // Returns if the last operation faulted.
 #define HT_CHECK(number)                                                                           \

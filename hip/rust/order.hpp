@@ -2,7 +2,7 @@
 //
 // After a fault they give a fixed answer, so that the sort still ends in a permutation.
 #pragma once
-#include "order.hpp"
+#include "core/order.hpp"
 #include "rust/methods.hpp"
 
 namespace ht {

@@ -1,6 +1,6 @@
 // References, slices and `Option`, and the patterns that take them apart.
 #pragma once
-#include "compare.hpp"
+#include "core/compare.hpp"
 
 namespace ht {
 

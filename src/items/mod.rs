@@ -1,6 +1,6 @@
 //! A call's inputs and outputs with their types erased: buffers, and the lazy views over them.
 //!
-//! A GPU gets each as a C++ type from hip/lazy.hpp. The CPU walks the tree a chunk at a time.
+//! A GPU gets each as a C++ type from hip/views/items.hpp. The CPU walks the tree a chunk at a time.
 
 mod functor;
 pub(crate) mod roles;

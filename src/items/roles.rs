@@ -5,7 +5,7 @@ use std::ptr::{null, null_mut};
 use super::Items;
 use crate::function::erased::Fold;
 
-/// The parts of `Scan` in hip/scan.hpp. `heads`, `init` and the keys may be left out. If the keys
+/// The parts of `Scan` in hip/kernels/scan/scan.hpp. `heads`, `init` and the keys may be left out. If the keys
 /// are given, the heads are computed from them.
 #[derive(Clone, Copy)]
 pub(crate) struct Scan<'a> {
@@ -18,7 +18,7 @@ pub(crate) struct Scan<'a> {
     pub keys_out: &'a Items<'a>,
 }
 
-/// `Room` of hip/lazy.hpp.
+/// `Room` of hip/views/items.hpp.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Room {

@@ -143,7 +143,7 @@ pub(crate) mod sealed {
     use crate::memory::region::Region;
     use crate::types::ranking::Route;
 
-    /// An order on the host, and the way to its twin in `hip/order.hpp`.
+    /// An order on the host, and the way to its twin in `hip/core/order.hpp`.
     ///
     /// A radix order maps each item to an unsigned key, and gives it in parts of 64 bits.
     pub trait Order<T>: Sync {

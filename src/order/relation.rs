@@ -55,7 +55,7 @@ pub(crate) mod sealed {
     }
 }
 
-/// `Test` of hip/op.hpp, in the same order.
+/// `Test` of hip/views/op.hpp, in the same order.
 #[derive(Clone, Copy)]
 pub enum Test {
     Less,
@@ -130,7 +130,7 @@ macro_rules! wraps_order {
             }
 
             fn declare(&self, $source: &mut Source) -> String {
-                $source.include("op.hpp");
+                $source.include("views/op.hpp");
                 let ($this, $order) = (self, self.0.declare($source));
                 $twin
             }

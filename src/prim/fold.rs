@@ -1,4 +1,4 @@
-//! Drives hip/reduce.hpp, and the algorithms that are a fold.
+//! Drives hip/kernels/reduce/reduce.hpp, and the algorithms that are a fold.
 
 use std::mem::offset_of;
 
@@ -135,7 +135,7 @@ impl Machine<'_> {
                 ];
                 let config = [("ITEMS", tile.items.into())];
                 let launch = Launch {
-                    header: "reduce.hpp",
+                    header: "kernels/reduce/reduce.hpp",
                     name: "Reduce",
                     threads: tile.threads,
                     config: &config,

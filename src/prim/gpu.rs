@@ -18,7 +18,7 @@ pub(super) struct GpuEngine<'a> {
     pub narrowed: Option<(&'a dyn Functor, usize)>,
 }
 
-/// `Columns` of hip/item.hpp: where one pass reads and writes.
+/// `Columns` of hip/core/item.hpp: where one pass reads and writes.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Columns {
@@ -62,7 +62,7 @@ pub(super) fn compared_bytes(records: *const u8, keys: Move, values: Move) -> us
     if records.is_null() { keys.item_bytes.max(values.item_bytes) } else { 16 }
 }
 
-/// The constants that `KeyColumn` and `ValueColumn` of hip/item.hpp read.
+/// The constants that `KeyColumn` and `ValueColumn` of hip/core/item.hpp read.
 pub(super) fn pair_config(keys: Move, values: Move) -> [(&'static str, u64); 4] {
     [
         ("KEY_BYTES", keys.item_bytes as u64),
@@ -111,7 +111,7 @@ impl Engine for GpuEngine<'_> {
             ("INDEX_BYTES", index_bytes as u64),
         ];
         let name: &str = if items.src.is_null() { "WritePositions" } else { "Gather" };
-        let kernel = Kernel::new("gather.hpp", name, PLAIN_THREADS, &config);
+        let kernel = Kernel::new("kernels/sort/gather.hpp", name, PLAIN_THREADS, &config);
         let len: usize = self.shape.len;
         let blocks: usize =
             plain_blocks(self.call, len * (items.item_bytes / items.align() as usize));

@@ -1,4 +1,4 @@
-//! Drives hip/map.hpp: copy, reverse, gather and scatter.
+//! Drives hip/kernels/map/map.hpp: copy, reverse, gather and scatter.
 
 use std::alloc::Layout;
 use std::ptr::{null, null_mut};
@@ -26,7 +26,7 @@ pub(crate) struct Extent {
     pub failed: *const u32,
 }
 
-/// `IndexArgs` of hip/map.hpp.
+/// `IndexArgs` of hip/kernels/map/map.hpp.
 #[repr(C)]
 struct IndexArgs {
     len: usize,
@@ -187,7 +187,7 @@ impl Machine<'_> {
         Ok(Items { kind: Kind::Repeated(Box::new(stored)), ..items.clone() })
     }
 
-    /// Launches a kernel of hip/map.hpp on `work` items.
+    /// Launches a kernel of hip/kernels/map/map.hpp on `work` items.
     unsafe fn stream<A>(
         &self,
         call: &Call<'_>,
@@ -207,7 +207,7 @@ impl Machine<'_> {
         let parts: [(&str, &dyn Functor); 3] = [("map", map), ("input", input), ("output", output)];
         let config = [("ITEMS", tile.items.into()), ("PIECES", pieces as u64)];
         let launch = Launch {
-            header: "map.hpp",
+            header: "kernels/map/map.hpp",
             name,
             threads: tile.threads,
             config: &config,

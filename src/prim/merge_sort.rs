@@ -23,11 +23,11 @@ const MIN_FOUR_WAY_BYTES: usize = 48 << 20;
 /// A pass takes this many tiles at a time, which keeps its cuts under 4 MiB.
 const BATCH: usize = 100_000;
 
-/// `Cut` and `MergeStatus` of hip/merge_sort/common.hpp.
+/// `Cut` and `MergeStatus` of hip/kernels/merge_sort/common.hpp.
 const CUT_BYTES: usize = 32;
 const STATUS_BYTES: usize = 8;
 
-/// `MergeArgs` of hip/merge_sort/common.hpp.
+/// `MergeArgs` of hip/kernels/merge_sort/common.hpp.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Args {
@@ -67,7 +67,7 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, indices: Move) -> Result<
         return unsafe { sort_by(gpu, gpu.order, records, indices, Move::NOTHING) };
     };
     let keys = Move::in_place(gpu.machine.scratch.take(len, key_bytes), key_bytes);
-    let narrow = Kernel::new("merge_sort/narrow.hpp", "MergeNarrow", PLAIN_THREADS, &[]);
+    let narrow = Kernel::new("kernels/merge_sort/narrow.hpp", "MergeNarrow", PLAIN_THREADS, &[]);
     let args = Args { records, keys: keys.dst, len };
     // SAFETY: the caller vouches for the records and the indices, and the keys are as many.
     unsafe {
@@ -128,11 +128,11 @@ unsafe fn sort_by(
     let indirect = ("INDIRECT", u64::from(!records.is_null()));
     let config = [a, b, c, d, indirect, ("ITEMS", tile.items.into()), ("TILE", tile_len as u64)];
     let kernel = |header, name, threads| Kernel::new(header, name, threads, &config).with(order);
-    let sort_tiles = kernel("merge_sort/sort_tiles.hpp", "MergeSortTiles", tile.threads);
-    let merge_two = kernel("merge_sort/merge_two.hpp", "MergeTwo", tile.threads);
-    let partition = kernel("merge_sort/partition.hpp", "MergePartition", PARTITION_THREADS);
-    let merge_four = kernel("merge_sort/merge_four.hpp", "MergeFour", tile.threads);
-    let settle = Kernel::new("merge_sort/settle.hpp", "MergeSettle", PLAIN_THREADS, &pair);
+    let sort_tiles = kernel("kernels/merge_sort/sort_tiles.hpp", "MergeSortTiles", tile.threads);
+    let merge_two = kernel("kernels/merge_sort/merge_two.hpp", "MergeTwo", tile.threads);
+    let partition = kernel("kernels/merge_sort/partition.hpp", "MergePartition", PARTITION_THREADS);
+    let merge_four = kernel("kernels/merge_sort/merge_four.hpp", "MergeFour", tile.threads);
+    let settle = Kernel::new("kernels/merge_sort/settle.hpp", "MergeSettle", PLAIN_THREADS, &pair);
 
     let (keys, values) = (ping_pong(gpu, keys, passes + 1), ping_pong(gpu, values, passes + 1));
     let take = |needed: bool, count: usize, bytes: usize| match needed && passes > 0 {

@@ -22,7 +22,7 @@ use crate::kernel::{Functor, Kernel};
 use crate::order::{Less, Typed};
 use passes::Passes;
 
-/// `RadixArgs` of hip/radix_sort/common.hpp.
+/// `RadixArgs` of hip/kernels/radix_sort/common.hpp.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Args {
@@ -95,8 +95,9 @@ pub(super) unsafe fn sort_indices(gpu: &GpuEngine<'_>, mut indices: Move) -> Res
         _ => &Typed::<u64, Less>::new(&Less),
     };
     let config = [("INDEX_BYTES", indices.item_bytes as u64)];
-    let project = Kernel::new("radix_sort/project.hpp", "RadixProject", PLAIN_THREADS, &config)
-        .with(gpu.order);
+    let project =
+        Kernel::new("kernels/radix_sort/project.hpp", "RadixProject", PLAIN_THREADS, &config)
+            .with(gpu.order);
     for (part, bits) in gpu.shape.key_parts() {
         let args = Args {
             records: gpu.shape.keys.src,
@@ -138,8 +139,12 @@ unsafe fn sort_by(
         let bits: Range<u32> = whole.reduce(|low, high| low.start..high.end).unwrap_or_default();
         let [a, b, c, d] = pair_config(keys, values);
         let config = [a, b, c, d, ("ITEMS", block.items.into())];
-        let kernel =
-            Kernel::new("radix_sort/one_block.hpp", "RadixOneBlock", block.threads, &config);
+        let kernel = Kernel::new(
+            "kernels/radix_sort/one_block.hpp",
+            "RadixOneBlock",
+            block.threads,
+            &config,
+        );
         let kernel = Kernel { overlaps: false, ..kernel };
         // SAFETY: the caller vouches for the columns, which are read whole before they are written.
         return unsafe {

@@ -1,4 +1,4 @@
-//! Drives hip/scan.hpp: the scans, and the folds of runs.
+//! Drives hip/kernels/scan/scan.hpp: the scans, and the folds of runs.
 
 use std::ptr::null;
 
@@ -82,7 +82,7 @@ impl Machine<'_> {
             ("keys_out", keys_out),
         ];
         let kernel = Chained {
-            header: "scan.hpp",
+            header: "kernels/scan/scan.hpp",
             name: "Scan",
             tile,
             total_bytes,

@@ -1,4 +1,4 @@
-//! Drives hip/search.hpp, hip/merge.hpp and hip/histogram.hpp.
+//! Drives hip/kernels/search/search.hpp, hip/kernels/merge/merge.hpp and hip/kernels/histogram/histogram.hpp.
 
 use std::ptr::null_mut;
 
@@ -45,7 +45,7 @@ pub(crate) fn search<'a>(
             ("output", &output),
         ];
         let launch = Launch {
-            header: "search.hpp",
+            header: "kernels/search/search.hpp",
             name: "Search",
             threads: PLAIN_THREADS,
             config: &[],
@@ -101,7 +101,7 @@ pub(crate) fn merge<'a>(
             ("INDIRECT", indirect.into()),
         ];
         let launch = |name, threads| Launch {
-            header: "merge.hpp",
+            header: "kernels/merge/merge.hpp",
             name,
             threads,
             config: &config,
@@ -137,7 +137,7 @@ pub(crate) fn histogram<'a>(
             let on_chip: usize = if counts.len <= MAX_ON_CHIP { MAX_ON_CHIP } else { 0 };
             let config = [("ITEMS", tile.items.into()), ("ON_CHIP", on_chip as u64)];
             let launch = Launch {
-                header: "histogram.hpp",
+                header: "kernels/histogram/histogram.hpp",
                 name: "Histogram",
                 threads: tile.threads,
                 config: &config,

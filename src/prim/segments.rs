@@ -18,11 +18,11 @@ use crate::items::{Items, Kind};
 use crate::kernel::{Functor, Kernel};
 use crate::op::{Folding, Plus};
 
-/// `ENTRIES` and `SegmentTile` of hip/segments/common.hpp.
+/// `ENTRIES` and `SegmentTile` of hip/kernels/segmented_sort/common.hpp.
 const ENTRIES: usize = 256;
 const TILE_BYTES: usize = 32;
 
-/// `SegmentPlan` of hip/segments/common.hpp.
+/// `SegmentPlan` of hip/kernels/segmented_sort/common.hpp.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Plan {
@@ -34,7 +34,7 @@ struct Plan {
     tile_len: usize,
 }
 
-/// `SegmentArgs` of hip/segments/common.hpp.
+/// `SegmentArgs` of hip/kernels/segmented_sort/common.hpp.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Args {
@@ -82,7 +82,7 @@ impl<'a> Segments<'a> {
         let offsets: &Items<'_> = self.offsets;
         let Some(call) = machine.gpu_or(|_| ()).filter(|_| offsets.len > 0) else { return Ok(()) };
         let launch = Launch {
-            header: "segments/plan.hpp",
+            header: "kernels/segmented_sort/plan.hpp",
             name,
             threads: PLAIN_THREADS,
             config: &[],
@@ -166,7 +166,8 @@ pub(super) unsafe fn sort_short<'a>(
         ("WINDOW", window as u64),
         ("ROW", if held_bytes <= 8 { 16 } else { 4 }),
     ];
-    let kernel = Kernel::new("segments/short.hpp", "SegmentsShort", short.threads, &config);
+    let kernel =
+        Kernel::new("kernels/segmented_sort/short.hpp", "SegmentsShort", short.threads, &config);
     let kernel = Kernel { resident: if held_bytes <= 4 { 4 } else { 0 }, ..kernel };
     // SAFETY: the caller vouches for the columns, and the plan has room for any valid offsets.
     unsafe {
@@ -188,7 +189,8 @@ impl Passes<'_> {
         let indirect = ("INDIRECT", u64::from(!args.records.is_null()));
         let config =
             [a, b, c, d, indirect, ("ITEMS", tile.items.into()), ("TILE", tile.len() as u64)];
-        let kernel = |name| Kernel::new("segments/merge.hpp", name, tile.threads, &config);
+        let kernel =
+            |name| Kernel::new("kernels/segmented_sort/merge.hpp", name, tile.threads, &config);
         let passes: u32 = self.gpu.shape.len.div_ceil(tile.len()).next_power_of_two().ilog2();
         // SAFETY: as for `sort_short`.
         unsafe {
@@ -242,8 +244,9 @@ impl Passes<'_> {
 
         let config =
             [a, b, c, d, ("ITEMS", tile.items.into()), ("OFFSET_BYTES", offset_bytes as u64)];
-        let kernel =
-            |name| Kernel::new("segments/radix.hpp", name, tile.threads, &config).with(order);
+        let kernel = |name| {
+            Kernel::new("kernels/segmented_sort/radix.hpp", name, tile.threads, &config).with(order)
+        };
         for (done, (part, shift)) in digits.into_iter().enumerate() {
             let args = Args {
                 table,

@@ -1,4 +1,4 @@
-//! The algorithms that write fewer items than they read, and say how many. Drives hip/select.hpp.
+//! The algorithms that write fewer items than they read, and say how many. Drives hip/kernels/select/select.hpp.
 //!
 //! In place, they write to scratch, which is copied back. If an output is shorter than the input,
 //! the items are counted first, so that nothing is written unless all of it fits.
@@ -177,7 +177,7 @@ impl Machine<'_> {
                 [("flags", flags), ("input", pairs), ("output", output)];
             let total_bytes: usize = self.count_bytes(input.len);
             Chained {
-                header: "select.hpp",
+                header: "kernels/select/select.hpp",
                 name: "Select",
                 tile,
                 total_bytes,

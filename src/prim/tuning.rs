@@ -98,7 +98,7 @@ macro_rules! tables {
 }
 
 tables! {
-    /// For the kernels of hip/map.hpp.
+    /// For the kernels of hip/kernels/map/map.hpp.
     stream: [
         (2, [(256, 8), (256, 8), (256, 16)]),
         (16, [(256, 4), (256, 4), (256, 4)]),
@@ -154,7 +154,7 @@ select: [
     ];
 }
 
-/// The bytes of a pair in registers. See `Held` in hip/item.hpp.
+/// The bytes of a pair in registers. See `Held` in hip/core/item.hpp.
 pub(super) fn held_bytes(key_bytes: usize, value_bytes: usize) -> usize {
     let held = |bytes: usize| if bytes < 3 { bytes } else { bytes.next_multiple_of(4) };
     held(key_bytes) + held(value_bytes)

@@ -12,7 +12,7 @@ pub struct Type {
 
 #[derive(Debug)]
 pub enum Shape {
-    /// A primitive, by its name in `hip/types.hpp`.
+    /// A primitive, by its name in `hip/core/types.hpp`.
     Scalar(&'static str),
     /// A fieldless enum, stored as its discriminant. `first` is that of its first variant.
     Enum {

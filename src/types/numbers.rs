@@ -9,7 +9,7 @@ use super::{DeviceOrd, DeviceType};
 /// `$rank` maps `$x` to an unsigned number of `$bits` bits that sorts as `Less` does.
 macro_rules! scalar {
     ($ty:ty, $name:expr, $bits:expr, |$x:ident| $rank:expr) => {
-        // SAFETY: `hip/types.hpp` gives this name the same representation.
+        // SAFETY: `hip/core/types.hpp` gives this name the same representation.
         unsafe impl Described for $ty {
             type Erased = Self;
             const TYPE: &'static Type = &Type::new::<Self>(Shape::Scalar($name));

@@ -1,4 +1,4 @@
-//! How the host orders values. `hip/compare.hpp` and `hip/key.hpp` do the same on a GPU.
+//! How the host orders values. `hip/core/compare.hpp` and `hip/core/key.hpp` do the same on a GPU.
 
 use std::cmp::Ordering;
 

@@ -29,7 +29,7 @@ struct LaunchAttribute {
 }
 
 /// `CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION`. Such a kernel starts by waiting for the
-/// one before it: see `HT_ENTRY` in hip/intrinsics.hpp.
+/// one before it: see `HT_ENTRY` in hip/arch/intrinsics.hpp.
 const OVERLAP: LaunchAttribute = LaunchAttribute { id: 6, value: [1, 0, 0, 0, 0, 0, 0, 0] };
 
 fn check(call: &str, code: CUresult) -> Result<()> {
@@ -128,7 +128,7 @@ impl Gpu for Cuda {
 
     unsafe fn load(&self, code: &[u8], entry: &CStr) -> Result<Function> {
         let (mut module, mut function, mut words) = (null_mut(), null_mut(), 0);
-        // See `HT_ENTRY` in hip/intrinsics.hpp.
+        // See `HT_ENTRY` in hip/arch/intrinsics.hpp.
         let marker: *const c_char = c"hipthrust_shared_size".as_ptr();
         let limit = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
         // SAFETY: the caller vouches for `code`, and the other pointers are to locals.

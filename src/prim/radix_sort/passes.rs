@@ -28,10 +28,10 @@ const MIN_PLANNED: usize = 1 << 22;
 /// A finish costs between one pass and two, so it must replace this many.
 const MIN_SAVED: usize = 2;
 
-/// Room for `RadixPlan` of hip/radix_sort/common.hpp.
+/// Room for `RadixPlan` of hip/kernels/radix_sort/common.hpp.
 const PLAN_BYTES: usize = 64;
 
-/// `Offsets` of hip/radix_sort/scatter.hpp.
+/// `Offsets` of hip/kernels/radix_sort/scatter.hpp.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Offsets {
     LookBack,
@@ -134,7 +134,8 @@ impl<'a> Passes<'a> {
         let (items, offset) =
             (("ITEMS", tile.items.into()), ("OFFSET_BYTES", self.offset_bytes as u64));
         let scatter = [a, b, c, d, items, offset, ("OFFSETS", self.offsets as u64)];
-        let scatter = Kernel::new("radix_sort/scatter.hpp", "RadixScatter", tile.threads, &scatter);
+        let scatter =
+            Kernel::new("kernels/radix_sort/scatter.hpp", "RadixScatter", tile.threads, &scatter);
         let scatter =
             Kernel { resident: if tile.threads > 512 { 1 } else { 2 }, ..scatter.with(order) };
 
@@ -143,7 +144,7 @@ impl<'a> Passes<'a> {
             if self.offsets == Offsets::LookBack {
                 let config = [a, b, offset, ("PASSES", self.digits as u64)];
                 let histogram = Kernel::new(
-                    "radix_sort/histogram.hpp",
+                    "kernels/radix_sort/histogram.hpp",
                     "RadixHistogram",
                     HISTOGRAM_THREADS,
                     &config,
@@ -157,7 +158,12 @@ impl<'a> Passes<'a> {
                     ("BUCKET", self.finish.map_or(0, |finish| finish.len() as u64 * 15 / 16));
                 let config = [offset, bucket, ("MIN_SAVED", MIN_SAVED as u64)];
                 gpu.call.launch(
-                    Kernel::new("radix_sort/plan.hpp", "RadixChoosePasses", PLAIN_THREADS, &config),
+                    Kernel::new(
+                        "kernels/radix_sort/plan.hpp",
+                        "RadixChoosePasses",
+                        PLAIN_THREADS,
+                        &config,
+                    ),
                     1,
                     &args,
                 )?;
@@ -165,7 +171,7 @@ impl<'a> Passes<'a> {
             for pass in 0..self.digits as u32 {
                 let args = Args { pass, ..args };
                 if self.offsets == Offsets::FromTable {
-                    let (header, config) = ("radix_sort/count.hpp", [a, b, items, offset]);
+                    let (header, config) = ("kernels/radix_sort/count.hpp", [a, b, items, offset]);
                     gpu.call.launch(
                         Kernel::new(header, "RadixCount", tile.threads, &config).with(order),
                         args.tiles,
@@ -184,7 +190,7 @@ impl<'a> Passes<'a> {
             }
             if planned || (args.in_place != 0 && self.digits % 2 == 1) {
                 let settle = Kernel::new(
-                    "radix_sort/plan.hpp",
+                    "kernels/radix_sort/plan.hpp",
                     "RadixSettle",
                     HISTOGRAM_THREADS,
                     &self.pair,
@@ -203,13 +209,18 @@ impl<'a> Passes<'a> {
         let hard_tile: Tile = tuning::small_radix(gpu.family(), self.pair_bytes);
         let (find, finish) = ([a, b, stride], [a, b, c, d, stride, ("ITEMS", tile.items.into())]);
         let hard = [a, b, c, d, ("ITEMS", hard_tile.items.into())];
-        let find = Kernel::new("radix_sort/finish.hpp", "RadixFindBuckets", PLAIN_THREADS, &find);
+        let find =
+            Kernel::new("kernels/radix_sort/finish.hpp", "RadixFindBuckets", PLAIN_THREADS, &find);
         let finish = Kernel {
             resident: if self.pair_bytes <= 4 { 3 } else { 2 },
-            ..Kernel::new("radix_sort/finish.hpp", "RadixFinish", tile.threads, &finish)
+            ..Kernel::new("kernels/radix_sort/finish.hpp", "RadixFinish", tile.threads, &finish)
         };
-        let hard =
-            Kernel::new("radix_sort/finish_hard.hpp", "RadixFinishHard", hard_tile.threads, &hard);
+        let hard = Kernel::new(
+            "kernels/radix_sort/finish_hard.hpp",
+            "RadixFinishHard",
+            hard_tile.threads,
+            &hard,
+        );
         // SAFETY: as for `run`.
         unsafe {
             gpu.call.launch(find.with(order), blocks.div_ceil(PLAIN_THREADS as usize), &args)?;

@@ -1,0 +1,69 @@
+// AMD's builtins, behind the names that arch/intrinsics.hpp explains.
+#pragma once
+#include "arch/thread.hpp"
+
+#ifndef __CUDACC_RTC__
+
+#define HT_SHARED_SIZE(Type)
+#ifndef HT_SHARED
+#define HT_SHARED(Type, name) __shared__ Type name
+#endif
+#define HT_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#define HT_FOLLOW() (void)0
+
+namespace ht {
+
+HT_FN u32 count_ones(u32 x) { return __builtin_popcount(x); }
+HT_FN u32 count_ones(u64 x) { return __builtin_popcountll(x); }
+HT_FN u32 leading_zeros(u64 x) { return x == 0 ? 64 : __builtin_clzll(x); }
+
+HT_FN LaneMask ballot(bool vote) { return LaneMask(__builtin_amdgcn_ballot_w64(vote)); }
+HT_FN u32 shuffle(u32 value, u32 lane) {
+    return __builtin_amdgcn_ds_bpermute(lane % WAVE * 4, value);
+}
+
+HT_FN u32 count_below(LaneMask lanes) {
+    const u32 low = __builtin_amdgcn_mbcnt_lo(u32(lanes), 0);
+    return WAVE == 32 ? low : __builtin_amdgcn_mbcnt_hi(u32(u64(lanes) >> 32), low);
+}
+
+HT_FN void wave_sync() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+HT_FN void pause() { __builtin_amdgcn_s_sleep(1); }
+HT_FN u32 opaque(u32 value) { return value; }
+
+HT_FN LaneMask lanes_agreeing(u32 value, u32 mask) {
+    const bool set = (value & mask) != 0;
+    return ballot(set) ^ (LaneMask(set) - 1);
+}
+
+HT_FN f32 canonical(f32 x) { return x != x ? with_bits<f32>(0x7fffffff) : x + 0.0f; }
+
+HT_FN u32 shared_add(u32* word, u32 amount) {
+    return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+}
+template <class T> HT_FN T global_add(T* word, T amount) {
+    return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+template <class T> HT_FN T global_load(const T* word) {
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+template <class T> HT_FN void global_store(T* word, T value) {
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+HT_FN u64 host_load(const u64* word) {
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+HT_FN void host_store(u64* word, u64 value) {
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+HT_FN void prefetch(const void*, u64) {}
+
+} // namespace ht
+
+#endif

@@ -1,0 +1,34 @@
+// What kernels use in place of a vendor's builtins. amd.hpp and nvidia.hpp each define all of:
+//
+//   ballot, shuffle, wave_sync    Every lane of a wave must reach these together.
+//   lanes_agreeing(value, mask)   The lanes whose `value` agrees with this lane's in one bit.
+//   count_below(lanes)            How many of the lanes are below this one.
+//   shared_add, global_add        Relaxed atomics, which return the old value.
+//   global_load, global_store     Relaxed atomics that every block of the device sees.
+//   host_load, host_store         The same for memory that the host reads.
+//   pause                         Lets other waves run while this one spins.
+//   opaque(value)                 The same value, but the optimiser cannot tell.
+//   canonical(x)                  The float with its zeros made one, and its NaNs one positive NaN.
+//   prefetch(first, bytes)        A hint that a block will read these soon. One thread gives it.
+#pragma once
+#include "arch/amd.hpp"
+#include "arch/nvidia.hpp"
+
+// The entry point for the `Kernel`, `Functor` and `Config` that the host has appended.
+#define HT_ENTRY(name)                                                                             \
+    HT_SHARED_SIZE(ht::Kernel::Shared)                                                             \
+    extern "C" __global__ void HT_BOUNDS(ht::Config::THREADS, ht::Config::RESIDENT)                \
+        name(const ht::Kernel::Args args, const ht::Functor functor) {                             \
+        HT_SHARED(ht::Kernel::Shared, shared);                                                     \
+        if (ht::Config::OVERLAPS) HT_FOLLOW();                                                     \
+        ht::Kernel::run(args, functor, shared);                                                    \
+    }
+
+namespace ht {
+
+HT_FN u64 shuffle(u64 value, u32 lane) {
+    const u32 low = shuffle(u32(value), lane);
+    return u64(shuffle(u32(value >> 32), lane)) << 32 | low;
+}
+
+} // namespace ht

@@ -1,0 +1,59 @@
+// Items as plain words. A kernel moves these, and only an order looks inside one.
+#pragma once
+#include "arch/intrinsics.hpp"
+
+namespace ht {
+
+// An item in global memory, where it has exactly its own bytes.
+template <u32 BYTES, u32 ALIGN> struct alignas(ALIGN) Stored {
+    Unsigned<(ALIGN < 4 ? ALIGN : 4)> words[BYTES / (ALIGN < 4 ? ALIGN : 4)];
+};
+
+// An item in registers or shared memory, where one of an odd size is rounded up to whole words.
+template <u32 BYTES, u32 PADDED = (BYTES + 3) / 4 * 4>
+using Held = Choose<BYTES == 1 || BYTES == 2 || PADDED == 4 || PADDED == 8,
+                    Unsigned<(BYTES < 3 ? BYTES : PADDED)>,
+                    Stored<PADDED, PADDED % 16 == 0  ? 16
+                                   : PADDED % 8 == 0 ? 8
+                                                     : 4>>;
+
+// Loads and stores one column. With no bytes it has a type all the same, but is never touched.
+template <u32 BYTES, u32 ALIGN> struct Column {
+    static constexpr bool EXISTS = BYTES > 0;
+    using Item = Held<EXISTS ? BYTES : 1>;
+    using InMemory = Choose<BYTES == ALIGN, Item, Stored<EXISTS ? BYTES : 1, ALIGN>>;
+
+    static HT_FN Item load(const void* items, u64 i) {
+        const InMemory item = static_cast<const InMemory*>(items)[i];
+        return bit_cast<Item>(item);
+    }
+
+    // In a null column, each item is its own position.
+    static HT_FN Item load_or_position(const void* items, u64 i) {
+        return items ? load(items, i) : bit_cast<Item>(i);
+    }
+
+    static HT_FN void store(void* items, u64 i, const Item& item) {
+        static_cast<InMemory*>(items)[i] = bit_cast<InMemory>(item);
+    }
+};
+
+template <class Config> using KeyColumn = Column<Config::KEY_BYTES, Config::KEY_ALIGN>;
+template <class Config> using ValueColumn = Column<Config::VALUE_BYTES, Config::VALUE_ALIGN>;
+
+// Where one pass reads and writes. A null input holds positions; null output keys are not wanted.
+struct Columns {
+    const void* keys_in;
+    void* keys_out;
+    const void* values_in;
+    void* values_out;
+    u64 len;
+};
+
+// Calls `work` with each index below `len`, spread over the whole grid.
+template <u32 THREADS, class Work> HT_FN void grid_stride(u64 len, Work work) {
+    const u64 stride = u64(block_count()) * THREADS;
+    for (u64 i = u64(block_id()) * THREADS + thread_id(); i < len; i += stride) work(i);
+}
+
+} // namespace ht

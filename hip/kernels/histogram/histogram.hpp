@@ -1,0 +1,42 @@
+// Counts each bin number, in shared memory first if there are at most `Config::ON_CHIP` bins.
+#pragma once
+#include "views/items.hpp"
+
+namespace ht {
+
+template <class Parts, class Config> struct Histogram {
+    struct Shared {
+        u32 counts[Config::ON_CHIP > 0 ? Config::ON_CHIP : 1];
+    };
+    struct Args {
+        u64 len, bins;
+        // They start as zeros.
+        u64* counts;
+    };
+
+    static HT_FN void run(const Args& args, const Parts& parts, Shared& shared) {
+        const u32 on_chip = Config::ON_CHIP > 0 ? u32(args.bins) : 0;
+        for (u32 bin = thread_id(); bin < on_chip; bin += Config::THREADS) shared.counts[bin] = 0;
+        block_sync();
+        u64 stray = 0;
+        bool has_stray = false;
+        stream<Config>(
+            args.len, [&](u64 i) { return parts.bins.load(i); },
+            [&](u64, u64 bin) {
+                if (bin >= args.bins)
+                    stray = bin, has_stray = true;
+                else if (Config::ON_CHIP > 0)
+                    shared_add(shared.counts + u32(bin), 1);
+                else
+                    global_add(args.counts + bin, u64(1));
+            });
+        if (has_stray)
+            parts.sink.refuse(BAD_BIN, stray, args.bins, decltype(parts.bins)::IS_NEGATABLE);
+        block_sync();
+        for (u32 bin = thread_id(); bin < on_chip; bin += Config::THREADS) {
+            if (shared.counts[bin]) global_add(args.counts + bin, u64(shared.counts[bin]));
+        }
+    }
+};
+
+} // namespace ht

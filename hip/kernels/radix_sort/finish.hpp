@@ -1,0 +1,189 @@
+// Finishes a sort whose passes have ordered the items by a prefix of their keys: each bucket of one
+// prefix is sorted on chip, in a single read and write however many digits remain.
+//
+// Block `b` takes the buckets from the one that holds position `b * STRIDE` up to the next block's.
+// All but its first lie within one stride, so they always fit.
+#pragma once
+#include "kernels/radix_sort/common.hpp"
+
+namespace ht {
+
+// A thread finds the first bucket of one block of the finish.
+template <class Order, class Config> struct RadixFindBuckets {
+    using Args = RadixArgs;
+    using Shared = Nothing;
+
+    static HT_FN void run(const Args& args, const Order& order, Shared&) {
+        const u64 len = args.columns.len, block = u64(block_id()) * Config::THREADS + thread_id();
+        const u64 at = block * Config::STRIDE;
+        if (!args.finishes() || at >= len) return;
+        const void* keys = args.after_all().keys;
+        const auto prefix = [&, shift = args.plan->prefix_shift](u64 i) {
+            return word_of(order, KeyColumn<Config>::load(keys, i), args.part) >> shift;
+        };
+        const auto own = prefix(at);
+
+        // Two binary searches side by side, which start near by unless the bucket is a huge one.
+        constexpr u64 NEAR = 2 * Config::STRIDE;
+        u64 low = at > NEAR && prefix(at - NEAR) != own ? at - NEAR : 0, begin = at;
+        u64 high = at + NEAR < len && prefix(at + NEAR) != own ? at + NEAR : len, end = at + 1;
+        while (low < begin || end < high) {
+            const u64 left = (low + begin) / 2, right = (end + high - 1) / 2;
+            const bool left_is_own = prefix(left) == own, right_is_own = prefix(right) == own;
+            if (left_is_own)
+                begin = left;
+            else
+                low = left + 1;
+            if (right_is_own)
+                end = right + 1;
+            else
+                high = right;
+        }
+        args.buckets[block] = {begin, end};
+    }
+};
+
+// Counts the items into about as many bins as there are items, by the top bits that still vary. An
+// item's rank is then its bin's start plus the number of its few bin-mates that go before it.
+template <class Order, class Config> struct RadixFinish {
+    using Args = RadixArgs;
+    using Keys = KeyColumn<Config>;
+    using Values = ValueColumn<Config>;
+    using Word = KeyWord<Order::KEY_BITS>;
+    static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS,
+                         CAPACITY = THREADS * ITEMS;
+    static constexpr u32 BINS_EACH = 8, BINS = THREADS * BINS_EACH;
+    static constexpr u32 BIN_BITS = THREADS == 512 ? 12 : 11, POSITION_BITS = 13;
+    static_assert(BINS == 1 << BIN_BITS && CAPACITY <= 1 << POSITION_BITS &&
+                      Config::STRIDE <= CAPACITY,
+                  "a tile's shape");
+
+    struct alignas(16) OwnBins {
+        u32 bins[BINS_EACH];
+    };
+    struct Shared {
+        union {
+            // The bits of a key below its bin, and then its position. So no two tie.
+            Word tags[CAPACITY];
+            typename Keys::Item keys[CAPACITY];
+        };
+        union {
+            // A count, and later a count above a start.
+            u32 bins[BINS];
+            OwnBins own_bins[THREADS];
+            typename Values::Item values[Values::EXISTS ? CAPACITY : 1];
+        };
+        BlockSum<u32, THREADS> sum;
+    };
+
+    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+        if (!args.finishes()) return;
+        const Stretch first = args.buckets[block_id()];
+        const u64 end =
+            block_id() + 1 < block_count() ? args.buckets[block_id() + 1].begin : args.columns.len;
+        HT_NO_UNROLL
+        for (u64 begin = first.begin; begin < end;) {
+            const Stretch items{begin, end - begin <= CAPACITY ? end : first.end};
+            if (items.end - begin > CAPACITY ||
+                !sort(args, order, shared, begin, u32(items.end - begin))) {
+                if (thread_id() == 0) args.hard[global_add(&args.plan->hard_count, 1u)] = items;
+            }
+            begin = items.end;
+            if (begin < end) block_sync();
+        }
+    }
+
+    // Returns false, having written nothing, if the keys do not spread over the bins.
+    static HT_FN bool sort(const Args& args, const Order& order, Shared& shared, u64 first,
+                           u32 len) {
+        const Buffer from = args.after_all();
+        const auto each_item = [&](auto work) {
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) {
+                if (i * THREADS + thread_id() < len) work(i, i * THREADS + thread_id());
+            }
+        };
+        const auto word = [&](const auto& key) -> Word { return word_of(order, key, args.part); };
+        typename Keys::Item keys[ITEMS];
+        each_item([&](u32 i, u32 at) { keys[i] = Keys::load(from.keys, first + at); });
+
+        // The first and last prefixes bound the keys. Bits below `begin` never vary.
+        const Word below_prefix = (Word(1) << args.plan->prefix_shift) - 1;
+        const Word least = word(Keys::load(from.keys, first)) & ~below_prefix;
+        const Word span = (word(Keys::load(from.keys, first + len - 1)) | below_prefix) - least;
+        const u32 shift = larger(64 - leading_zeros(span), BIN_BITS) - BIN_BITS;
+        if (shift + POSITION_BITS > BITS<Word>) return false;
+        const auto bin = [&](u32 i) { return u32((word(keys[i]) - least) >> shift); };
+        const auto tag = [&](u32 i, u32 at) -> Word {
+            return (word(keys[i]) - least) << (BITS<Word> - 1 - shift) << 1 | at;
+        };
+
+        shared.own_bins[thread_id()] = {};
+        block_sync();
+        u32 slots[ITEMS];
+        each_item([&](u32 i, u32) { slots[i] = shared_add(&shared.bins[bin(i)], 1); });
+        block_sync();
+        if (!scan_bins(shared)) return false;
+
+        each_item([&](u32 i, u32 at) {
+            const u32 own_bin = shared.bins[bin(i)];
+            if (own_bin >> 16 > 1) shared.tags[u16(own_bin) + slots[i]] = tag(i, at);
+            slots[i] = own_bin;
+        });
+        typename Values::Item values[ITEMS];
+        if constexpr (Values::EXISTS)
+            each_item([&](u32 i, u32 at) { values[i] = Values::load(from.values, first + at); });
+        block_sync();
+        each_item([&](u32 i, u32 at) {
+            const u32 start = u16(slots[i]), count = slots[i] >> 16;
+            const Word own = tag(i, at);
+            u32 rank = start;
+            // Nearly every bin is small, and these loads need not wait for each other.
+            constexpr u32 USUAL = sizeof(Word) == 4 ? 3 : 4;
+            HT_UNROLL
+            for (u32 k = 0; k < USUAL; k++) {
+                if (count > larger(k, 1u)) rank += shared.tags[start + k] < own;
+            }
+            HT_NO_UNROLL
+            for (u32 k = USUAL; k < count; k++) rank += shared.tags[start + k] < own;
+            slots[i] = rank;
+        });
+        block_sync();
+
+        each_item([&](u32 i, u32) {
+            shared.keys[slots[i]] = keys[i];
+            if constexpr (Values::EXISTS) shared.values[slots[i]] = values[i];
+        });
+        block_sync();
+        each_item([&](u32, u32 at) {
+            if (!Values::EXISTS || args.columns.keys_out)
+                Keys::store(args.columns.keys_out, first + at, shared.keys[at]);
+            if constexpr (Values::EXISTS)
+                Values::store(args.columns.values_out, first + at, shared.values[at]);
+        });
+        return true;
+    }
+
+    // Gives each bin its start. Returns false if one is too full.
+    static HT_FN bool scan_bins(Shared& shared) {
+        OwnBins own = shared.own_bins[thread_id()];
+        u32 total = 0, largest = 0;
+        HT_UNROLL
+        for (u32 k = 0; k < BINS_EACH; k++)
+            total += own.bins[k], largest = larger(largest, own.bins[k]);
+        // The upper half of the sum counts the threads that object.
+        u32 start = u16(shared.sum.exclusive(total | u32(largest > MAX_BIN) << 16));
+        if (shared.sum.total() >> 16) return false;
+        HT_UNROLL
+        for (u32 k = 0; k < BINS_EACH; k++) {
+            const u32 count = own.bins[k];
+            own.bins[k] = count << 16 | start;
+            start += count;
+        }
+        shared.own_bins[thread_id()] = own;
+        block_sync();
+        return true;
+    }
+};
+
+} // namespace ht

@@ -1,0 +1,53 @@
+// Counts every digit of one part of the key in a single read, and zeroes the look-back table. For a
+// plan, it also finds out whether the keys are in order already.
+#pragma once
+#include "kernels/radix_sort/common.hpp"
+
+namespace ht {
+
+template <class Order, class Config> struct RadixHistogram {
+    using Args = RadixArgs;
+    using Keys = KeyColumn<Config>;
+    using Offset = Unsigned<Config::OFFSET_BYTES>;
+    static constexpr u32 THREADS = Config::THREADS;
+    static constexpr u32 PASSES = Config::PASSES;
+    struct Shared {
+        u32 counts[PASSES * DIGITS];
+    };
+
+    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+        for (u32 i = thread_id(); i < PASSES * DIGITS; i += THREADS) shared.counts[i] = 0;
+        grid_stride<THREADS>(args.tiles * DIGITS,
+                             [&](u64 i) { static_cast<Offset*>(args.table)[i] = 0; });
+        block_sync();
+
+        const void* keys = args.columns.keys_in;
+        const u64 len = args.columns.len;
+        const auto word = [&](const auto& key) { return word_of(order, key, args.part); };
+        // Most inputs have a descent at once, and after it a thread loads no more neighbours.
+        bool is_sorted = args.plan;
+        each_batch<Keys, THREADS>(
+            keys, len, block_id(), block_count(), [&](const auto& batch, u64 first) {
+                each_in_batch<THREADS>(batch, first, [&](const auto& key, u64) {
+                    const auto bits = word(key) >> args.begin;
+                    HT_UNROLL
+                    for (u32 i = 0; i < PASSES; i++)
+                        shared_add(&shared.counts[i * DIGITS + digit_of(bits, i * DIGIT_BITS)], 1);
+                });
+                if (!is_sorted) return;
+                each_in_batch<THREADS>(batch, first, [&](const auto& key, u64 at) {
+                    is_sorted &= word(key) <= word(Keys::load(keys, smaller(at + 1, len - 1)));
+                });
+            });
+        if (ballot(args.plan && !is_sorted) && lane_id() == 0)
+            global_store(&args.plan->is_unsorted, 1u);
+        block_sync();
+
+        for (u32 i = thread_id(); i < PASSES * DIGITS; i += THREADS) {
+            if (shared.counts[i])
+                global_add(static_cast<Offset*>(args.totals) + i, Offset(shared.counts[i]));
+        }
+    }
+};
+
+} // namespace ht

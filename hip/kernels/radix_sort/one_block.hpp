@@ -1,0 +1,66 @@
+// Sorts an input that fits one tile, with every pass in shared memory.
+#pragma once
+#include "kernels/radix_sort/common.hpp"
+
+namespace ht {
+
+// `begin` and `end` count bits from the bottom of the whole key.
+template <class Order, class Config> struct RadixOneBlock {
+    using Args = RadixArgs;
+    using Keys = KeyColumn<Config>;
+    using Values = ValueColumn<Config>;
+    static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = THREADS * ITEMS;
+    struct Shared {
+        RadixRank<THREADS, ITEMS> rank;
+        typename Keys::Item keys[TILE];
+        typename Values::Item values[Values::EXISTS ? TILE : 1];
+    };
+
+    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+        const Columns& columns = args.columns;
+        const u32 len = u32(columns.len);
+        const auto each_item = [&](auto work) {
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) {
+                if (striped_index(i, ITEMS) < len) work(i, striped_index(i, ITEMS));
+            }
+        };
+        typename Keys::Item keys[ITEMS];
+        typename Values::Item values[ITEMS];
+        each_item([&](u32 i, u32 at) {
+            keys[i] = Keys::load(columns.keys_in, at);
+            if constexpr (Values::EXISTS)
+                values[i] = Values::load_or_position(columns.values_in, at);
+        });
+
+        HT_NO_UNROLL
+        for (u32 bit = args.begin; bit < args.end;
+             bit = smaller(bit + DIGIT_BITS, (bit | 63) + 1)) {
+            u32 digits[ITEMS];
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) digits[i] = LAST_DIGIT;
+            each_item([&](u32 i, u32) {
+                digits[i] = digit_of(word_of(order, keys[i], bit / 64), bit % 64);
+            });
+            const Ranks<ITEMS> ranks = shared.rank.count_in_waves([&](u32 i) { return digits[i]; });
+            shared.rank.scan(shared.rank.count_in_tile());
+            each_item([&](u32 i, u32) {
+                const u32 rank = shared.rank.rank(digits[i], ranks[i]);
+                shared.keys[rank] = keys[i];
+                if constexpr (Values::EXISTS) shared.values[rank] = values[i];
+            });
+            block_sync();
+            each_item([&](u32 i, u32 at) {
+                keys[i] = shared.keys[at];
+                if constexpr (Values::EXISTS) values[i] = shared.values[at];
+            });
+        }
+
+        each_item([&](u32 i, u32 at) {
+            if (columns.keys_out) Keys::store(columns.keys_out, at, keys[i]);
+            if constexpr (Values::EXISTS) Values::store(columns.values_out, at, values[i]);
+        });
+    }
+};
+
+} // namespace ht

@@ -1,0 +1,63 @@
+// Folds each tile to one item. The host launches it again on those, until one is left.
+#pragma once
+#include "block/scan.hpp"
+#include "views/items.hpp"
+
+namespace ht {
+
+template <class Parts, class Config> struct Reduce {
+    using Item = typename decltype(Parts::input)::Item;
+    static constexpr u32 ITEMS = Config::ITEMS, WAVES = Config::THREADS / WAVE;
+    static constexpr u32 STRETCH = WAVE * ITEMS, TILE = WAVES * STRETCH;
+    using Args = u64;
+    struct Shared {
+        Item of_waves[WAVES];
+    };
+
+    // The fold of the `count` items from `first`, in every lane.
+    static HT_FN Item fold_stretch(const Parts& parts, u64 first, u32 count) {
+        Item items[ITEMS] = {};
+        HT_UNROLL
+        for (u32 i = 0; i < ITEMS; i++) {
+            if (i * WAVE + lane_id() < count)
+                items[i] = parts.input.load(first + lane_id() + i * WAVE);
+        }
+        Item total = items[0];
+        if constexpr (decltype(parts.op)::COMMUTES) {
+            HT_UNROLL
+            for (u32 i = 1; i < ITEMS; i++) {
+                if (i * WAVE + lane_id() < count) total = parts.op(total, items[i]);
+            }
+            return wave_fold(total, count, parts.op);
+        } else {
+            total = wave_fold(total, count, parts.op);
+            HT_UNROLL
+            for (u32 i = 1; i < ITEMS; i++) {
+                if (i * WAVE < count)
+                    total = parts.op(total, wave_fold(items[i], count - i * WAVE, parts.op));
+            }
+            return total;
+        }
+    }
+
+    static HT_FN void run(u64 len, const Parts& parts, Shared& shared) {
+        const u64 first = u64(block_id()) * TILE;
+        const u32 count = u32(smaller<u64>(TILE, len - first)), own = wave_id() * STRETCH;
+        Item total{};
+        if (ITEMS > 8 && count == TILE)
+            total = fold_stretch(parts, first + own, STRETCH);
+        else if (own < count)
+            total = fold_stretch(parts, first + own, smaller(count - own, STRETCH));
+        if (lane_id() == 0) shared.of_waves[wave_id()] = total;
+        block_sync();
+        if (thread_id() > 0) return;
+        HT_NO_UNROLL
+        for (u32 wave = 1; wave * STRETCH < count; wave++)
+            total = parts.op(total, shared.of_waves[wave]);
+        if (len > TILE) return parts.totals.store(block_id(), total);
+        if constexpr (IS_GIVEN<decltype(parts.init)>) total = parts.op(parts.init.load(0), total);
+        parts.output.store(0, total);
+    }
+};
+
+} // namespace ht
