@@ -43,11 +43,14 @@
 // The macros name this crate by its path, from inside it too.
 extern crate self as hipthrust;
 
-mod accumulator;
 mod algorithms;
 pub mod args;
 mod backend;
+mod drivers;
 mod error;
+mod exec;
+#[allow(missing_docs, reason = "it is public only for the macros")]
+mod fault;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod function;
 mod items;
@@ -58,36 +61,13 @@ pub mod op;
 pub mod order;
 mod policy;
 pub mod prim;
-mod refusal;
 mod runtime;
 mod setting;
+mod testing;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod types;
 
-pub use algorithms::fold::{
-    count_if, is_sorted, is_sorted_with, max_element, max_element_with, min_element,
-    min_element_with, reduce,
-};
-pub use algorithms::map::{copy, fill, gather, reverse, scatter, sequence, tabulate, transform};
-pub use algorithms::scan::{
-    exclusive_scan, exclusive_scan_by_key, exclusive_scan_by_key_with, inclusive_scan,
-    inclusive_scan_by_key, inclusive_scan_by_key_with,
-};
-pub use algorithms::search::{
-    histogram, lower_bound, lower_bound_with, merge, merge_with, upper_bound, upper_bound_with,
-};
-pub use algorithms::segments::{
-    segmented_sort, segmented_sort_by_key, segmented_sort_by_key_with, segmented_sort_with,
-};
-pub use algorithms::select::{
-    copy_if, reduce_by_key, reduce_by_key_with, remove_if, run_length_encode,
-    run_length_encode_with, stable_partition, unique, unique_by_key, unique_by_key_with,
-    unique_with,
-};
-pub use algorithms::sort::{
-    algorithm, argsort, argsort_with, sort, sort_by_key, sort_by_key_with, sort_with, stable_sort,
-    stable_sort_by_key, stable_sort_by_key_with, stable_sort_with,
-};
+pub use algorithms::{fold::*, map::*, scan::*, search::*, segments::*, select::*, sort::*};
 pub use args::{Counting, Map, Positions, Zip};
 pub use error::{Error, ErrorKind, Result};
 ///
@@ -151,7 +131,7 @@ pub mod __private {
     };
     pub use crate::kernel::{headers::kernel_names, source::Source};
     pub use crate::policy::testing::*;
-    pub use crate::prim::tuning::tile_lens;
+    pub use crate::testing::tile_lens;
     pub use crate::types::layout::{Described, Field, Shape, Subject, Type};
     pub use crate::types::ranking::{Compared, Merge, Ranked};
     pub use crate::types::{layout_of, rank_cmp};

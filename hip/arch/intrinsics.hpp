@@ -14,11 +14,11 @@
 #include "arch/amd.hpp"
 #include "arch/nvidia.hpp"
 
-// The entry point for the `Kernel`, `Functor` and `Config` that the host has appended.
+// The entry point for the `Kernel`, `Args`, `Functor` and `Config` that the host has appended.
 #define HT_ENTRY(name)                                                                             \
     HT_SHARED_SIZE(ht::Kernel::Shared)                                                             \
     extern "C" __global__ void HT_BOUNDS(ht::Config::THREADS, ht::Config::RESIDENT)                \
-        name(const ht::Kernel::Args args, const ht::Functor functor) {                             \
+        name(const ht::Args args, const ht::Functor functor) {                                     \
         HT_SHARED(ht::Kernel::Shared, shared);                                                     \
         if (ht::Config::OVERLAPS) HT_FOLLOW();                                                     \
         ht::Kernel::run(args, functor, shared);                                                    \

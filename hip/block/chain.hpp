@@ -4,20 +4,19 @@
 // identity, and the operation never sees a slot past the end. Tiles are always bracketed the same
 // way, so float sums come out the same however the blocks are scheduled.
 #pragma once
-#include "block/scan.hpp"
+#include "core/len.hpp"
+#include "views/items.hpp"
+#include "wave/scan.hpp"
 
 namespace ht {
 
-// Without look-back, a kernel is launched once for each of these.
-enum ChainPass : u64 { TILE_TOTALS, JOIN_TOTALS, FROM_TOTALS };
-
-struct ChainArgs {
-    u64 len;
-    // An entry for each tile. For look-back, one for each group follows, and all start as zeros.
-    void* table;
-    u32* ticket;
-    u64 pass;
-};
+// Whether the outputs are too short, which is then refused. Every thread gets the same answer.
+HT_FN bool is_too_short(const Capacity& capacity, const FaultSink& sink) {
+    if (!capacity.needed || *capacity.needed <= capacity.len) return false;
+    if (block_id() == 0 && thread_id() == 0)
+        sink.refuse(TOO_SHORT, *capacity.count = *capacity.needed, capacity.len);
+    return true;
+}
 
 // A tile's or a group's entry for look-back. Each word has half a word of the value, and the state.
 // So a reader that finds one state in all of them has the whole value, and relaxed atomics are
@@ -47,7 +46,7 @@ template <class T> struct Published {
     }
 };
 
-// It lives in shared memory.
+// One block's link in the chain. It lives in shared memory.
 template <class T, class Config> struct Chain {
     static constexpr u32 WAVES = Config::THREADS / WAVE, STRETCH = WAVE * Config::ITEMS;
     static constexpr u32 TILE = WAVES * STRETCH;
@@ -58,17 +57,18 @@ template <class T, class Config> struct Chain {
     // may wait only for one that has started, so look-back takes its tile by a ticket.
     template <class Op, class Work> HT_FN void with_tile(const ChainArgs& args, const Op& op,
                                                          Work work) {
+        const u64 len = live(args.len);
         u64 tile = block_id();
         if constexpr (Config::LOOK_BACK) {
             if (thread_id() == 0) ticket = global_add(args.ticket, 1u);
             block_sync();
             tile = ticket;
         } else if (args.pass == JOIN_TOTALS) {
-            if (wave_id() == 0) join(static_cast<T*>(args.table), (args.len + TILE - 1) / TILE, op);
+            if (wave_id() == 0) join(static_cast<T*>(args.table), (len + TILE - 1) / TILE, op);
             return;
         }
-        if (tile * TILE >= args.len) return;
-        const u32 count = u32(smaller<u64>(TILE, args.len - tile * TILE));
+        if (tile * TILE >= len) return;
+        const u32 count = u32(smaller<u64>(TILE, len - tile * TILE));
         if (Config::ITEMS > 8 && count == TILE)
             work(tile, TILE, STRETCH);
         else
@@ -95,13 +95,14 @@ template <class T, class Config> struct Chain {
         if (lane_id() == 0) of_waves[wave_id()] = total;
         block_sync();
         if (wave_id() == 0) {
-            const u32 live = (count + STRETCH - 1) / STRETCH, lane = lane_id();
-            T own = wave_scan<WAVES>(of_waves[smaller(lane, live - 1)], lane < live ? lane : 0, op);
-            const T before = before_tile(args, tile, shuffle_item(own, live - 1), op);
-            if (tile > 0 && lane + 1 < live && !only_totals(args)) own = op(before, own);
+            const u32 waves = (count + STRETCH - 1) / STRETCH, lane = lane_id();
+            T own =
+                wave_scan<WAVES>(of_waves[smaller(lane, waves - 1)], lane < waves ? lane : 0, op);
+            const T before = before_tile(args, tile, shuffle_item(own, waves - 1), op);
+            if (tile > 0 && lane + 1 < waves && !only_totals(args)) own = op(before, own);
             wave_sync();
             if (lane == 0) of_waves[0] = before;
-            if (lane + 1 < live) of_waves[lane + 1] = own;
+            if (lane + 1 < waves) of_waves[lane + 1] = own;
         }
         block_sync();
         return of_waves[wave_id()];

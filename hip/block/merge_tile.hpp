@@ -119,22 +119,22 @@ template <class Key, class Config, bool TRACKED, bool CHECKED> struct MergeTile 
     }
 
     // Writes the tile from position `first`. `value(slot)` loads the value that goes with a slot.
-    template <class Load, class Place = InOrder>
+    template <class Columns, class Load, class Place = InOrder>
     HT_FN void store(const Columns& columns, u64 first, u32 count, Load value,
                      Place place = {}) const {
         using Values = ValueColumn<Config>;
-        if (columns.keys_out) {
+        if (columns.to.keys) {
             striped(count, [&](u32, u32 slot) {
-                KeyColumn<Config>::store(columns.keys_out, first + slot, keys[place(slot)]);
+                KeyColumn<Config>::store(columns.to.keys, first + slot, keys[place(slot)]);
             });
         }
         if constexpr (Values::EXISTS) {
             typename Values::Item loaded[ITEMS];
             striped(count, [&](u32 i, u32 slot) { loaded[i] = value(slot); });
             // The values may be sorted in place.
-            if (columns.values_in == columns.values_out) block_sync();
+            if (columns.from.values == columns.to.values) block_sync();
             striped(count, [&](u32 i, u32 slot) {
-                Values::store(columns.values_out, first + slot, loaded[i]);
+                Values::store(columns.to.values, first + slot, loaded[i]);
             });
         }
     }

@@ -41,15 +41,6 @@ template <u32 BYTES, u32 ALIGN> struct Column {
 template <class Config> using KeyColumn = Column<Config::KEY_BYTES, Config::KEY_ALIGN>;
 template <class Config> using ValueColumn = Column<Config::VALUE_BYTES, Config::VALUE_ALIGN>;
 
-// Where one pass reads and writes. A null input holds positions; null output keys are not wanted.
-struct Columns {
-    const void* keys_in;
-    void* keys_out;
-    const void* values_in;
-    void* values_out;
-    u64 len;
-};
-
 // Calls `work` with each index below `len`, spread over the whole grid.
 template <u32 THREADS, class Work> HT_FN void grid_stride(u64 len, Work work) {
     const u64 stride = u64(block_count()) * THREADS;

@@ -17,15 +17,8 @@
 
 namespace ht {
 
-enum Cause : u32 {
-    NO_FAULT,
-    OUT_OF_BOUNDS,
-    DIVISION_BY_ZERO,
-    DIVISION_OVERFLOW,
-    NO_VALUE,
-    BAD_ARGUMENT,
-    PANIC
-};
+// `Cause` and `Refusal` are generated from src/fault.rs, and count from 1.
+constexpr u32 NO_FAULT = 0;
 
 // The state of one call from a kernel into a user's code.
 struct Fault {
@@ -41,16 +34,6 @@ struct Fault {
         if (!holds) cause = otherwise;
         return holds;
     }
-};
-
-// `Refusal` of src/refusal.rs, in the same order: bad input that only a kernel can see.
-enum Refusal : u32 {
-    BAD_INDEX = 1,
-    BAD_BIN,
-    BAD_OFFSET,
-    FALLING_OFFSET,
-    TOO_SHORT,
-    COUNT_TOO_LARGE
 };
 
 // A fault may lead to others, so one that is already in the slot stays.

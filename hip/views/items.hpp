@@ -145,21 +145,6 @@ HT_FN auto expect(const View<Inner, Function>& view, u64 first, u64 count)
     expect(view.inner, first, count);
 }
 
-// The outputs of an algorithm that writes fewer items than it reads.
-struct Room {
-    u64 len;
-    // How many it will write, if they have been counted.
-    const u64* needed;
-    u64* count;
-
-    // Every thread of the grid gets the same answer.
-    HT_FN bool is_too_short(const FaultSink& sink) const {
-        if (!needed || *needed <= len) return false;
-        if (block_id() == 0 && thread_id() == 0) sink.refuse(TOO_SHORT, *count = *needed, len);
-        return true;
-    }
-};
-
 template <u32 AT, u32 BYTES, class Item, class Part>
 HT_FN void zip_load(Item& item, const Part& part, u64 i) {
     const auto loaded = part.load(i);
@@ -171,25 +156,6 @@ HT_FN void zip_store(const Item& item, const Part& part, u64 i) {
     typename Part::Item own{};
     copy_bytes(&own, (const u8*)&item + AT, BYTES);
     part.store(i, own);
-}
-
-// Calls `store(i, load(i))` for each index below `len`, spread over the grid. A thread makes all of
-// a tile's loads before its first store.
-template <class Config, class Load, class Store> HT_FN void stream(u64 len, Load load,
-                                                                   Store store) {
-    constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = THREADS * ITEMS;
-    u64 at = u64(block_id()) * TILE + thread_id();
-    for (; at + (ITEMS - 1) * THREADS < len; at += u64(block_count()) * TILE) {
-        decltype(load(0)) items[ITEMS];
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) items[i] = load(at + i * THREADS);
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) store(at + i * THREADS, items[i]);
-    }
-    if constexpr (ITEMS > 1) {
-        HT_NO_UNROLL
-        for (; at < len; at += THREADS) store(at, load(at));
-    }
 }
 
 } // namespace ht

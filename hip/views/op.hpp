@@ -1,4 +1,4 @@
-// The functions that the algorithms apply. See src/op.rs and src/order/relation.rs.
+// The functions that the algorithms apply. See src/op/.
 //
 // An operation takes and gives plain words. `COMMUTES` lets a fold take its items in any order.
 #pragma once
@@ -35,18 +35,6 @@ template <class T, bool GREATEST> struct Pick {
     }
 };
 
-// The same by any order, on pairs of an item and its position.
-template <class Pair, class Order> struct Least {
-    static constexpr bool COMMUTES = true;
-    Order order;
-
-    template <class Item> HT_FN Item operator()(const Item& a, const Item& b) const {
-        const bool swap = bit_cast<Pair>(b).f_1() < bit_cast<Pair>(a).f_1();
-        const Pair first = bit_cast<Pair>(swap ? b : a), second = bit_cast<Pair>(swap ? a : b);
-        return order.less(second.f_0(), first.f_0()) != swap ? b : a;
-    }
-};
-
 // After a fault it gives its first operand, which is a valid item.
 template <class T, class Function> struct Binary {
     static constexpr bool COMMUTES = false;
@@ -61,8 +49,8 @@ template <class T, class Function> struct Binary {
     }
 };
 
-// After a fault it gives zeros, which `Valid::mend` makes a valid item. Two kernels may call it on
-// one item and must agree, so its NaNs all have the same bits.
+// After a fault it gives zeros, which `Valid::make_valid` makes a valid item. Two kernels may call
+// it on one item and must agree, so its NaNs all have the same bits.
 template <class In, class Out, class Valid, class Function> struct Unary {
     using Input = In;
     using Output = Out;
@@ -72,23 +60,8 @@ template <class In, class Out, class Valid, class Function> struct Unary {
         Fault fault{true};
         Out result = function.call(fault, borrow(item));
         function.sink.report(fault);
-        if (fault.cause) Valid::mend((u8*)&result);
+        if (fault.cause) Valid::make_valid((u8*)&result);
         return result;
-    }
-};
-
-// `Test` of src/order/relation.rs, in the same order.
-enum Test : u32 { IS_LESS, IS_NOT_LESS, IS_NOT_GREATER, IS_LESS_OR_GREATER };
-
-template <class Order, u32 TEST> struct Relation {
-    using T = typename Order::Item;
-    Order order;
-
-    template <class Item> HT_FN bool operator()(const Item& a, const Item& b) const {
-        const T x = bit_cast<T>(a), y = bit_cast<T>(b);
-        if (TEST == IS_NOT_GREATER) return !order.less(y, x);
-        if (TEST == IS_LESS_OR_GREATER) return order.less(x, y) | order.less(y, x);
-        return order.less(x, y) == (TEST == IS_LESS);
     }
 };
 

@@ -2,11 +2,12 @@
 
 use super::answer;
 use crate::args::Input;
+use crate::drivers::reduce;
+use crate::exec::Call;
 use crate::items::Items;
 use crate::op::{Folding, Op, UnaryOp};
-use crate::order::relation::{Related, Test};
+use crate::order::relation::{Least, Related, Test};
 use crate::order::{Less, Order, Reverse};
-use crate::prim::{fold, job::Job};
 use crate::{DeviceOrd, DeviceType, Policy, Result};
 
 /// Folds `init` and then the items, in order, by an associative [operation](crate::op).
@@ -26,10 +27,8 @@ pub fn reduce<T: DeviceType>(
     init: T,
     op: impl Op<T>,
 ) -> Result<T> {
-    let op = Folding::new(&op);
-    answer(init, |result| {
-        fold::reduce(Job::pooled(policy), items.source(), Items::constant(&init, 1), &op, result)
-    })
+    let (first, op) = (Items::constant(&init, 1), Folding::new(&op));
+    answer(init, |result| reduce::reduce(Call::pooled(policy), items.source(), first, &op, result))
 }
 
 /// Counts the items that pass a test.
@@ -46,9 +45,8 @@ pub fn count_if<T>(
     items: impl Input<T>,
     test: impl UnaryOp<T, bool>,
 ) -> Result<usize> {
-    answer(0, |count| {
-        fold::count(Job::pooled(policy), items.source().mapped::<bool>(test.erased()), count)
-    })
+    let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
+    answer(0, |count| reduce::count(Call::pooled(policy), flags, count))
 }
 
 /// The position of the least item, or of the first of several. `None` if there are no items.
@@ -79,8 +77,9 @@ pub fn min_element_with<T: DeviceType>(
     items: impl Input<T>,
     order: impl Order<T>,
 ) -> Result<Option<usize>> {
+    let least = Least::new(&order)?;
     let position: usize =
-        answer(0, |result| fold::least(Job::pooled(policy), items.source(), &order, result))?;
+        answer(0, |at| reduce::least(Call::pooled(policy), items.source(), &least, at))?;
     Ok((items.source().len > 0).then_some(position))
 }
 
@@ -142,6 +141,8 @@ pub fn is_sorted_with<T: DeviceType>(
     items: impl Input<T>,
     order: impl Order<T>,
 ) -> Result<bool> {
-    let in_order = Related::new((&order, Test::NotGreater))?;
-    answer(true, |result| fold::is_sorted(Job::pooled(policy), items.source(), &in_order, result))
+    let in_order = Related::new((&order, Test::IsNotGreater))?;
+    answer(true, |result| {
+        reduce::is_sorted(Call::pooled(policy), items.source(), &in_order, result)
+    })
 }

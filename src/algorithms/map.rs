@@ -1,9 +1,12 @@
 //! Making items, and moving each on its own.
 
+use std::alloc::Layout;
+
 use crate::args::{InOut, Index, Input, Output, check_positions};
-use crate::items::{Items, Kind};
+use crate::drivers::map;
+use crate::exec::Call;
+use crate::items::Items;
 use crate::op::UnaryOp;
-use crate::prim::{job::Job, map};
 use crate::{Policy, Result};
 
 /// Sets every item to `value`.
@@ -23,7 +26,7 @@ pub fn fill<T: Copy + Send + Sync + 'static>(
     value: T,
 ) -> Result<()> {
     let output: Items<'_> = output.target();
-    map::copy(Job::pooled(policy), Items::constant(&value, output.len), output).map(drop)
+    map::copy(Call::pooled(policy), Items::constant(&value, output.len), output).map(drop)
 }
 
 /// Sets each item to its own position. The integer type must hold the last one.
@@ -39,7 +42,7 @@ pub fn fill<T: Copy + Send + Sync + 'static>(
 /// ```
 pub fn sequence<I: Index>(policy: &Policy, mut output: impl Output<I>) -> Result<()> {
     let output: Items<'_> = output.target();
-    map::copy(Job::pooled(policy), positions::<I>(output.len)?, output).map(drop)
+    map::copy(Call::pooled(policy), positions::<I>(output.len)?, output).map(drop)
 }
 
 /// Sets each item to a function of its position. The function may take any integer type that holds
@@ -61,12 +64,12 @@ pub fn tabulate<I: Index, T>(
 ) -> Result<()> {
     let output: Items<'_> = output.target();
     let items: Items<'_> = positions::<I>(output.len)?.mapped::<T>(function.erased());
-    map::copy(Job::pooled(policy), items, output).map(drop)
+    map::copy(Call::pooled(policy), items, output).map(drop)
 }
 
 fn positions<I: Index>(len: usize) -> Result<Items<'static>> {
     check_positions(I::limit(), len, len.saturating_sub(1))?;
-    Ok(Items::new::<I>(len, Kind::Counting(0)))
+    Ok(Items::positions(Layout::new::<I>(), len))
 }
 
 /// Copies items to an equally long output. Either side may be in host memory.
@@ -81,7 +84,7 @@ fn positions<I: Index>(len: usize) -> Result<Items<'static>> {
 /// # Ok::<(), hipthrust::Error>(())
 /// ```
 pub fn copy<T>(policy: &Policy, input: impl Input<T>, mut output: impl Output<T>) -> Result<()> {
-    map::copy(Job::pooled(policy), input.source(), output.target()).map(drop)
+    map::copy(Call::pooled(policy), input.source(), output.target()).map(drop)
 }
 
 /// Reverses the order of the items.
@@ -96,8 +99,7 @@ pub fn copy<T>(policy: &Policy, input: impl Input<T>, mut output: impl Output<T>
 /// # Ok::<(), hipthrust::Error>(())
 /// ```
 pub fn reverse<T>(policy: &Policy, mut items: impl InOut<T>) -> Result<()> {
-    let items = items.column();
-    map::reverse(Job::pooled(policy), items.src, items.dst).map(drop)
+    map::reverse(Call::pooled(policy), items.io()).map(drop)
 }
 
 /// Applies a function to each item. Out of place, it may give another type. For a function of two
@@ -118,8 +120,8 @@ pub fn transform<T, R>(
     mut items: impl InOut<T, R>,
     function: impl UnaryOp<T, R>,
 ) -> Result<()> {
-    let items = items.column();
-    map::copy(Job::pooled(policy), items.src.mapped::<R>(function.erased()), items.dst).map(drop)
+    let items = items.io();
+    map::copy(Call::pooled(policy), items.src.mapped::<R>(function.erased()), items.dst).map(drop)
 }
 
 /// Writes `input[map[i]]` to `output[i]`. The output is as long as the map.
@@ -141,7 +143,7 @@ pub fn gather<I: Index, T>(
     input: impl Input<T>,
     mut output: impl Output<T>,
 ) -> Result<()> {
-    map::gather(Job::pooled(policy), I::widen(map.source()), input.source(), output.target())
+    map::gather(Call::pooled(policy), I::widen(map.source()), input.source(), output.target())
         .map(drop)
 }
 
@@ -165,6 +167,6 @@ pub fn scatter<I: Index, T>(
     map: impl Input<I>,
     mut output: impl Output<T>,
 ) -> Result<()> {
-    map::scatter(Job::pooled(policy), input.source(), I::widen(map.source()), output.target())
+    map::scatter(Call::pooled(policy), input.source(), I::widen(map.source()), output.target())
         .map(drop)
 }

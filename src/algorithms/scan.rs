@@ -1,11 +1,12 @@
 //! Running totals.
 
 use crate::args::{InOut, Input};
+use crate::drivers::scan::scan;
+use crate::exec::Call;
 use crate::items::Items;
 use crate::op::{Folding, Op};
 use crate::order::relation::Related;
 use crate::order::{Grouping, Less};
-use crate::prim::{job::Job, scan};
 use crate::{DeviceOrd, DeviceType, Policy, Result};
 
 /// Replaces each item by the fold of all up to and including it, by an associative
@@ -25,14 +26,7 @@ pub fn inclusive_scan<T: DeviceType>(
     mut items: impl InOut<T>,
     op: impl Op<T>,
 ) -> Result<()> {
-    scan::scan(
-        Job::pooled(policy),
-        Items::default(),
-        items.column(),
-        Items::default(),
-        &Folding::new(&op),
-    )
-    .map(drop)
+    scan(Call::pooled(policy), None, items.io(), None, &Folding::new(&op)).map(drop)
 }
 
 /// Replaces each item by the fold of `init` and all the items before it.
@@ -52,14 +46,8 @@ pub fn exclusive_scan<T: DeviceType>(
     init: T,
     op: impl Op<T>,
 ) -> Result<()> {
-    scan::scan(
-        Job::pooled(policy),
-        Items::default(),
-        items.column(),
-        Items::constant(&init, 1),
-        &Folding::new(&op),
-    )
-    .map(drop)
+    let init: Option<Items<'_>> = Some(Items::constant(&init, 1));
+    scan(Call::pooled(policy), None, items.io(), init, &Folding::new(&op)).map(drop)
 }
 
 /// An [`inclusive_scan`] of the values that starts anew at each run of equal keys.
@@ -102,14 +90,8 @@ pub fn inclusive_scan_by_key_with<K: DeviceType, T: DeviceType>(
     grouping: impl Grouping<K>,
 ) -> Result<()> {
     let starts = Related::new(grouping.boundary())?;
-    scan::scan(
-        Job::pooled(policy),
-        keys.source().neighbours(&starts),
-        values.column(),
-        Items::default(),
-        &Folding::new(&op),
-    )
-    .map(drop)
+    let heads: Option<Items<'_>> = Some(keys.source().neighbours(&starts));
+    scan(Call::pooled(policy), heads, values.io(), None, &Folding::new(&op)).map(drop)
 }
 
 /// An [`exclusive_scan`] of the values that starts anew, from `init`, at each run of equal keys.
@@ -154,12 +136,6 @@ pub fn exclusive_scan_by_key_with<K: DeviceType, T: DeviceType>(
     grouping: impl Grouping<K>,
 ) -> Result<()> {
     let starts = Related::new(grouping.boundary())?;
-    scan::scan(
-        Job::pooled(policy),
-        keys.source().neighbours(&starts),
-        values.column(),
-        Items::constant(&init, 1),
-        &Folding::new(&op),
-    )
-    .map(drop)
+    let (heads, init) = (keys.source().neighbours(&starts), Items::constant(&init, 1));
+    scan(Call::pooled(policy), Some(heads), values.io(), Some(init), &Folding::new(&op)).map(drop)
 }

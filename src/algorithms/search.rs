@@ -1,9 +1,10 @@
 //! Searching and merging sorted items, and counting bin numbers.
 
 use crate::args::{Index, Input, Output};
+use crate::drivers::{histogram, merge, search};
+use crate::exec::Call;
 use crate::order::relation::{Related, Test};
 use crate::order::{Less, Order};
-use crate::prim::{job::Job, search};
 use crate::{DeviceOrd, DeviceType, Policy, Result};
 
 /// For each needle, writes how many of the sorted items are less than it. The type of the
@@ -45,9 +46,9 @@ pub fn lower_bound_with<T: DeviceType, I: Index>(
     mut positions: impl Output<I>,
     order: impl Order<T>,
 ) -> Result<()> {
-    let is_before = Related::new((&order, Test::Less))?;
-    let positions = (positions.target(), I::limit());
-    search::search(Job::pooled(policy), sorted.source(), needles.source(), positions, &is_before)
+    let (is_before, output) =
+        (Related::new((&order, Test::IsLess))?, I::output(positions.target()));
+    search::search(Call::pooled(policy), sorted.source(), needles.source(), output, &is_before)
         .map(drop)
 }
 
@@ -90,9 +91,9 @@ pub fn upper_bound_with<T: DeviceType, I: Index>(
     mut positions: impl Output<I>,
     order: impl Order<T>,
 ) -> Result<()> {
-    let is_before = Related::new((&order, Test::NotGreater))?;
-    let positions = (positions.target(), I::limit());
-    search::search(Job::pooled(policy), sorted.source(), needles.source(), positions, &is_before)
+    let (is_before, output) =
+        (Related::new((&order, Test::IsNotGreater))?, I::output(positions.target()));
+    search::search(Call::pooled(policy), sorted.source(), needles.source(), output, &is_before)
         .map(drop)
 }
 
@@ -135,8 +136,8 @@ pub fn merge_with<T: DeviceType>(
     mut output: impl Output<T>,
     order: impl Order<T>,
 ) -> Result<()> {
-    let less = Related::new((&order, Test::Less))?;
-    search::merge(Job::pooled(policy), a.source(), b.source(), output.target(), &less).map(drop)
+    let less = Related::new((&order, Test::IsLess))?;
+    merge::merge(Call::pooled(policy), a.source(), b.source(), output.target(), &less).map(drop)
 }
 
 /// Sets `counts[b]` to how often the bin number `b` comes. To bin other values, pass a
@@ -158,6 +159,6 @@ pub fn histogram<I: Index, C: Index>(
     bins: impl Input<I>,
     mut counts: impl Output<C>,
 ) -> Result<()> {
-    search::histogram(Job::pooled(policy), I::widen(bins.source()), (counts.target(), C::limit()))
-        .map(drop)
+    let (bins, counts) = (I::widen(bins.source()), C::output(counts.target()));
+    histogram::histogram(Call::pooled(policy), bins, counts).map(drop)
 }

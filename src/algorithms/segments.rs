@@ -1,8 +1,10 @@
 //! Many sorts in one call.
 
-use crate::args::{Column, InOut, Index, Input, Values};
+use crate::args::{InOut, Index, Input, Values};
+use crate::drivers::segmented_sort;
+use crate::drivers::sort::{Data, Sorting};
+use crate::exec::Call;
 use crate::order::{Less, Order};
-use crate::prim::{job::Job, sort::sort};
 use crate::{DeviceOrd, DeviceType, Policy, Result};
 
 /// Sorts each segment `offsets[i]..offsets[i + 1]` on its own, stably. Segments may be empty, and
@@ -44,14 +46,9 @@ pub fn segmented_sort_with<T: DeviceType, I: Index, O: Order<T>>(
     offsets: impl Input<I>,
     order: O,
 ) -> Result<()> {
-    sort::<O::Route, T, (), O>(
-        Job::pooled(policy),
-        keys.column(),
-        Column::default(),
-        I::widen(offsets.source()),
-        &order,
-    )
-    .map(drop)
+    let order = Sorting::<O::Route, T, (), O>::new(&order)?;
+    let (data, offsets) = (Data::keys(keys.io()), I::widen(offsets.source()));
+    segmented_sort::sort(Call::pooled(policy), data, offsets, &order).map(drop)
 }
 
 /// As [`segmented_sort`], and moves each value with its key. [`Positions`](crate::Positions) count
@@ -99,12 +96,7 @@ pub fn segmented_sort_by_key_with<
     offsets: impl Input<I>,
     order: O,
 ) -> Result<()> {
-    sort::<O::Route, T, V, O>(
-        Job::pooled(policy),
-        keys.column(),
-        values.value_column(),
-        I::widen(offsets.source()),
-        &order,
-    )
-    .map(drop)
+    let order = Sorting::<O::Route, T, V, O>::new(&order)?;
+    let (data, offsets) = (Data::pairs(keys.io(), values.values()), I::widen(offsets.source()));
+    segmented_sort::sort(Call::pooled(policy), data, offsets, &order).map(drop)
 }

@@ -4,13 +4,12 @@
 //! has less, nothing is written. Items past the count are left as they were.
 
 use super::answer;
-use crate::args::{Column, InOut, Index, Input, Output};
-use crate::function::erased::Not;
+use crate::args::{InOut, Index, Input, Io, Output};
+use crate::drivers::select::{Selection, select};
+use crate::exec::Call;
 use crate::op::{Folding, Op, UnaryOp};
 use crate::order::relation::Related;
 use crate::order::{Grouping, Less};
-use crate::prim::job::Job;
-use crate::prim::select::{self, Selection};
 use crate::{DeviceOrd, DeviceType, Policy, Result};
 
 /// Copies the items that pass a test, in order, and returns how many. The output needs room for
@@ -31,15 +30,9 @@ pub fn copy_if<T>(
     mut output: impl Output<T>,
     test: impl UnaryOp<T, bool>,
 ) -> Result<usize> {
-    answer(0, |count| {
-        select::select(
-            Job::pooled(policy),
-            Selection::Passing(test.erased(), None),
-            Column::apart(input.source(), output.target()),
-            Column::default(),
-            count,
-        )
-    })
+    let (kept, io) =
+        (Selection::Passing(test.erased()), Io::apart(input.source(), output.target()));
+    answer(0, |count| select(Call::pooled(policy), kept, io, count))
 }
 
 /// Moves the items that fail a test to the front, in order, and returns how many. Out of place,
@@ -60,15 +53,8 @@ pub fn remove_if<T>(
     mut items: impl InOut<T>,
     test: impl UnaryOp<T, bool>,
 ) -> Result<usize> {
-    answer(0, |count| {
-        select::select(
-            Job::pooled(policy),
-            Selection::Passing(test.erased(), Some(&Not)),
-            items.column(),
-            Column::default(),
-            count,
-        )
-    })
+    let kept = Selection::Failing(test.erased());
+    answer(0, |count| select(Call::pooled(policy), kept, items.io(), count))
 }
 
 /// Puts the items that pass a test before those that fail, each in order, and returns how many
@@ -88,15 +74,8 @@ pub fn stable_partition<T>(
     mut items: impl InOut<T>,
     test: impl UnaryOp<T, bool>,
 ) -> Result<usize> {
-    answer(0, |count| {
-        select::select(
-            Job::pooled(policy),
-            Selection::Partition(test.erased()),
-            items.column(),
-            Column::default(),
-            count,
-        )
-    })
+    let kept = Selection::Partition(test.erased());
+    answer(0, |count| select(Call::pooled(policy), kept, items.io(), count))
 }
 
 /// Keeps the first of each run of equal neighbours, and returns how many. Items are equal if they
@@ -132,15 +111,8 @@ pub fn unique_with<T: DeviceType>(
     grouping: impl Grouping<T>,
 ) -> Result<usize> {
     let starts = Related::new(grouping.boundary())?;
-    answer(0, |count| {
-        select::select(
-            Job::pooled(policy),
-            Selection::Firsts(&starts),
-            items.column(),
-            Column::default(),
-            count,
-        )
-    })
+    let kept = Selection::Firsts(&starts, None);
+    answer(0, |count| select(Call::pooled(policy), kept, items.io(), count))
 }
 
 /// Keeps the first key of each run of equal keys, with its value, and returns how many.
@@ -181,15 +153,8 @@ pub fn unique_by_key_with<K: DeviceType, V>(
     grouping: impl Grouping<K>,
 ) -> Result<usize> {
     let starts = Related::new(grouping.boundary())?;
-    answer(0, |count| {
-        select::select(
-            Job::pooled(policy),
-            Selection::Firsts(&starts),
-            keys.column(),
-            values.column(),
-            count,
-        )
-    })
+    let kept = Selection::Firsts(&starts, Some(values.io()));
+    answer(0, |count| select(Call::pooled(policy), kept, keys.io(), count))
 }
 
 /// For each run of equal keys, keeps the first key and the fold of its values. Returns the number
@@ -232,17 +197,9 @@ pub fn reduce_by_key_with<K: DeviceType, V: DeviceType>(
     op: impl Op<V>,
     grouping: impl Grouping<K>,
 ) -> Result<usize> {
-    let starts = Related::new(grouping.boundary())?;
-    let op = Folding::new(&op);
-    answer(0, |count| {
-        select::select(
-            Job::pooled(policy),
-            Selection::Runs(&starts, &op),
-            keys.column(),
-            values.column(),
-            count,
-        )
-    })
+    let (starts, op) = (Related::new(grouping.boundary())?, Folding::new(&op));
+    let kept = Selection::Totals(&starts, values.io(), &op);
+    answer(0, |count| select(Call::pooled(policy), kept, keys.io(), count))
 }
 
 /// For each run of equal items, keeps the first and writes the length. Returns the number of runs.
@@ -286,13 +243,6 @@ pub fn run_length_encode_with<T: DeviceType, C: Index>(
     grouping: impl Grouping<T>,
 ) -> Result<usize> {
     let starts = Related::new(grouping.boundary())?;
-    answer(0, |count| {
-        select::run_lengths(
-            Job::pooled(policy),
-            &starts,
-            items.column(),
-            (counts.target(), C::limit()),
-            count,
-        )
-    })
+    let kept = Selection::Lengths(&starts, C::output(counts.target()));
+    answer(0, |count| select(Call::pooled(policy), kept, items.io(), count))
 }

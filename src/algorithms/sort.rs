@@ -1,11 +1,10 @@
 //! The sorts. All of them are stable, so each `stable_` name is the same function under Thrust's
 //! other name.
 
-use crate::args::sealed::Values as _;
-use crate::args::{Column, InOut, Index, Input, Output, Positions, Values};
-use crate::items::Items;
+use crate::args::{InOut, Index, Input, Output, Values};
+use crate::drivers::sort::{self, Data, Sorting};
+use crate::exec::Call;
 use crate::order::{Less, Order};
-use crate::prim::{self, job::Job};
 use crate::types::ranking::Route;
 use crate::{Algorithm, DeviceOrd, DeviceType, Policy, Result};
 
@@ -50,7 +49,8 @@ pub fn sort_with<T: DeviceType, O: Order<T>>(
     mut keys: impl InOut<T>,
     order: O,
 ) -> Result<()> {
-    route::<T, (), O>(policy, keys.column(), Column::default(), &order)
+    let order = Sorting::<O::Route, T, (), O>::new(&order)?;
+    sort::sort(Call::pooled(policy), Data::keys(keys.io()), &order).map(drop)
 }
 
 /// Sorts the keys in ascending order, and moves each value with its key.
@@ -88,7 +88,8 @@ pub fn sort_by_key_with<T: DeviceType, V: Copy + Send + Sync + 'static, O: Order
     mut values: impl Values<V>,
     order: O,
 ) -> Result<()> {
-    route::<T, V, O>(policy, keys.column(), values.value_column(), &order)
+    let order = Sorting::<O::Route, T, V, O>::new(&order)?;
+    sort::sort(Call::pooled(policy), Data::pairs(keys.io(), values.values()), &order).map(drop)
 }
 
 /// The same as [`sort`], which is stable too.
@@ -185,26 +186,10 @@ pub fn argsort<T: DeviceOrd, I: Index>(
 pub fn argsort_with<T: DeviceType, I: Index, O: Order<T>>(
     policy: &Policy,
     keys: impl Input<T>,
-    positions: impl Output<I>,
+    mut positions: impl Output<I>,
     order: O,
 ) -> Result<()> {
-    let keys = Column::apart(keys.source(), Items::default());
-    route::<T, I, O>(policy, keys, Positions(positions).value_column(), &order)
-}
-
-/// The order's type names the algorithm, so only that one is instantiated.
-fn route<T: DeviceType, V: Copy, O: Order<T>>(
-    policy: &Policy,
-    keys: Column<'_>,
-    values: Column<'_>,
-    order: &O,
-) -> Result<()> {
-    prim::sort::sort::<O::Route, T, V, O>(
-        Job::pooled(policy),
-        keys,
-        values,
-        Items::default(),
-        order,
-    )
-    .map(drop)
+    let order = Sorting::<O::Route, T, I, O>::new(&order)?;
+    let data = Data::positions(keys.source(), I::output(positions.target()));
+    sort::sort(Call::pooled(policy), data, &order).map(drop)
 }

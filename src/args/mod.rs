@@ -39,7 +39,7 @@ use std::ops::Range;
 
 pub use lazy::{Counting, Map, Zip};
 use num_traits::{AsPrimitive, PrimInt};
-pub(crate) use sealed::{Column, Limit};
+pub(crate) use sealed::{Integers, Io, Limit, SortValues};
 
 use crate::DeviceType;
 use crate::error::{Result, refuse};
@@ -158,26 +158,33 @@ pub(crate) mod sealed {
     /// An integer type's name, and the largest number that it holds.
     pub type Limit = (&'static str, u128);
 
-    /// Where one argument is read from and written to, with its type erased.
-    #[derive(Clone, Default)]
-    pub struct Column<'a> {
-        /// Left out for positions.
+    /// An input and the output that it goes to, with their types erased.
+    pub struct Io<'a> {
         pub(crate) src: Items<'a>,
-        /// Left out if the result is not wanted.
         pub(crate) dst: Items<'a>,
         pub(crate) is_in_place: bool,
-        /// For positions and counts.
-        pub(crate) limit: Option<Limit>,
     }
 
-    impl<'a> Column<'a> {
+    impl<'a> Io<'a> {
         pub(crate) fn apart(src: Items<'a>, dst: Items<'a>) -> Self {
-            Self { src, dst, is_in_place: false, limit: None }
+            Self { src, dst, is_in_place: false }
         }
 
         pub(crate) fn in_place(items: Items<'a>) -> Self {
             Self { is_in_place: true, ..Self::apart(items.clone(), items) }
         }
+    }
+
+    /// An output of positions or counts, whose type may be too narrow for them.
+    pub struct Integers<'a> {
+        pub(crate) items: Items<'a>,
+        pub(crate) limit: Limit,
+    }
+
+    /// What goes beside a sort's keys.
+    pub enum SortValues<'a> {
+        Items(Io<'a>),
+        Positions(Integers<'a>),
     }
 
     /// The bounds on an item that is only moved.
@@ -193,15 +200,20 @@ pub(crate) mod sealed {
     }
 
     pub trait InOut<T, R> {
-        fn column(&mut self) -> Column<'_>;
+        fn io(&mut self) -> Io<'_>;
     }
 
     pub trait Values<V> {
-        fn value_column(&mut self) -> Column<'_>;
+        fn values(&mut self) -> SortValues<'_>;
     }
 
     pub trait Index: Sized {
         fn limit() -> Limit;
+
+        /// An output of this type.
+        fn output(items: Items<'_>) -> Integers<'_> {
+            Integers { items, limit: Self::limit() }
+        }
 
         /// Items of this type, as 64 bits.
         fn widen(items: Items<'_>) -> Items<'_>;
@@ -240,16 +252,16 @@ pub(crate) fn check_positions((name, largest): Limit, len: usize, last: usize) -
 /// Makes an output an [`InOut`] and a [`Values`] that works in place.
 macro_rules! in_place {
     ([$($generics:tt)*] $ty:ty, $T:ty) => {
-        impl<$($generics)*> super::InOut<$T> for $ty {}
+        impl<$($generics)*> $crate::args::InOut<$T> for $ty {}
         impl<$($generics)*> sealed::InOut<$T, $T> for $ty {
-            fn column(&mut self) -> super::Column<'_> {
-                super::Column::in_place(Write::target(self))
+            fn io(&mut self) -> $crate::args::Io<'_> {
+                $crate::args::Io::in_place(Write::target(self))
             }
         }
-        impl<$($generics)*> super::Values<$T> for $ty {}
+        impl<$($generics)*> $crate::args::Values<$T> for $ty {}
         impl<$($generics)*> sealed::Values<$T> for $ty {
-            fn value_column(&mut self) -> super::Column<'_> {
-                sealed::InOut::column(self)
+            fn values(&mut self) -> $crate::args::SortValues<'_> {
+                $crate::args::SortValues::Items(sealed::InOut::io(self))
             }
         }
     };
@@ -258,21 +270,21 @@ use in_place;
 
 impl<T, R, I: Input<T>, O: Output<R>> InOut<T, R> for (I, O) {}
 impl<T, R, I: Input<T>, O: Output<R>> sealed::InOut<T, R> for (I, O) {
-    fn column(&mut self) -> Column<'_> {
-        Column::apart(self.0.source(), self.1.target())
+    fn io(&mut self) -> Io<'_> {
+        Io::apart(self.0.source(), self.1.target())
     }
 }
 
 impl<V, I: Input<V>, O: Output<V>> Values<V> for (I, O) {}
 impl<V, I: Input<V>, O: Output<V>> sealed::Values<V> for (I, O) {
-    fn value_column(&mut self) -> Column<'_> {
-        sealed::InOut::<V, V>::column(self)
+    fn values(&mut self) -> SortValues<'_> {
+        SortValues::Items(sealed::InOut::<V, V>::io(self))
     }
 }
 
 impl<I: Index, O: Output<I>> Values<I> for Positions<O> {}
 impl<I: Index, O: Output<I>> sealed::Values<I> for Positions<O> {
-    fn value_column(&mut self) -> Column<'_> {
-        Column { limit: Some(I::limit()), ..Column::apart(Items::default(), self.0.target()) }
+    fn values(&mut self) -> SortValues<'_> {
+        SortValues::Positions(I::output(self.0.target()))
     }
 }

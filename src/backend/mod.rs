@@ -1,6 +1,5 @@
-//! The only code that knows a vendor. Each GPU runtime stands behind [`Gpu`].
+//! The only code that knows a vendor. Each GPU runtime stands behind [`Backend`].
 
-pub(crate) mod cpu;
 #[cfg(feature = "cuda")]
 mod cuda;
 #[cfg(feature = "hip")]
@@ -29,7 +28,7 @@ impl Vendor {
         }
     }
 
-    pub fn open(self, index: usize) -> Result<Box<dyn Gpu>> {
+    pub fn open(self, index: usize) -> Result<Box<dyn Backend>> {
         match self {
             #[cfg(feature = "hip")]
             Self::Amd => Ok(Box::new(hip::Hip::open(index)?)),
@@ -44,15 +43,20 @@ impl Vendor {
     }
 }
 
-/// A column of the tuning table.
+/// A family of GPUs that suit the same tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(all(feature = "hip", feature = "cuda")), allow(dead_code))]
-pub(crate) enum Family {
-    /// AMD's GCN and CDNA: waves of 64.
+pub(crate) enum Arch {
+    /// AMD's `gfx9`: waves of 64, and 64 KiB of LDS to a compute unit.
     Cdna,
-    /// AMD's RDNA: waves of 32. Older NVIDIA GPUs, which may have only 64 KiB too, share its tiles.
+    /// AMD from `gfx10`: waves of 32, and 64 KiB to a block.
     Rdna,
-    Nvidia,
+    /// NVIDIA's `sm_70` to `sm_75`, of which the last has only 64 KiB of shared memory.
+    Volta,
+    /// NVIDIA from `sm_80`, but for Hopper. All have at least 99 KiB.
+    Ampere,
+    /// NVIDIA's `sm_90`, with 227 KiB.
+    Hopper,
 }
 
 pub(crate) struct Properties {
@@ -61,7 +65,7 @@ pub(crate) struct Properties {
     pub target: String,
     /// The compiler's version and options. With the target and the source, it decides the code.
     pub compiler: String,
-    pub family: Family,
+    pub arch: Arch,
     /// Compute units, or multiprocessors.
     pub units: u32,
 }
@@ -94,7 +98,7 @@ pub(crate) enum Direction {
 ///
 /// Each `unsafe` method needs live handles of this device, and memory that is valid for the access
 /// until the stream has done it.
-pub(crate) trait Gpu: Send + Sync {
+pub(crate) trait Backend: Send + Sync {
     fn properties(&self) -> &Properties;
 
     fn compile(&self, source: &CStr) -> Result<Vec<u8>>;

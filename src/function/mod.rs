@@ -9,7 +9,6 @@ pub(crate) mod calls;
 pub(crate) mod captures;
 pub(crate) mod closure;
 pub(crate) mod coercions;
-pub(crate) mod erased;
 pub(crate) mod fault;
 pub(crate) mod ops;
 pub(crate) mod places;

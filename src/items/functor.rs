@@ -10,7 +10,6 @@ use crate::kernel::{Functor, Token, widest_load};
 impl Functor for Items<'_> {
     fn identify(&self, id: &mut Vec<Token>) {
         let (tag, detail, inner): (u64, u64, Option<&Self>) = match &self.kind {
-            Kind::Nothing => (0, 0, None),
             Kind::Buffer(ptr, _) => (1, widest_load(self.bytes() | ptr.addr()), None),
             Kind::Constant(_) => (2, 0, None),
             Kind::Repeated(inner) => (3, inner.len as u64, Some(inner)),
@@ -36,7 +35,6 @@ impl Functor for Items<'_> {
     fn declare(&self, source: &mut Source) -> String {
         let bytes: usize = self.bytes();
         match &self.kind {
-            Kind::Nothing => "Nothing".into(),
             Kind::Buffer(ptr, _) => format!("Plain<{bytes}, {}>", widest_load(bytes | ptr.addr())),
             Kind::Constant(_) => format!("Constant<{bytes}>"),
             Kind::Repeated(inner) => format!("Repeated<{}, {}>", inner.declare(source), inner.len),
@@ -58,23 +56,24 @@ impl Functor for Items<'_> {
 
     fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
         match &self.kind {
-            Kind::Nothing => {}
             Kind::Buffer(ptr, _) => arguments.push(ptr),
             // SAFETY: the constant is borrowed for as long as the items are.
             Kind::Constant(value) => unsafe { arguments.push_bytes(*value, self.item) },
             Kind::Counting(start) => arguments.push(start),
             Kind::Repeated(inner) | Kind::Widened(inner, _) => inner.arguments(sink, arguments),
             Kind::Mapped(inner, _) | Kind::Converted(inner, _) | Kind::Neighbours(inner, _) => {
-                arguments.push_part(sink, &**inner);
-                self.function().inspect(|function| arguments.push_part(sink, *function));
+                arguments.push_part(sink, Some(&**inner));
+                self.function().inspect(|function| arguments.push_part(sink, Some(*function)));
             }
             Kind::Counts { inner, largest, failed } => {
-                arguments.push_part(sink, &**inner);
+                arguments.push_part(sink, Some(&**inner));
                 arguments.push(&sink);
                 arguments.push(largest);
                 arguments.push(failed);
             }
-            Kind::Zip(parts) => parts.iter().for_each(|(_, part)| arguments.push_part(sink, part)),
+            Kind::Zip(parts) => {
+                parts.iter().for_each(|(_, part)| arguments.push_part(sink, Some(part)))
+            }
         }
     }
 }

@@ -2,20 +2,24 @@
 //!
 //! A GPU gets each as a C++ type from hip/views/items.hpp. The CPU walks the tree a chunk at a time.
 
+pub(crate) mod chunk;
+pub(crate) mod function;
 mod functor;
-pub(crate) mod roles;
 
 use std::alloc::Layout;
 
+use function::{Function, Relation, Unary};
+
 use crate::error::{Result, refuse};
-use crate::function::erased::{Function, Relation, Unary};
+use crate::kernel::Ptr;
 use crate::memory::region::Region;
 
 /// The largest item that a thread holds whole. A fold also keeps one for each wave in shared
 /// memory.
 const MAX_HELD_BYTES: usize = 16 << 10;
 
-/// While a job runs, every pointer in it is valid on the job's device for `len` items.
+/// An input or an output. While a call runs, every pointer in it is valid on the call's device for
+/// `len` items.
 #[derive(Clone)]
 pub struct Items<'a> {
     pub(crate) len: usize,
@@ -25,10 +29,9 @@ pub struct Items<'a> {
 
 #[derive(Clone)]
 pub(crate) enum Kind<'a> {
-    /// An argument that was left out.
-    Nothing,
-    /// The region is the user's, unless this is scratch. Staging may move the pointer away from it.
-    Buffer(*mut u8, Option<Region<'a>>),
+    /// Items that lie end to end. The region is the user's memory, and `None` for scratch. Staging
+    /// may move the pointer away from it.
+    Buffer(Ptr, Option<Region<'a>>),
     /// One item in host memory, again and again.
     Constant(*const u8),
     /// The inner ones, again and again.
@@ -43,11 +46,11 @@ pub(crate) enum Kind<'a> {
     /// Integers, signed or not, as 64 bits. A negative one is past any length.
     Widened(Box<Items<'a>>, bool),
     /// An output of counts, which come as `u64` or narrower. One over `largest` is refused, and
-    /// sets `failed` unless null.
+    /// sets `failed`.
     Counts {
         inner: Box<Items<'a>>,
         largest: u64,
-        failed: *mut u32,
+        failed: Option<Ptr<u32>>,
     },
     /// Each part with its offset in an item.
     Zip(Vec<(usize, Items<'a>)>),
@@ -57,19 +60,27 @@ pub(crate) enum Kind<'a> {
 // `unsafe` on its own.
 unsafe impl Sync for Items<'_> {}
 
-impl Default for Items<'_> {
-    fn default() -> Self {
-        Self { len: 0, item: Layout::new::<()>(), kind: Kind::Nothing }
-    }
-}
-
 impl<'a> Items<'a> {
     pub(crate) fn new<T>(len: usize, kind: Kind<'a>) -> Self {
         Self { len, item: Layout::new::<T>(), kind }
     }
 
     pub(crate) fn of<T>(region: Region<'a>) -> Self {
-        Self::new::<T>(region.len, Kind::Buffer(region.ptr, Some(region)))
+        Self::new::<T>(region.len, Kind::Buffer(Ptr::new(region.ptr.cast()), Some(region)))
+    }
+
+    /// Scratch that holds `len` of `T`.
+    pub(crate) fn scratch<T>(ptr: Ptr<T>, len: usize) -> Self {
+        Self::buffer(ptr.cast(), Layout::new::<T>(), len)
+    }
+
+    pub(crate) fn buffer(ptr: Ptr, item: Layout, len: usize) -> Self {
+        Self { len, item, kind: Kind::Buffer(ptr, None) }
+    }
+
+    /// The positions from zero, as integers of this layout.
+    pub(crate) fn positions(item: Layout, len: usize) -> Self {
+        Self { len, item, kind: Kind::Counting(0) }
     }
 
     pub(crate) fn constant<T: Copy>(value: &'a T, len: usize) -> Self {
@@ -88,7 +99,7 @@ impl<'a> Items<'a> {
         Self::new::<u64>(self.len, Kind::Widened(Box::new(self), signed))
     }
 
-    pub(crate) fn counts(self, largest: u128, failed: *mut u32) -> Self {
+    pub(crate) fn counts(self, largest: u128, failed: Option<Ptr<u32>>) -> Self {
         let (len, largest) = (self.len, largest.try_into().unwrap_or(u64::MAX));
         Self::new::<u64>(len, Kind::Counts { inner: Box::new(self), largest, failed })
     }
@@ -116,16 +127,12 @@ impl<'a> Items<'a> {
         self.bytes().max(inside)
     }
 
-    pub(crate) fn is_given(&self) -> bool {
-        !matches!(self.kind, Kind::Nothing)
-    }
-
     pub(crate) fn is_signed(&self) -> bool {
         matches!(self.kind, Kind::Widened(_, true))
     }
 
     /// The address of the first item, if they lie end to end in memory.
-    pub(crate) fn as_plain(&self) -> Option<*mut u8> {
+    pub(crate) fn as_plain(&self) -> Option<Ptr> {
         if let Kind::Buffer(ptr, _) = self.kind { Some(ptr) } else { None }
     }
 

@@ -58,11 +58,11 @@ impl Arguments {
         self.len = end;
     }
 
-    /// Appends a member that is itself a functor, and is declared `alignas(16)`.
-    pub(crate) fn push_part(&mut self, sink: FaultSink, part: &dyn Functor) {
+    /// Appends a member that is itself a functor, or `Nothing`, and is declared `alignas(16)`.
+    pub(crate) fn push_part(&mut self, sink: FaultSink, part: Option<&dyn Functor>) {
         let start: usize = self.len.next_multiple_of(16);
         self.len = start;
-        part.arguments(sink, self);
+        part.inspect(|part| part.arguments(sink, self));
         self.len = self.len.max(start + 1).next_multiple_of(16);
     }
 

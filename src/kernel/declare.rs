@@ -27,8 +27,8 @@ impl Source {
         }
     }
 
-    /// Declares a type whose `mend` makes zeroed bytes a valid `ty`, as `sample` does.
-    pub(crate) fn declare_mender(&mut self, ty: &Type) -> String {
+    /// Declares a type whose `make_valid` makes zeroed bytes a valid `ty`, as `sample` does.
+    pub(crate) fn declare_validator(&mut self, ty: &Type) -> String {
         let mut stores = String::new();
         ty.for_each_leaf(0, &mut |offset, leaf| {
             let Shape::Enum { first, .. } = leaf.shape else { return };
@@ -39,7 +39,9 @@ impl Source {
         });
         self.define(
             "Valid",
-            format!("struct @ {{\n    static HT_FN void mend(u8* bytes) {{{stores} }}\n}};\n"),
+            format!(
+                "struct @ {{\n    static HT_FN void make_valid(u8* bytes) {{{stores} }}\n}};\n"
+            ),
         )
     }
 

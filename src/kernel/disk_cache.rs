@@ -3,14 +3,14 @@
 //! A file's name is the digest of all that went into it. Its content is a checksum and the code.
 //! The cache only saves time, so any failure here is a miss.
 
-use std::ffi::OsString;
+use std::fs;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::PathBuf;
 use std::time::SystemTime;
-use std::{env, fs};
 
+use etcetera::BaseStrategy;
 use sha2::{Digest as _, Sha256};
+use tempfile::NamedTempFile;
 
 use crate::setting::Setting;
 
@@ -50,15 +50,12 @@ pub(crate) struct DiskCache {
 impl DiskCache {
     /// The cache in `HIPTHRUST_CACHE`, or else in the user's cache directory. `None` if it is off.
     pub fn from_env() -> Option<Self> {
-        let var = |name: &str| -> Option<OsString> { env::var_os(name).filter(|v| !v.is_empty()) };
         let dir: PathBuf = match Setting::read("HIPTHRUST_CACHE") {
             Some(Setting::Off) => return None,
             Some(Setting::Other(dir)) => dir.into(),
-            _ if cfg!(windows) => Path::new(&var("LOCALAPPDATA")?).join("hipthrust"),
-            _ => match var("XDG_CACHE_HOME") {
-                Some(cache) => Path::new(&cache).join("hipthrust"),
-                None => Path::new(&var("HOME")?).join(".cache/hipthrust"),
-            },
+            Some(Setting::On) | None => {
+                etcetera::choose_base_strategy().ok()?.cache_dir().join("hipthrust")
+            }
         };
         Some(Self { dir })
     }
@@ -95,25 +92,14 @@ impl DiskCache {
 
     /// Writes under another name first, so that no reader sees half an entry.
     fn write(&self, key: &Digest, code: &[u8]) -> io::Result<()> {
-        static DRAFTS: AtomicU64 = AtomicU64::new(0);
-        let (mut dir, mut file) = (fs::DirBuilder::new(), fs::File::options());
+        let mut dir = fs::DirBuilder::new();
         #[cfg(unix)]
-        {
-            use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-            dir.mode(0o700);
-            file.mode(0o600);
-        }
+        std::os::unix::fs::DirBuilderExt::mode(&mut dir, 0o700);
         dir.recursive(true).create(&self.dir)?;
-
-        let (process, count) = (std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
-        let draft: PathBuf =
-            self.path(key).with_extension(format!("{process}-{count}.{EXTENSION}"));
-        let mut file: fs::File = file.write(true).create_new(true).open(&draft)?;
-        let written = file.write_all(&[&digest(&[key, code]), code].concat());
-        drop(file);
-        written.and_then(|()| fs::rename(&draft, self.path(key))).inspect_err(|_| {
-            let _ = fs::remove_file(&draft);
-        })
+        // The draft is private too. Its suffix lets eviction find one that a crash left behind.
+        let mut draft = NamedTempFile::with_suffix_in(format!(".{EXTENSION}"), &self.dir)?;
+        draft.write_all(&[&digest(&[key, code]), code].concat())?;
+        draft.persist(self.path(key)).map(drop).map_err(|failed| failed.error)
     }
 
     /// Removes the entries that were used longest ago until `limit` bytes hold the rest.

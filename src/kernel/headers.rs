@@ -2,9 +2,12 @@
 
 const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 
-/// The named headers and all that they include, each once, after its own includes.
-pub(super) fn join(names: &[&'static str]) -> String {
+/// The named headers and all that they include, each once, after its own includes. They may all
+/// use the definitions in `prelude`, which need only the basic types.
+pub(super) fn join(prelude: &str, names: &[&'static str]) -> String {
     let (mut seen, mut text) = (Vec::new(), String::new());
+    append("core/types.hpp", &mut seen, &mut text);
+    text += &format!("#line 1 \"prelude\"\nnamespace ht {{\n{prelude}}} // namespace ht\n");
     for name in names {
         append(name, &mut seen, &mut text);
     }

@@ -6,16 +6,20 @@ mod constants;
 mod declare;
 pub(crate) mod disk_cache;
 pub(crate) mod headers;
-pub(crate) mod parts;
+mod ptr;
+mod shared;
 pub(crate) mod source;
+mod template;
 
 use std::any::TypeId;
-use std::fmt::Write;
-use std::panic::Location;
 
-use crate::Result;
 use arguments::{Arguments, FaultSink};
+pub(crate) use ptr::Ptr;
+pub(crate) use shared::{Prelude, Shared, shared, shared_enum};
 use source::Source;
+pub(crate) use template::{
+    Instance, Kernel, KernelId, Only, Parameter, Parameters, Program, Tile, kernels,
+};
 
 /// A piece of a functor's identity.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,84 +50,4 @@ pub trait Functor {
 
     /// Writes the members of the declared type.
     fn arguments(&self, sink: FaultSink, arguments: &mut Arguments);
-}
-
-/// One instantiation of a kernel template in `hip/`.
-#[derive(Clone, Copy)]
-pub(crate) struct Kernel<'a> {
-    /// The file under `hip/` that defines it.
-    pub header: &'static str,
-    /// A template of a functor and a `Config`, with `Args`, `Shared` and `run` as its members.
-    pub name: &'static str,
-    pub functor: Option<&'a dyn Functor>,
-    pub threads: u32,
-    /// How many blocks should fit a multiprocessor at once, which caps their registers on NVIDIA.
-    pub resident: u32,
-    /// Whether it may be set up while the kernel before it runs. That costs a lone launch time.
-    pub overlaps: bool,
-    /// The constants of its `Config`, beside `THREADS`, `RESIDENT` and `OVERLAPS`.
-    pub config: &'a [(&'static str, u64)],
-}
-
-/// Identifies a [`Kernel`] without building its source.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct KernelId(&'static str, Vec<Token>, [u32; 3], [u64; 10]);
-
-/// A whole translation unit.
-pub(crate) struct Program {
-    pub name: &'static str,
-    pub entry: String,
-    pub text: String,
-    /// The places in the user's code that can fault, by the number that the kernel reports.
-    pub sites: Vec<&'static Location<'static>>,
-}
-
-impl<'a> Kernel<'a> {
-    /// A kernel with no functor, whose registers are the compiler's choice.
-    pub fn new(
-        header: &'static str,
-        name: &'static str,
-        threads: u32,
-        config: &'a [(&'static str, u64)],
-    ) -> Self {
-        Self { header, name, functor: None, threads, resident: 0, overlaps: true, config }
-    }
-
-    pub fn with(self, functor: &'a dyn Functor) -> Self {
-        Self { functor: Some(functor), ..self }
-    }
-
-    pub fn id(&self) -> KernelId {
-        let mut values = [0; 10];
-        for (i, (_, value)) in self.config.iter().enumerate() {
-            values[i] = *value;
-        }
-        let mut functor: Vec<Token> = Vec::new();
-        self.functor.inspect(|own| own.identify(&mut functor));
-        KernelId(self.name, functor, [self.threads, self.resident, self.overlaps.into()], values)
-    }
-
-    pub fn program(&self) -> Result<Program> {
-        let mut source = Source::default();
-        source.include(self.header);
-        let functor: String = self.functor.map_or("Nothing".into(), |f| f.declare(&mut source));
-        let (mut text, sites) = source.finish()?;
-
-        let (name, entry) = (self.name, format!("hipthrust_{}", self.name));
-        text += "\nstruct Config {\n";
-        let launch = [
-            ("THREADS", self.threads.into()),
-            ("RESIDENT", self.resident.into()),
-            ("OVERLAPS", self.overlaps.into()),
-        ];
-        for (constant, value) in launch.iter().chain(self.config) {
-            let _ = writeln!(text, "    static constexpr auto {constant} = {value}u;");
-        }
-        let _ = write!(
-            text,
-            "}};\nusing Functor = {functor};\nusing Kernel = {name}<Functor, Config>;\n\n\
-             }} // namespace ht\n\nHT_ENTRY({entry})\n"
-        );
-        Ok(Program { name, entry, text, sites })
-    }
 }

@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind, Result};
 /// The generated part of a translation unit. A definition always follows those that it uses.
 #[derive(Debug, Default)]
 pub struct Source {
+    pub(crate) prelude: super::Prelude,
     includes: Vec<&'static str>,
     text: String,
     /// The name given to each definition, by its text.
@@ -83,7 +84,7 @@ impl Source {
         if let Some(error) = self.error {
             return Err(error);
         }
-        let headers: String = headers::join(&self.includes);
+        let headers: String = headers::join(&self.prelude.text, &self.includes);
         Ok((format!("{headers}#line 1 \"generated\"\nnamespace ht {{\n{}", self.text), self.sites))
     }
 }

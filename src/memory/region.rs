@@ -6,8 +6,9 @@ use crate::backend::Direction;
 use crate::error::{Result, refuse};
 use crate::policy::Policy;
 use crate::runtime::allocation::Allocation;
-use crate::runtime::call::{Access, Call, Ending, Mode, Waiting};
 use crate::runtime::device::Place;
+use crate::runtime::launcher::{Launcher, Waiting};
+use crate::runtime::submit::{Access, Ending, Mode, submit};
 use crate::runtime::uses::Uses;
 
 /// What device memory belongs to.
@@ -112,8 +113,8 @@ impl<'a> Region<'a> {
                     if matches!(direction, Direction::ToHost) { Mode::Read } else { Mode::Write };
                 let ending = Ending { waiting: Waiting::AtTheEnd, can_fault: false, gives_result };
                 // SAFETY: the callers vouch for both sides, and the call waits.
-                let copy = |call: &Call<'_>| unsafe { call.copy(dst, src, bytes, direction) };
-                Call::submit(stream, ending, self.access(mode).as_slice(), copy)
+                let copy = |on: &Launcher<'_>| unsafe { on.copy(dst, src, bytes, direction) };
+                submit(stream, ending, self.access(mode).as_slice(), copy)
             }
             None => {
                 // SAFETY: the callers vouch for both sides, which are in host memory.

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::{Order, Project, sealed};
 use crate::DeviceType;
+use crate::fault::Fault;
 use crate::function::captures::Captures;
 use crate::function::closure::{DeviceFn, Reads};
-use crate::function::fault::Fault;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
 use crate::memory::region::Region;

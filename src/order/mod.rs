@@ -22,7 +22,7 @@ use std::ops::Range;
 pub use relation::{Grouping, Same};
 
 use crate::DeviceType;
-use crate::function::erased::Function;
+use crate::items::function::Function;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::{Functor, Token};
 use crate::memory::region::Region;
@@ -136,8 +136,8 @@ pub struct Project<F>(pub F);
 
 pub(crate) mod sealed {
     use super::{Radix, Range};
+    use crate::fault::Fault;
     use crate::function::closure::{READS_ALL, Reads};
-    use crate::function::fault::Fault;
     use crate::kernel::arguments::{Arguments, FaultSink};
     use crate::kernel::source::Source;
     use crate::memory::region::Region;

@@ -22,7 +22,7 @@ const MAX_NARROW_KEY: usize = 32;
 const MAX_RECORD: usize = 4096;
 const MAX_RECORD_WITH_ARRAY: usize = 256;
 
-/// An order on the keys that are cut out of its records: `Narrowed` of hip/kernels/merge_sort/narrow.hpp.
+/// An order on the keys that are cut out of its records: `Narrowed` of hip/views/narrowed.hpp.
 pub(crate) struct Narrowed<'a, T, O> {
     order: Typed<'a, T, O>,
     /// The size and offset of each number that is read, largest first so that each stays aligned.
@@ -93,7 +93,7 @@ impl<T: DeviceType, O: Order<T>> Functor for Narrowed<'_, T, O> {
     }
 
     fn declare(&self, source: &mut Source) -> String {
-        source.include("kernels/merge_sort/narrow.hpp");
+        source.include("views/narrowed.hpp");
         let mut name = format!("Narrowed<{}, {}", self.order.declare(source), self.key_bytes());
         let mut in_key: usize = 0;
         for (bytes, in_record) in &self.pieces {

@@ -1,14 +1,17 @@
 //! What the algorithms other than the sorts ask of an order.
 
+use std::alloc::Layout;
 use std::cmp::Ordering;
+use std::mem::offset_of;
 
 use super::{Bits, Greater, Less, Order, Project, Reverse, TotalOrder, Typed};
 use crate::DeviceType;
+use crate::fault::Faults;
 use crate::function::closure::DeviceFn;
-use crate::function::erased::{Faults, Fold, Function, Relation, Trace, fold_as};
+use crate::items::function::{Fold, Function, Relation, Trace, fold_as};
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
-use crate::kernel::{Functor, Token};
+use crate::kernel::{Functor, Shared, Token, shared_enum};
 use crate::memory::region::Region;
 use crate::types::layout::Described;
 
@@ -55,14 +58,16 @@ pub(crate) mod sealed {
     }
 }
 
-/// `Test` of hip/views/op.hpp, in the same order.
+/// What a [`Related`] asks of two items, in terms of an order.
 #[derive(Clone, Copy)]
+#[allow(clippy::enum_variant_names, reason = "the names stand alone in C++")]
 pub enum Test {
-    Less,
-    NotLess,
-    NotGreater,
-    LessOrGreater,
+    IsLess,
+    IsNotLess,
+    IsNotGreater,
+    IsLessOrGreater,
 }
+shared_enum!(Test: IsLess, IsNotLess, IsNotGreater, IsLessOrGreater);
 
 macro_rules! group_by_ties {
     ($([$($generics:tt)*] $ty:ty),*) => {$(
@@ -71,7 +76,7 @@ macro_rules! group_by_ties {
             type Order = Self;
 
             fn boundary(&self) -> (&Self, Test) {
-                (self, Test::LessOrGreater)
+                (self, Test::IsLessOrGreater)
             }
         }
     )*};
@@ -89,7 +94,7 @@ where
     type Order = Predicate<T, C, F, S>;
 
     fn boundary(&self) -> (&Self::Order, Test) {
-        (&self.0, Test::NotLess)
+        (&self.0, Test::IsNotLess)
     }
 }
 
@@ -130,7 +135,8 @@ macro_rules! wraps_order {
             }
 
             fn declare(&self, $source: &mut Source) -> String {
-                $source.include("views/op.hpp");
+                Test::declare(&mut $source.prelude);
+                $source.include("views/relation.hpp");
                 let ($this, $order) = (self, self.0.declare($source));
                 $twin
             }
@@ -170,12 +176,24 @@ impl<T: DeviceType, O: Order<T>> Relation for Related<'_, T, O> {
             // SAFETY: by the trait's contract.
             let [a, b] = [a, b].map(|items| unsafe { items.cast::<T>().add(i).read_unaligned() });
             *holds = match self.1 {
-                Test::Less => less(&a, &b),
-                Test::NotLess => !less(&a, &b),
-                Test::NotGreater => !less(&b, &a),
-                Test::LessOrGreater => less(&a, &b) | less(&b, &a),
+                Test::IsLess => less(&a, &b),
+                Test::IsNotLess => !less(&a, &b),
+                Test::IsNotGreater => !less(&b, &a),
+                Test::IsLessOrGreater => less(&a, &b) | less(&b, &a),
             };
         }
+    }
+}
+
+/// An operation on pairs of an item and its position.
+pub(crate) trait Positioned: Fold {
+    /// A pair's layout, and the offsets of its two fields.
+    fn pair(&self) -> (Layout, [usize; 2]);
+}
+
+impl<T: DeviceType, O: Order<T>> Positioned for Least<'_, T, O> {
+    fn pair(&self) -> (Layout, [usize; 2]) {
+        (Layout::new::<(T, usize)>(), [offset_of!((T, usize), 0), offset_of!((T, usize), 1)])
     }
 }
 

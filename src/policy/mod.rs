@@ -8,8 +8,8 @@ use std::{env, fmt};
 
 use crate::backend::{Handle, Vendor};
 use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::runtime::call::Waiting;
 use crate::runtime::device::{Device, Place};
+use crate::runtime::launcher::Waiting;
 use crate::runtime::pool::Pool;
 use crate::runtime::stream::Stream;
 use crate::runtime::uses::Uses;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Policy;
 use crate::Result;
-use crate::runtime::call::Waiting;
+use crate::runtime::launcher::Waiting;
 
 /// Choices that the drivers otherwise make for themselves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +18,13 @@ pub struct Overrides {
     pub long: bool,
     /// Threads a block and items a thread, in place of the tuning table's.
     pub tile: Option<(u32, u32)>,
+}
+
+impl Overrides {
+    /// The bytes of a count or an index of up to `len`.
+    pub(crate) fn count_bytes(self, len: usize) -> usize {
+        if self.wide || len > u32::MAX as usize { 8 } else { 4 }
+    }
 }
 
 /// The same stream and pool, with other choices.

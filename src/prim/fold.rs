@@ -1,152 +1,145 @@
-//! Drives hip/kernels/reduce/reduce.hpp, and the algorithms that are a fold.
+//! The folds, in two calls.
 
-use std::mem::offset_of;
+use crate::args::{Input, Output};
+use crate::drivers::reduce;
+use crate::exec::Call;
+use crate::items::Items;
+use crate::op::{Folding, Op, UnaryOp};
+use crate::order::relation::{Least, Related, Test};
+use crate::order::{Order, Reverse};
+use crate::{DeviceSliceMut, DeviceType, Policy, Result};
 
-use super::job::{Arg, Job, Use};
-use super::machine::{Launch, Machine, On};
-use super::tuning;
-use crate::DeviceType;
-use crate::backend::cpu;
-use crate::error::{Result, refuse};
-use crate::function::erased::{Fold, Relation};
-use crate::items::{Items, Kind};
-use crate::kernel::Functor;
-use crate::op::{Folding, Min, Plus};
-use crate::order::Order;
-use crate::order::relation::Least;
-
-/// The output of a call that gives one value.
-pub(super) fn single<'a>(role: &'static str, result: Items<'a>) -> Result<Arg<'a>> {
-    if result.len != 1 {
-        refuse!(
-            LengthMismatch,
-            "lengths differ: the {role} is 1 item, but its output has {}",
-            result.len
-        );
-    }
-    Ok(Arg(Use::Fills, role, result))
-}
-
-/// `init` is a constant.
-pub(crate) fn reduce<'a>(
-    job: Job<'a>,
-    items: Items<'a>,
-    init: Items<'a>,
-    op: &'a dyn Fold,
-    result: Items<'a>,
+/// [`reduce`](crate::reduce) in two calls.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, op::Plus, prim};
+///
+/// let p = Policy::auto()?;
+/// let items = DeviceVec::from_slice(&p, &[3u8, 1, 2])?;
+/// let mut sum = DeviceVec::from_slice(&p, &[0u8])?;
+/// let size = prim::reduce(&p, None, &items, 0, Plus, &mut sum)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::reduce(&p, temp, &items, 0, Plus, &mut sum)?;
+/// assert_eq!(sum.to_vec()?, [6]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn reduce<T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    items: impl Input<T>,
+    init: T,
+    op: impl Op<T>,
+    mut result: impl Output<T>,
 ) -> Result<usize> {
-    items.check_held()?;
-    let args = [Arg(Use::Reads, "inputs", items), single("result", result)?];
-    // SAFETY: the result has one item, of the inputs' type.
-    job.applying(op).run(args, |machine, [items, result]| unsafe {
-        machine.reduce(items, &machine.on_device(&init)?, op, result)
-    })
+    let (first, op) = (Items::constant(&init, 1), Folding::new(&op));
+    reduce::reduce(Call::with_temp(policy, temp), items.source(), first, &op, result.target())
 }
 
-/// Counts the flags that are set.
-pub(crate) fn count<'a>(job: Job<'a>, flags: Items<'a>, result: Items<'a>) -> Result<usize> {
-    let args = [Arg(Use::Reads, "inputs", flags), single("count", result)?];
-    // SAFETY: the result is one `usize`.
-    job.run(args, |machine, [flags, result]| unsafe { machine.count(flags, result) })
-}
-
-/// Whether `in_order` holds between all neighbours.
-pub(crate) fn is_sorted<'a>(
-    job: Job<'a>,
-    items: Items<'a>,
-    in_order: &'a dyn Relation,
-    result: Items<'a>,
+/// [`count_if`](crate::count_if) in two calls.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, device_fn, prim};
+///
+/// let p = Policy::auto()?;
+/// let items = DeviceVec::from_slice(&p, &[3u8, 1, 2])?;
+/// let mut count = DeviceVec::from_slice(&p, &[0usize])?;
+/// let even = device_fn!(|x: &u8| x % 2 == 0);
+/// let size = prim::count_if(&p, None, &items, even, &mut count)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::count_if(&p, temp, &items, even, &mut count)?;
+/// assert_eq!(count.to_vec()?, [1]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn count_if<T>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    items: impl Input<T>,
+    test: impl UnaryOp<T, bool>,
+    mut count: impl Output<usize>,
 ) -> Result<usize> {
-    let all = Folding::<bool, Min>::new(&Min);
-    reduce(job, items.neighbours(in_order), Items::constant(&true, 1), &all, result)
+    let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
+    reduce::count(Call::with_temp(policy, temp), flags, count.target())
 }
 
-/// The position of the first least item, or 0 if there are none.
-pub(crate) fn least<'a, T: DeviceType>(
-    job: Job<'a>,
-    items: Items<'a>,
-    order: &impl Order<T>,
-    result: Items<'a>,
+/// [`min_element_with`](crate::min_element_with) in two calls. With no items, the position is 0.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, order::Less, prim};
+///
+/// let p = Policy::auto()?;
+/// let items = DeviceVec::from_slice(&p, &[3u8, 1, 2])?;
+/// let mut position = DeviceVec::from_slice(&p, &[0usize])?;
+/// let size = prim::min_element(&p, None, &items, Less, &mut position)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::min_element(&p, temp, &items, Less, &mut position)?;
+/// assert_eq!(position.to_vec()?, [1]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn min_element<T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    items: impl Input<T>,
+    order: impl Order<T>,
+    mut position: impl Output<usize>,
 ) -> Result<usize> {
-    items.check_held()?;
-    let (op, at) = (Least::new(order)?, [offset_of!((T, usize), 0), offset_of!((T, usize), 1)]);
-    let args = [Arg(Use::Reads, "inputs", items), single("position", result)?];
-    // SAFETY: the result is one `usize`, and takes that field of a pair.
-    job.applying(&op).run(args, |machine, [items, result]| unsafe {
-        if items.len == 0 {
-            return machine.copy(&Items::constant(&0usize, 1), result);
-        }
-        let positions = Items::new::<usize>(items.len, Kind::Counting(0));
-        let pairs = Kind::Zip(vec![(at[0], items.clone()), (at[1], positions)]);
-        let result = Items::new::<(T, usize)>(1, Kind::Zip(vec![(at[1], result.clone())]));
-        machine.reduce(&Items::new::<(T, usize)>(items.len, pairs), &Items::default(), &op, &result)
-    })
+    reduce::least(
+        Call::with_temp(policy, temp),
+        items.source(),
+        &Least::new(&order)?,
+        position.target(),
+    )
 }
 
-impl Machine<'_> {
-    /// # Safety
-    ///
-    /// See [`Machine`].
-    pub(super) unsafe fn count(&self, flags: &Items<'_>, result: &Items<'_>) -> Result<()> {
-        let (ones, sum) = (flags.clone().widened(false), Folding::<u64, Plus>::new(&Plus));
-        // SAFETY: the caller vouches for the items.
-        unsafe { self.reduce(&ones, &Items::constant(&0u64, 1), &sum, result) }
-    }
+/// [`max_element_with`](crate::max_element_with) in two calls. With no items, the position is 0.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, order::Less, prim};
+///
+/// let p = Policy::auto()?;
+/// let items = DeviceVec::from_slice(&p, &[3u8, 1, 2])?;
+/// let mut position = DeviceVec::from_slice(&p, &[9usize])?;
+/// let size = prim::max_element(&p, None, &items, Less, &mut position)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::max_element(&p, temp, &items, Less, &mut position)?;
+/// assert_eq!(position.to_vec()?, [0]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn max_element<T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    items: impl Input<T>,
+    order: impl Order<T>,
+    position: impl Output<usize>,
+) -> Result<usize> {
+    min_element(policy, temp, items, Reverse(order), position)
+}
 
-    /// Makes the scratch as large as [`count`](Self::count) needs, so that it is the same without
-    /// one.
-    pub(super) fn reserve_for_count(&self, flags: &Items<'_>) {
-        if let On::Gpu(call) = self.on {
-            let tiles: usize =
-                flags.len / self.tile(call, tuning::reduce, flags.widest().max(8)).len();
-            self.scratch.scope(|| self.scratch.take(2 * tiles + 512, 8));
-        }
-    }
-
-    /// `init` may be left out if there are items.
-    unsafe fn reduce(
-        &self,
-        items: &Items<'_>,
-        init: &Items<'_>,
-        op: &dyn Fold,
-        result: &Items<'_>,
-    ) -> Result<()> {
-        // SAFETY: the caller vouches for the items, and each round has a total for each tile.
-        unsafe {
-            if items.len == 0 {
-                return self.copy(init, result);
-            }
-            if let Some(wider) = op.accumulator() {
-                let (items, init) = (wider.input(items), wider.input(init));
-                return self.reduce(&items, &init, wider.op, &wider.output(result));
-            }
-            let on_cpu = |faults: &_| cpu::fold::reduce(items, init, op, result, faults);
-            let Some(call) = self.gpu_or(on_cpu) else { return Ok(()) };
-            let tile = self.tile(call, tuning::reduce, items.widest());
-            let mut input: Items<'_> = items.clone();
-            loop {
-                let totals: Items<'_> = self.spare(items.item, input.len.div_ceil(tile.len()));
-                let parts: [(&str, &dyn Functor); 5] = [
-                    ("input", &input),
-                    ("init", init),
-                    ("op", op),
-                    ("totals", &totals),
-                    ("output", result),
-                ];
-                let config = [("ITEMS", tile.items.into())];
-                let launch = Launch {
-                    header: "kernels/reduce/reduce.hpp",
-                    name: "Reduce",
-                    threads: tile.threads,
-                    config: &config,
-                    parts: &parts,
-                };
-                launch.on(call, totals.len, &input.len)?;
-                if totals.len == 1 {
-                    return Ok(());
-                }
-                input = totals;
-            }
-        }
-    }
+/// [`is_sorted_with`](crate::is_sorted_with) in two calls.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, order::Less, prim};
+///
+/// let p = Policy::auto()?;
+/// let items = DeviceVec::from_slice(&p, &[3u8, 1, 2])?;
+/// let mut result = DeviceVec::from_slice(&p, &[true])?;
+/// let size = prim::is_sorted(&p, None, &items, Less, &mut result)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::is_sorted(&p, temp, &items, Less, &mut result)?;
+/// assert_eq!(result.to_vec()?, [false]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn is_sorted<T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    items: impl Input<T>,
+    order: impl Order<T>,
+    mut result: impl Output<bool>,
+) -> Result<usize> {
+    let in_order = Related::new((&order, Test::IsNotGreater))?;
+    reduce::is_sorted(Call::with_temp(policy, temp), items.source(), &in_order, result.target())
 }

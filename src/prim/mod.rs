@@ -31,32 +31,12 @@
 //! # Ok::<(), hipthrust::Error>(())
 //! ```
 
-mod by_index;
-mod calls;
-mod chain;
-mod cpu;
-pub(crate) mod fold;
-mod gpu;
-pub(crate) mod job;
-mod machine;
-pub(crate) mod map;
-mod merge_sort;
-mod radix_sort;
-pub(crate) mod scan;
-mod scratch;
-pub(crate) mod search;
-pub(crate) mod segments;
-pub(crate) mod select;
-pub(crate) mod sort;
-mod staging;
-pub(crate) mod tuning;
+mod fold;
+mod map;
+mod scan;
+mod search;
+mod segments;
+mod select;
+mod sort;
 
-pub use calls::fold::{
-    count_if, exclusive_scan, exclusive_scan_by_key, inclusive_scan, inclusive_scan_by_key,
-    is_sorted, max_element, min_element, reduce,
-};
-pub use calls::other::{histogram, merge, scatter, segmented_sort, segmented_sort_by_key};
-pub use calls::select::{
-    copy_if, reduce_by_key, remove_if, run_length_encode, stable_partition, unique, unique_by_key,
-};
-pub use calls::sort::{merge_sort_keys, merge_sort_pairs, radix_sort_keys, radix_sort_pairs};
+pub use self::{fold::*, map::*, scan::*, search::*, segments::*, select::*, sort::*};

@@ -1,95 +1,115 @@
-//! Drives hip/kernels/scan/scan.hpp: the scans, and the folds of runs.
+//! The scans, in two calls.
 
-use std::ptr::null;
-
-use super::chain::Chained;
-use super::job::{Arg, Job, Use, same_len};
-use super::machine::Machine;
-use super::tuning;
-use crate::Result;
-use crate::args::Column;
-use crate::backend::cpu;
-use crate::function::erased::Fold;
+use crate::args::{InOut, Input};
+use crate::drivers::scan::scan;
+use crate::exec::Call;
 use crate::items::Items;
-use crate::items::roles::{Room, Scan};
-use crate::kernel::Functor;
+use crate::op::{Folding, Op};
+use crate::order::Grouping;
+use crate::order::relation::Related;
+use crate::{DeviceSliceMut, DeviceType, Policy, Result};
 
-/// The scan starts anew at each of `heads`, if given. With `init`, a constant, it is exclusive.
-pub(crate) fn scan<'a>(
-    job: Job<'a>,
-    heads: Items<'a>,
-    Column { src, dst, .. }: Column<'a>,
-    init: Items<'a>,
-    op: &'a dyn Fold,
+/// [`inclusive_scan`](crate::inclusive_scan) in two calls.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, op::Plus, prim};
+///
+/// let p = Policy::auto()?;
+/// let mut items = DeviceVec::from_slice(&p, &[3u8, 1, 2])?;
+/// let size = prim::inclusive_scan(&p, None, &mut items, Plus)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::inclusive_scan(&p, temp, &mut items, Plus)?;
+/// assert_eq!(items.to_vec()?, [3, 4, 6]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn inclusive_scan<T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    mut items: impl InOut<T>,
+    op: impl Op<T>,
 ) -> Result<usize> {
-    src.check_held()?;
-    let args = [
-        Arg(Use::Reads, "keys", heads),
-        Arg(Use::Reads, "inputs", src),
-        Arg(Use::Fills, "outputs", dst),
-    ];
-    same_len(&args[0], &args[1]).and(same_len(&args[1], &args[2]))?;
-    job.applying(op).run(args, |machine, [heads, input, output]| {
-        let (init, none) = (&machine.on_device(&init)?, &Items::default());
-        let scan = Scan { heads, input, init, op, output, keys: none, keys_out: none };
-        // SAFETY: the lengths agree.
-        unsafe { machine.scan(scan, Room::NONE, null()) }
-    })
+    scan(Call::with_temp(policy, temp), None, items.io(), None, &Folding::new(&op))
 }
 
-impl Machine<'_> {
-    /// `room` is for the runs, if keys are given. A GPU stops after `*stop` items, unless that is
-    /// null.
-    ///
-    /// # Safety
-    ///
-    /// See [`Machine`].
-    pub(super) unsafe fn scan(&self, scan: Scan<'_>, room: Room, stop: *const u8) -> Result<()> {
-        #[derive(Clone, Copy)]
-        #[repr(C)]
-        struct Rest(Room, *const u8);
+/// [`exclusive_scan`](crate::exclusive_scan) in two calls.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, op::Plus, prim};
+///
+/// let p = Policy::auto()?;
+/// let mut items = DeviceVec::from_slice(&p, &[3u8, 1, 2])?;
+/// let size = prim::exclusive_scan(&p, None, &mut items, 0, Plus)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::exclusive_scan(&p, temp, &mut items, 0, Plus)?;
+/// assert_eq!(items.to_vec()?, [0, 3, 4]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn exclusive_scan<T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    mut items: impl InOut<T>,
+    init: T,
+    op: impl Op<T>,
+) -> Result<usize> {
+    let init: Option<Items<'_>> = Some(Items::constant(&init, 1));
+    scan(Call::with_temp(policy, temp), None, items.io(), init, &Folding::new(&op))
+}
 
-        let Scan { heads, input, init, op, output, keys_out, .. } = scan;
-        if let Some(wider) = op.accumulator() {
-            let (input, init, output) =
-                (&wider.input(input), &wider.input(init), &wider.output(output));
-            // SAFETY: these are views of the same items.
-            return unsafe {
-                self.scan(Scan { input, init, op: wider.op, output, ..scan }, room, stop)
-            };
-        }
-        // SAFETY: the caller vouches for the items.
-        let call = self.gpu_or(|faults| unsafe { cpu::fold::scan(scan, room, faults) });
-        let Some(call) = call.filter(|_| input.len > 0) else { return Ok(()) };
+/// [`inclusive_scan_by_key_with`](crate::inclusive_scan_by_key_with) in two calls.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, op::Plus, order::Less, prim};
+///
+/// let p = Policy::auto()?;
+/// let keys = DeviceVec::from_slice(&p, &['a', 'a', 'b'])?;
+/// let mut values = DeviceVec::from_slice(&p, &[1, 2, 4])?;
+/// let size = prim::inclusive_scan_by_key(&p, None, &keys, &mut values, Plus, Less)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::inclusive_scan_by_key(&p, temp, &keys, &mut values, Plus, Less)?;
+/// assert_eq!(values.to_vec()?, [1, 3, 4]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn inclusive_scan_by_key<K: DeviceType, T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    keys: impl Input<K>,
+    mut values: impl InOut<T>,
+    op: impl Op<T>,
+    grouping: impl Grouping<K>,
+) -> Result<usize> {
+    let starts = Related::new(grouping.boundary())?;
+    let heads: Option<Items<'_>> = Some(keys.source().neighbours(&starts));
+    scan(Call::with_temp(policy, temp), heads, values.io(), None, &Folding::new(&op))
+}
 
-        // Beside a count, a total is padded to the alignment of either.
-        let (item, count) = (input.bytes().max(1), self.count_bytes(input.len));
-        let total_bytes: usize = match heads.is_given() {
-            true => {
-                item.next_multiple_of(count)
-                    + count.max(1 << (item.next_multiple_of(4) | 16).trailing_zeros())
-            }
-            false => item,
-        };
-        let table = if heads.is_given() { tuning::keyed_scan } else { tuning::scan };
-        let tile = self.tile(call, table, input.widest().max(heads.widest()));
-        let parts: [(&str, &dyn Functor); 6] = [
-            ("heads", heads),
-            ("input", input),
-            ("init", init),
-            ("op", op),
-            ("output", output),
-            ("keys_out", keys_out),
-        ];
-        let kernel = Chained {
-            header: "kernels/scan/scan.hpp",
-            name: "Scan",
-            tile,
-            total_bytes,
-            partition: false,
-            parts: &parts,
-        };
-        // SAFETY: the caller vouches for the items.
-        unsafe { kernel.run(self, call, input.len, Rest(room, stop)) }
-    }
+/// [`exclusive_scan_by_key_with`](crate::exclusive_scan_by_key_with) in two calls.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, op::Plus, order::Less, prim};
+///
+/// let p = Policy::auto()?;
+/// let keys = DeviceVec::from_slice(&p, &['a', 'a', 'b'])?;
+/// let mut values = DeviceVec::from_slice(&p, &[1, 2, 4])?;
+/// let size = prim::exclusive_scan_by_key(&p, None, &keys, &mut values, 0, Plus, Less)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::exclusive_scan_by_key(&p, temp, &keys, &mut values, 0, Plus, Less)?;
+/// assert_eq!(values.to_vec()?, [0, 1, 0]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn exclusive_scan_by_key<K: DeviceType, T: DeviceType>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    keys: impl Input<K>,
+    mut values: impl InOut<T>,
+    init: T,
+    op: impl Op<T>,
+    grouping: impl Grouping<K>,
+) -> Result<usize> {
+    let starts = Related::new(grouping.boundary())?;
+    let (heads, init) = (keys.source().neighbours(&starts), Items::constant(&init, 1));
+    scan(Call::with_temp(policy, temp), Some(heads), values.io(), Some(init), &Folding::new(&op))
 }

@@ -3,19 +3,19 @@
 use std::fmt;
 use std::sync::Mutex;
 
-use super::faults::Faults;
+use super::faults::FaultSlots;
 use super::kernels::Kernels;
 use super::lock;
 use crate::Result;
-use crate::backend::{Gpu, Vendor};
+use crate::backend::{Backend, Vendor};
 
 /// One GPU, shared by every policy on it.
 pub(crate) struct Device {
     vendor: Vendor,
     index: usize,
-    pub gpu: Box<dyn Gpu>,
+    pub gpu: Box<dyn Backend>,
     pub(super) kernels: Kernels,
-    pub(super) faults: Faults,
+    pub(super) faults: FaultSlots,
 }
 
 impl Device {
@@ -25,8 +25,8 @@ impl Device {
         if let Some(device) = open.iter().find(|d| (d.vendor, d.index) == (vendor, index)) {
             return Ok(device);
         }
-        let gpu: Box<dyn Gpu> = vendor.open(index)?;
-        let faults = Faults::new(&*gpu)?;
+        let gpu: Box<dyn Backend> = vendor.open(index)?;
+        let faults = FaultSlots::new(&*gpu)?;
         let device =
             Box::leak(Box::new(Self { vendor, index, gpu, kernels: Kernels::new(), faults }));
         open.push(device);

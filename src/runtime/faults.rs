@@ -8,22 +8,22 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::device::Device;
 use super::lock;
 use crate::Result;
-use crate::backend::Gpu;
-use crate::function::fault::{Cause, Fault};
-use crate::refusal::Refusal;
+use crate::backend::Backend;
+use crate::fault::{Cause, Fault, Refusal};
 
 const SLOTS_PER_PAGE: usize = 256;
 
 /// A word that says what happened, and from the third on, two numbers for each kind of refusal.
 type Slot = [AtomicU64; 16];
 
-pub(super) struct Faults {
+/// The slots of one device, and the places in the source that a slot can name.
+pub(super) struct FaultSlots {
     free: Mutex<Vec<&'static Slot>>,
     /// The sites of every loaded kernel, end to end.
     sites: Mutex<Vec<&'static Location<'static>>>,
 }
 
-fn new_page(gpu: &dyn Gpu) -> Result<&'static [Slot]> {
+fn new_page(gpu: &dyn Backend) -> Result<&'static [Slot]> {
     let page: *mut Slot = gpu.allocate_mapped(SLOTS_PER_PAGE * size_of::<Slot>())?.cast();
     // SAFETY: the page is this long, aligned, ours alone and never freed.
     unsafe {
@@ -32,9 +32,9 @@ fn new_page(gpu: &dyn Gpu) -> Result<&'static [Slot]> {
     }
 }
 
-impl Faults {
+impl FaultSlots {
     /// Takes the first page now, since a call may not allocate while its stream is captured.
-    pub fn new(gpu: &dyn Gpu) -> Result<Self> {
+    pub fn new(gpu: &dyn Backend) -> Result<Self> {
         Ok(Self { free: Mutex::new(new_page(gpu)?.iter().collect()), sites: Mutex::default() })
     }
 

@@ -10,7 +10,7 @@ use log::Level;
 
 use super::device::Device;
 use super::lock;
-use crate::backend::{Function, Gpu};
+use crate::backend::{Backend, Function};
 use crate::kernel::disk_cache::{Digest, DiskCache, digest};
 use crate::kernel::{KernelId, Program};
 use crate::{Error, ErrorKind, Result};
@@ -73,7 +73,7 @@ impl Kernels {
         Ok(())
     }
 
-    fn find(&self, gpu: &dyn Gpu, program: &Program) -> Result<Found> {
+    fn find(&self, gpu: &dyn Backend, program: &Program) -> Result<Found> {
         let properties = gpu.properties();
         let key: Digest = digest(
             &[&program.text, &properties.target, &properties.compiler].map(String::as_bytes),
@@ -86,7 +86,7 @@ impl Kernels {
         }
     }
 
-    fn load(&self, gpu: &dyn Gpu, program: &Program, key: &Digest) -> Result<Found> {
+    fn load(&self, gpu: &dyn Backend, program: &Program, key: &Digest) -> Result<Found> {
         let c_string = |text: &str| {
             CString::new(text).map_err(|error| Error::new(ErrorKind::Compile, error.to_string()))
         };

@@ -1,12 +1,13 @@
 //! What lies between a driver and a back end: devices, streams, and the order of work on them.
 
 pub(crate) mod allocation;
-pub(crate) mod call;
 pub(crate) mod device;
 mod faults;
 mod kernels;
+pub(crate) mod launcher;
 pub(crate) mod pool;
 pub(crate) mod stream;
+pub(crate) mod submit;
 pub(crate) mod uses;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -141,9 +141,6 @@ fn these_calls_reach_every_kernel() {
             assert!(data == on_cpu, "{name}");
         }
     }
-    reached.extend(kernels_run(&policy(), |p| {
-        hipthrust::argsort(p, &[[0u32; 17]], &mut [0u8]).unwrap()
-    }));
     reached.sort();
     reached.dedup();
     assert_eq!(reached, hipthrust::__private::kernel_names());

@@ -1,5 +1,6 @@
 // Counts each bin number, in shared memory first if there are at most `Config::ON_CHIP` bins.
 #pragma once
+#include "block/stream.hpp"
 #include "views/items.hpp"
 
 namespace ht {
@@ -8,13 +9,8 @@ template <class Parts, class Config> struct Histogram {
     struct Shared {
         u32 counts[Config::ON_CHIP > 0 ? Config::ON_CHIP : 1];
     };
-    struct Args {
-        u64 len, bins;
-        // They start as zeros.
-        u64* counts;
-    };
 
-    static HT_FN void run(const Args& args, const Parts& parts, Shared& shared) {
+    static HT_FN void run(const HistogramArgs& args, const Parts& parts, Shared& shared) {
         const u32 on_chip = Config::ON_CHIP > 0 ? u32(args.bins) : 0;
         for (u32 bin = thread_id(); bin < on_chip; bin += Config::THREADS) shared.counts[bin] = 0;
         block_sync();

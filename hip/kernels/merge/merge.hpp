@@ -5,28 +5,21 @@
 
 namespace ht {
 
-struct MergeInputArgs {
-    u64 a_len, b_len;
-    // For each tile and for the end, how many items of the first input go before it.
-    u64* cuts;
-    u32* broken;
-
-    // The item at a position in the two inputs, taken end to end.
-    template <class Parts> HT_FN auto load(const Parts& parts, u64 at) const {
-        return at < a_len ? parts.a.load(at) : parts.b.load(at - a_len);
-    }
-};
+// The item at a position in the two inputs, taken end to end.
+template <class Parts> HT_FN auto load_either(const MergeInputArgs& args, const Parts& parts,
+                                              u64 at) {
+    return at < args.a_len ? parts.a.load(at) : parts.b.load(at - args.a_len);
+}
 
 template <class Parts, class Config> struct MergeCuts {
-    using Args = MergeInputArgs;
     using Shared = Nothing;
 
-    static HT_FN void run(const Args& args, const Parts& parts, Shared&) {
+    static HT_FN void run(const MergeInputArgs& args, const Parts& parts, Shared&) {
         const u64 len = args.a_len + args.b_len;
         grid_stride<Config::THREADS>((len + Config::TILE - 1) / Config::TILE + 1, [&](u64 tile) {
             if (tile == 0) *args.broken = 0;
             args.cuts[tile] = merge_path(
-                smaller(tile * Config::TILE, len), args.a_len, args.b_len,
+                smaller<u64>(tile * Config::TILE, len), args.a_len, args.b_len,
                 [&](u64 b, u64 a) { return parts.less(parts.b.load(b), parts.a.load(a)); });
         });
     }
@@ -34,12 +27,11 @@ template <class Parts, class Config> struct MergeCuts {
 
 // With `Config::INDIRECT`, the tile holds positions instead of items.
 template <class Parts, class Config> struct MergeInputs {
-    using Args = MergeInputArgs;
     using Item = typename decltype(Parts::a)::Item;
     using Key = Choose<Config::INDIRECT, u64, Item>;
     using Shared = MergeTile<Key, Config, false, true>;
 
-    static HT_FN void run(const Args& args, const Parts& parts, Shared& tile) {
+    static HT_FN void run(const MergeInputArgs& args, const Parts& parts, Shared& tile) {
         const u64 first = u64(block_id()) * Config::TILE, cut = args.cuts[block_id()];
         const u32 count = u32(smaller<u64>(Config::TILE, args.a_len + args.b_len - first));
         const u64 from_a = args.cuts[block_id() + 1] - cut;
@@ -55,7 +47,7 @@ template <class Parts, class Config> struct MergeInputs {
         });
         const auto item = [&](const Key& key) {
             if constexpr (Config::INDIRECT)
-                return args.load(parts, key);
+                return load_either(args, parts, key);
             else
                 return key;
         };
@@ -68,12 +60,12 @@ template <class Parts, class Config> struct MergeInputs {
 };
 
 template <class Parts, class Config> struct MergeRepair {
-    using Args = MergeInputArgs;
     using Shared = Nothing;
 
-    static HT_FN void run(const Args& args, const Parts& parts, Shared&) {
-        grid_stride<Config::THREADS>(*args.broken ? args.a_len + args.b_len : 0,
-                                     [&](u64 i) { parts.output.store(i, args.load(parts, i)); });
+    static HT_FN void run(const MergeInputArgs& args, const Parts& parts, Shared&) {
+        grid_stride<Config::THREADS>(*args.broken ? args.a_len + args.b_len : 0, [&](u64 i) {
+            parts.output.store(i, load_either(args, parts, i));
+        });
     }
 };
 

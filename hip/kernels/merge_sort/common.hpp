@@ -1,77 +1,34 @@
-// What the merge sort's kernels share. See src/prim/merge_sort.rs.
+// What the merge sort's kernels share. See src/drivers/merge_sort/.
 //
 // A comparator that contradicts itself has no right answer. A pass that finds it out says so, the
 // later passes do nothing, and that pass's input is the result: still a permutation.
 #pragma once
 #include "block/merge_tile.hpp"
-#include "core/order.hpp"
+#include "views/key_less.hpp"
 
 namespace ht {
 
-// Why the passes may have stopped early.
-struct MergeStatus {
-    // The sorted tiles are in order with each other, so no pass is needed.
-    u32 is_sorted;
-    // The pass whose output is no permutation, or 0.
-    u32 broken_pass;
-};
+// The same for every thread of a pass, even if one of them breaks it meanwhile.
+HT_FN bool has_stopped(const MergeArgs& args) {
+    const u32 broken = *args.broken_pass;
+    return (args.is_sorted && *args.is_sorted) | (broken != 0 && broken < args.pass);
+}
 
-// How many items of each of four runs go to earlier tiles.
-struct Cut {
-    u64 at[4];
-};
+HT_FN void break_pass(const MergeArgs& args) { global_store(args.broken_pass, u32(args.pass)); }
 
-struct MergeArgs {
-    Columns columns;
-    // What the keys are indices into, if `Config::INDIRECT`.
-    const void* records;
-    MergeStatus* status;
-    // One for each tile of the batch, and one for the tile after it.
-    Cut* cuts;
-    // The batch of tiles that this launch covers.
-    u64 first_tile, tiles;
-    u64 run_tiles;
-    // Counted from 1.
-    u64 pass;
-
-    // The same for every thread of a pass, even if one of them breaks it meanwhile.
-    HT_FN bool has_stopped() const {
-        const u32 broken = status->broken_pass;
-        return status->is_sorted | (broken != 0 && broken < pass);
-    }
-
-    HT_FN void break_pass() const { global_store(&status->broken_pass, u32(pass)); }
-
-    // In the last pass's arguments: whether the passes stopped, and left the items where it reads.
-    HT_FN bool ended_in_spare() const {
-        const u32 stopped_at = status->is_sorted ? 1 : status->broken_pass;
-        return stopped_at != 0 && (pass - stopped_at) % 2 == 0;
-    }
-};
+// Given the last pass's arguments: whether the passes stopped, and left the items where it reads.
+HT_FN bool ended_in_spare(const MergeArgs& args) {
+    const u32 stopped_at = args.is_sorted && *args.is_sorted ? 1 : *args.broken_pass;
+    return stopped_at != 0 && (args.pass - stopped_at) % 2 == 0;
+}
 
 template <class Config> HT_FN void copy_pair(const Columns& columns, u64 i) {
     using Keys = KeyColumn<Config>;
     using Values = ValueColumn<Config>;
-    if (columns.keys_out) Keys::store(columns.keys_out, i, Keys::load(columns.keys_in, i));
+    if (columns.to.keys) Keys::store(columns.to.keys, i, Keys::load(columns.from.keys, i));
     if constexpr (Values::EXISTS)
-        Values::store(columns.values_out, i, Values::load(columns.values_in, i));
+        Values::store(columns.to.values, i, Values::load(columns.from.values, i));
 }
-
-template <class Order, class Config> struct KeyLess {
-    using Item = typename Order::Item;
-    using Key = typename KeyColumn<Config>::Item;
-    const Order& order;
-    const void* records;
-
-    HT_FN bool operator()(Key a, Key b) const {
-        if constexpr (Config::INDIRECT) {
-            const Item* items = static_cast<const Item*>(records);
-            return order.less(items[a], items[b]);
-        } else {
-            return order.less(bit_cast<Item>(a), bit_cast<Item>(b));
-        }
-    }
-};
 
 template <class Order, class Config> using TileOf =
     MergeTile<typename KeyColumn<Config>::Item, Config, ValueColumn<Config>::EXISTS,

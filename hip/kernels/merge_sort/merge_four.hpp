@@ -6,15 +6,14 @@
 namespace ht {
 
 template <class Order, class Config> struct MergeFour {
-    using Args = MergeArgs;
     using Shared = TileOf<Order, Config>;
     static constexpr u32 ITEMS = Config::ITEMS;
     static_assert(Config::TILE + ITEMS <= Config::THREADS * ITEMS, "room for the gap");
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& tile) {
+    static HT_FN void run(const MergeArgs& args, const Order& order, Shared& tile) {
         const RunGroup<Config::TILE, 4> runs(args, args.first_tile + block_id());
         const Cut cut = args.cuts[block_id()], next = args.cuts[block_id() + 1];
-        if (args.has_stopped()) return;
+        if (has_stopped(args)) return;
 
         // Where each stretch ends among the slots, and what its slots add to become positions.
         u32 ends[4], end = 0;
@@ -27,7 +26,7 @@ template <class Order, class Config> struct MergeFour {
             offsets[way] = runs.start_of(way) + cut.at[way] - end;
             ends[way] = end += u32(len);
         }
-        if (!Order::IS_VALID && !cuts_fit) return args.break_pass();
+        if (!Order::IS_VALID && !cuts_fit) return break_pass(args);
         const u64 a = offsets[0], b = offsets[1], c = offsets[2], d = offsets[3];
         const auto source = [&, a, b, c, d](u32 slot) {
             u64 offset = a;
@@ -41,7 +40,7 @@ template <class Order, class Config> struct MergeFour {
         const u32 second = (ends[1] + ITEMS - 1) / ITEMS * ITEMS, gap = second - ends[1];
         tile.load(
             runs.count,
-            [&](u32 slot) { return KeyColumn<Config>::load(args.columns.keys_in, source(slot)); },
+            [&](u32 slot) { return KeyColumn<Config>::load(args.columns.from.keys, source(slot)); },
             [&](u32 slot) { return slot < ends[1] ? slot : slot + gap; });
         const KeyLess<Order, Config> less{order, args.records};
         bool fits = tile.template merge<true>(
@@ -50,10 +49,10 @@ template <class Order, class Config> struct MergeFour {
             less);
         if (ends[1] > 0 && ends[1] < end)
             fits &= tile.template merge<false>({0, ends[1], second, end + gap}, less);
-        if (!fits) args.break_pass();
+        if (!fits) break_pass(args);
         tile.store(args.columns, runs.begin + runs.taken, runs.count, [&](u32 slot) {
             const u32 origin = tile.origins[slot];
-            return ValueColumn<Config>::load(args.columns.values_in,
+            return ValueColumn<Config>::load(args.columns.from.values,
                                              source(origin < second ? origin : origin - gap));
         });
     }

@@ -6,22 +6,21 @@
 namespace ht {
 
 template <class Order, class Config> struct MergeTwo {
-    using Args = MergeArgs;
     using Keys = KeyColumn<Config>;
     struct Shared {
         TileOf<Order, Config> tile;
         u64 cuts[2];
     };
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+    static HT_FN void run(const MergeArgs& args, const Order& order, Shared& shared) {
         merge(args, block_id(), order, shared);
     }
 
-    static HT_FN void merge(const Args& args, u64 number, const Order& order, Shared& shared) {
-        if (!Order::IS_VALID && args.has_stopped()) return;
+    static HT_FN void merge(const MergeArgs& args, u64 number, const Order& order, Shared& shared) {
+        if (!Order::IS_VALID && has_stopped(args)) return;
         const KeyLess<Order, Config> less{order, args.records};
         const RunGroup<Config::TILE, 2> runs(args, number);
-        const auto key = [&](u64 at) { return Keys::load(args.columns.keys_in, at); };
+        const auto key = [&](u64 at) { return Keys::load(args.columns.from.keys, at); };
         // The next block finds the second cut again, by the same steps and so with the same result.
         if (wave_id() < 2) {
             const u64 cut = wave_merge_path(
@@ -31,7 +30,7 @@ template <class Order, class Config> struct MergeTwo {
         }
         block_sync();
         const u64 cut = shared.cuts[0];
-        if (!Order::IS_VALID && shared.cuts[1] - cut > runs.count) return args.break_pass();
+        if (!Order::IS_VALID && shared.cuts[1] - cut > runs.count) return break_pass(args);
 
         const u32 a_count = u32(shared.cuts[1] - cut);
         const u64 a_first = runs.begin + cut, b_first = runs.start_of(1) + runs.taken - cut;
@@ -40,9 +39,9 @@ template <class Order, class Config> struct MergeTwo {
         };
         auto& tile = shared.tile;
         tile.load(runs.count, [&](u32 slot) { return key(source(slot)); });
-        if (!tile.template merge<true>({0, a_count, a_count, runs.count}, less)) args.break_pass();
+        if (!tile.template merge<true>({0, a_count, a_count, runs.count}, less)) break_pass(args);
         tile.store(args.columns, runs.begin + runs.taken, runs.count, [&](u32 slot) {
-            return ValueColumn<Config>::load(args.columns.values_in, source(tile.origins[slot]));
+            return ValueColumn<Config>::load(args.columns.from.values, source(tile.origins[slot]));
         });
     }
 };

@@ -6,7 +6,6 @@ namespace ht {
 
 // A thread takes one tile.
 template <class Order, class Config> struct MergePartition {
-    using Args = MergeArgs;
     using Shared = Nothing;
     using Keys = KeyColumn<Config>;
     using Key = typename Keys::Item;
@@ -55,16 +54,16 @@ template <class Order, class Config> struct MergePartition {
         return cut;
     }
 
-    static HT_FN void run(const Args& args, const Order& order, Shared&) {
+    static HT_FN void run(const MergeArgs& args, const Order& order, Shared&) {
         const Less less{order, args.records};
-        const void* keys = args.columns.keys_in;
+        const void* keys = args.columns.from.keys;
         if (args.pass == 1 && args.first_tile == 0) {
             grid_stride<Config::THREADS>((args.columns.len - 1) / TILE, [&](u64 tile) {
                 const u64 at = (tile + 1) * TILE;
                 if (less(Keys::load(keys, at), Keys::load(keys, at - 1)))
-                    global_store(&args.status->is_sorted, 0u);
+                    global_store(args.is_sorted, 0u);
             });
-        } else if (args.has_stopped()) {
+        } else if (has_stopped(args)) {
             return;
         }
         const u64 i = u64(block_id()) * Config::THREADS + thread_id(), tile = args.first_tile + i;

@@ -5,20 +5,22 @@
 namespace ht {
 
 template <class Order, class Config> struct MergeSortTiles {
-    using Args = MergeArgs;
     using Keys = KeyColumn<Config>;
     struct Shared {
         TileOf<Order, Config> tile;
         BlockAny any_descent, any_misfit;
     };
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
-        // Only a partition looks for a descent between tiles, and takes this back.
-        if (block_id() == 0 && thread_id() == 0 && args.status) *args.status = {!!args.cuts, 0};
+    static HT_FN void run(const MergeArgs& args, const Order& order, Shared& shared) {
+        if (block_id() == 0 && thread_id() == 0) {
+            if (args.broken_pass) *args.broken_pass = 0;
+            // The first partition takes this back if it finds a descent between tiles.
+            if (args.is_sorted) *args.is_sorted = 1;
+        }
         sort(args, block_id(), order, shared);
     }
 
-    static HT_FN void sort(const Args& args, u64 number, const Order& order, Shared& shared) {
+    static HT_FN void sort(const MergeArgs& args, u64 number, const Order& order, Shared& shared) {
         const KeyLess<Order, Config> less{order, args.records};
         auto& tile = shared.tile;
         const u64 first = number * Config::TILE;
@@ -26,9 +28,9 @@ template <class Order, class Config> struct MergeSortTiles {
 
         const auto key = [&](u32 slot) {
             if constexpr (Config::INDIRECT)
-                return Keys::load_or_position(args.columns.keys_in, first + slot);
+                return Keys::load_or_position(args.columns.from.keys, first + slot);
             else
-                return Keys::load(args.columns.keys_in, first + slot);
+                return Keys::load(args.columns.from.keys, first + slot);
         };
         shared.any_descent.reset();
         shared.any_misfit.reset();
@@ -51,7 +53,7 @@ template <class Order, class Config> struct MergeSortTiles {
         }
         tile.store(args.columns, first, count, [&](u32 slot) {
             return ValueColumn<Config>::load_or_position(
-                args.columns.values_in, first + (has_moved ? tile.origins[slot] : slot));
+                args.columns.from.values, first + (has_moved ? tile.origins[slot] : slot));
         });
     }
 };

@@ -6,39 +6,27 @@
 namespace ht {
 
 template <class Order, class Config> struct RadixCount {
-    using Args = RadixArgs;
     using Offset = Unsigned<Config::OFFSET_BYTES>;
-    static constexpr u32 THREADS = Config::THREADS, TILE = THREADS * Config::ITEMS;
-    struct Shared {
-        u32 counts[DIGITS];
-    };
+    static constexpr u32 TILE = Config::THREADS * Config::ITEMS;
+    using Shared = DigitCounts<Config>;
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
-        if (thread_id() < DIGITS) shared.counts[thread_id()] = 0;
-        block_sync();
-        const void* keys = args.after(args.pass, args.pass_count()).keys;
-        const u32 shift = args.begin + args.pass * DIGIT_BITS;
+    static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
         const u64 first = u64(block_id()) * TILE;
-        const u32 count = u32(smaller<u64>(TILE, args.columns.len - first));
-        for (u32 i = thread_id(); i < count; i += THREADS) {
-            const auto key = KeyColumn<Config>::load(keys, first + i);
-            shared_add(&shared.counts[digit_of(word_of(order, key, args.part), shift)], 1);
-        }
-        block_sync();
-        if (thread_id() < DIGITS) {
-            static_cast<Offset*>(args.table)[thread_id() * args.tiles + block_id()] =
-                shared.counts[thread_id()];
-        }
+        const u32 count =
+            shared.count(after(args, args.pass, pass_count(args)).keys, first,
+                         u32(smaller<u64>(TILE, args.columns.len - first)),
+                         KeyDigit<Order>{order, args.part, args.begin + args.pass * DIGIT_BITS});
+        if (thread_id() < DIGITS)
+            static_cast<Offset*>(args.table)[thread_id() * args.tiles + block_id()] = count;
     }
 };
 
 // A block turns one row into its exclusive sums, and writes its total.
 template <class Functor, class Config> struct RadixScan {
-    using Args = RadixArgs;
     using Offset = Unsigned<Config::OFFSET_BYTES>;
     using Shared = BlockSum<Offset, Config::THREADS>;
 
-    static HT_FN void run(const Args& args, const Functor&, Shared& sum) {
+    static HT_FN void run(const RadixArgs& args, const Functor&, Shared& sum) {
         Offset* row = static_cast<Offset*>(args.table) + block_id() * args.tiles;
         Offset total = 0;
         for (u64 first = 0; first < args.tiles; first += Config::THREADS) {

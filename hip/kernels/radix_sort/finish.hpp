@@ -10,14 +10,13 @@ namespace ht {
 
 // A thread finds the first bucket of one block of the finish.
 template <class Order, class Config> struct RadixFindBuckets {
-    using Args = RadixArgs;
     using Shared = Nothing;
 
-    static HT_FN void run(const Args& args, const Order& order, Shared&) {
+    static HT_FN void run(const RadixArgs& args, const Order& order, Shared&) {
         const u64 len = args.columns.len, block = u64(block_id()) * Config::THREADS + thread_id();
         const u64 at = block * Config::STRIDE;
-        if (!args.finishes() || at >= len) return;
-        const void* keys = args.after_all().keys;
+        if (!finishes(args) || at >= len) return;
+        const void* keys = after_all(args).keys;
         const auto prefix = [&, shift = args.plan->prefix_shift](u64 i) {
             return word_of(order, KeyColumn<Config>::load(keys, i), args.part) >> shift;
         };
@@ -46,7 +45,6 @@ template <class Order, class Config> struct RadixFindBuckets {
 // Counts the items into about as many bins as there are items, by the top bits that still vary. An
 // item's rank is then its bin's start plus the number of its few bin-mates that go before it.
 template <class Order, class Config> struct RadixFinish {
-    using Args = RadixArgs;
     using Keys = KeyColumn<Config>;
     using Values = ValueColumn<Config>;
     using Word = KeyWord<Order::KEY_BITS>;
@@ -76,8 +74,8 @@ template <class Order, class Config> struct RadixFinish {
         BlockSum<u32, THREADS> sum;
     };
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
-        if (!args.finishes()) return;
+    static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
+        if (!finishes(args)) return;
         const Stretch first = args.buckets[block_id()];
         const u64 end =
             block_id() + 1 < block_count() ? args.buckets[block_id() + 1].begin : args.columns.len;
@@ -86,7 +84,7 @@ template <class Order, class Config> struct RadixFinish {
             const Stretch items{begin, end - begin <= CAPACITY ? end : first.end};
             if (items.end - begin > CAPACITY ||
                 !sort(args, order, shared, begin, u32(items.end - begin))) {
-                if (thread_id() == 0) args.hard[global_add(&args.plan->hard_count, 1u)] = items;
+                if (thread_id() == 0) args.overflows[global_add(&args.plan->overflows, 1u)] = items;
             }
             begin = items.end;
             if (begin < end) block_sync();
@@ -94,9 +92,9 @@ template <class Order, class Config> struct RadixFinish {
     }
 
     // Returns false, having written nothing, if the keys do not spread over the bins.
-    static HT_FN bool sort(const Args& args, const Order& order, Shared& shared, u64 first,
+    static HT_FN bool sort(const RadixArgs& args, const Order& order, Shared& shared, u64 first,
                            u32 len) {
-        const Buffer from = args.after_all();
+        const Buffer from = after_all(args);
         const auto each_item = [&](auto work) {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
@@ -156,10 +154,10 @@ template <class Order, class Config> struct RadixFinish {
         });
         block_sync();
         each_item([&](u32, u32 at) {
-            if (!Values::EXISTS || args.columns.keys_out)
-                Keys::store(args.columns.keys_out, first + at, shared.keys[at]);
+            if (!Values::EXISTS || args.columns.to.keys)
+                Keys::store(args.columns.to.keys, first + at, shared.keys[at]);
             if constexpr (Values::EXISTS)
-                Values::store(args.columns.values_out, first + at, shared.values[at]);
+                Values::store(args.columns.to.values, first + at, shared.values[at]);
         });
         return true;
     }

@@ -6,7 +6,6 @@
 namespace ht {
 
 template <class Order, class Config> struct RadixHistogram {
-    using Args = RadixArgs;
     using Keys = KeyColumn<Config>;
     using Offset = Unsigned<Config::OFFSET_BYTES>;
     static constexpr u32 THREADS = Config::THREADS;
@@ -15,13 +14,13 @@ template <class Order, class Config> struct RadixHistogram {
         u32 counts[PASSES * DIGITS];
     };
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+    static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
         for (u32 i = thread_id(); i < PASSES * DIGITS; i += THREADS) shared.counts[i] = 0;
         grid_stride<THREADS>(args.tiles * DIGITS,
                              [&](u64 i) { static_cast<Offset*>(args.table)[i] = 0; });
         block_sync();
 
-        const void* keys = args.columns.keys_in;
+        const void* keys = args.columns.from.keys;
         const u64 len = args.columns.len;
         const auto word = [&](const auto& key) { return word_of(order, key, args.part); };
         // Most inputs have a descent at once, and after it a thread loads no more neighbours.

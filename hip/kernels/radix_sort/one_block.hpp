@@ -1,12 +1,10 @@
 // Sorts an input that fits one tile, with every pass in shared memory.
 #pragma once
-#include "kernels/radix_sort/common.hpp"
+#include "block/digits.hpp"
 
 namespace ht {
 
-// `begin` and `end` count bits from the bottom of the whole key.
 template <class Order, class Config> struct RadixOneBlock {
-    using Args = RadixArgs;
     using Keys = KeyColumn<Config>;
     using Values = ValueColumn<Config>;
     static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = THREADS * ITEMS;
@@ -16,7 +14,7 @@ template <class Order, class Config> struct RadixOneBlock {
         typename Values::Item values[Values::EXISTS ? TILE : 1];
     };
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+    static HT_FN void run(const OneBlockArgs& args, const Order& order, Shared& shared) {
         const Columns& columns = args.columns;
         const u32 len = u32(columns.len);
         const auto each_item = [&](auto work) {
@@ -28,9 +26,9 @@ template <class Order, class Config> struct RadixOneBlock {
         typename Keys::Item keys[ITEMS];
         typename Values::Item values[ITEMS];
         each_item([&](u32 i, u32 at) {
-            keys[i] = Keys::load(columns.keys_in, at);
+            keys[i] = Keys::load(columns.from.keys, at);
             if constexpr (Values::EXISTS)
-                values[i] = Values::load_or_position(columns.values_in, at);
+                values[i] = Values::load_or_position(columns.from.values, at);
         });
 
         HT_NO_UNROLL
@@ -57,8 +55,8 @@ template <class Order, class Config> struct RadixOneBlock {
         }
 
         each_item([&](u32 i, u32 at) {
-            if (columns.keys_out) Keys::store(columns.keys_out, at, keys[i]);
-            if constexpr (Values::EXISTS) Values::store(columns.values_out, at, values[i]);
+            if (columns.to.keys) Keys::store(columns.to.keys, at, keys[i]);
+            if constexpr (Values::EXISTS) Values::store(columns.to.values, at, values[i]);
         });
     }
 };

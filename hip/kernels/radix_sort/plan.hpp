@@ -10,14 +10,13 @@ namespace ht {
 // One block. `BUCKET` is the largest bucket to aim for, and `MIN_SAVED` the fewest passes that a
 // finish must replace to be worth its own cost.
 template <class Functor, class Config> struct RadixChoosePasses {
-    using Args = RadixArgs;
     using Offset = Unsigned<Config::OFFSET_BYTES>;
     struct Shared {
         Offset largest[MAX_PASSES];
     };
 
-    static HT_FN void run(const Args& args, const Functor&, Shared& shared) {
-        for (u32 digit = wave_id(); digit < args.digit_count(); digit += Config::THREADS / WAVE) {
+    static HT_FN void run(const RadixArgs& args, const Functor&, Shared& shared) {
+        for (u32 digit = wave_id(); digit < digit_count(args); digit += Config::THREADS / WAVE) {
             const Offset* totals = static_cast<const Offset*>(args.totals) + digit * DIGITS;
             Offset largest = 0;
             HT_UNROLL
@@ -32,17 +31,17 @@ template <class Functor, class Config> struct RadixChoosePasses {
         if (thread_id() == 0 && args.plan->is_unsorted) choose(args, shared, *args.plan);
     }
 
-    static HT_FN void choose(const Args& args, const Shared& shared, RadixPlan& plan) {
+    static HT_FN void choose(const RadixArgs& args, const Shared& shared, RadixPlan& plan) {
         const u32 lowest = lowest_prefix_digit(args, shared);
         plan.finishes = lowest > 0;
         plan.prefix_shift = args.begin + lowest * DIGIT_BITS;
-        for (u32 digit = lowest; digit < args.digit_count(); digit++) {
+        for (u32 digit = lowest; digit < digit_count(args); digit++) {
             if (shared.largest[digit] < args.columns.len) plan.digits[plan.passes++] = digit;
         }
     }
 
     // The digit from which the passes must sort for a finish to do well, or 0 if none would.
-    static HT_FN u32 lowest_prefix_digit(const Args& args, const Shared& shared) {
+    static HT_FN u32 lowest_prefix_digit(const RadixArgs& args, const Shared& shared) {
         const u64 len = args.columns.len;
         const auto share = [&](u32 digit) { return f32(shared.largest[digit]) / f32(len); };
         const auto varies = [&](u32 digit) { return shared.largest[digit] < len; };
@@ -52,7 +51,7 @@ template <class Functor, class Config> struct RadixChoosePasses {
         // most.
         u32 varying = 0;
         bool are_distinct = false;
-        for (u32 digit = 0; digit < args.digit_count(); digit++) {
+        for (u32 digit = 0; digit < digit_count(args); digit++) {
             const f32 mean = f32(len) / DIGITS, excess = f32(shared.largest[digit]) - mean;
             are_distinct |= excess * excess < 10 * 10 * mean;
             varying += varies(digit);
@@ -63,7 +62,7 @@ template <class Functor, class Config> struct RadixChoosePasses {
         // block.
         f32 bucket = f32(len);
         bool is_bounded = false, has_started = false;
-        for (u32 digit = args.digit_count(); are_distinct && varying > Config::MIN_SAVED;) {
+        for (u32 digit = digit_count(args); are_distinct && varying > Config::MIN_SAVED;) {
             // The finish spreads keys over its bins by value, so it needs them without gaps.
             if (!varies(--digit) && has_started) break;
             if (!varies(digit)) continue;
@@ -79,8 +78,7 @@ template <class Functor, class Config> struct RadixChoosePasses {
 };
 
 // Copies the items to the output if the passes left them elsewhere, and no finish does it.
-template <class Functor, class Config> struct RadixSettle {
-    using Args = RadixArgs;
+template <class Functor, class Config> struct RadixCopyBack {
     using Shared = Nothing;
 
     template <class Items> static HT_FN void copy(const void* from, void* to, u64 len) {
@@ -94,11 +92,11 @@ template <class Functor, class Config> struct RadixSettle {
             [&](const auto& item, u64 i) { Items::store(to, i, item); });
     }
 
-    static HT_FN void run(const Args& args, const Functor&, Shared&) {
-        if (args.finishes()) return;
-        const Buffer from = args.after_all();
-        copy<KeyColumn<Config>>(from.keys, args.columns.keys_out, args.columns.len);
-        copy<ValueColumn<Config>>(from.values, args.columns.values_out, args.columns.len);
+    static HT_FN void run(const RadixArgs& args, const Functor&, Shared&) {
+        if (finishes(args)) return;
+        const Buffer from = after_all(args);
+        copy<KeyColumn<Config>>(from.keys, args.columns.to.keys, args.columns.len);
+        copy<ValueColumn<Config>>(from.values, args.columns.to.values, args.columns.len);
     }
 };
 

@@ -1,7 +1,7 @@
 // Folds each tile to one item. The host launches it again on those, until one is left.
 #pragma once
-#include "block/scan.hpp"
 #include "views/items.hpp"
+#include "wave/scan.hpp"
 
 namespace ht {
 
@@ -9,7 +9,6 @@ template <class Parts, class Config> struct Reduce {
     using Item = typename decltype(Parts::input)::Item;
     static constexpr u32 ITEMS = Config::ITEMS, WAVES = Config::THREADS / WAVE;
     static constexpr u32 STRETCH = WAVE * ITEMS, TILE = WAVES * STRETCH;
-    using Args = u64;
     struct Shared {
         Item of_waves[WAVES];
     };

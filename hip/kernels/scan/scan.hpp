@@ -1,4 +1,4 @@
-// Every scan, and the folds of runs. See src/prim/scan.rs.
+// Every scan, and the folds of runs. See src/drivers/scan/.
 //
 // A run starts at the first item, and at each whose head flag is set. With `init` the scan is
 // exclusive. With `keys_out`, it writes only each run's first key and its total.
@@ -7,7 +7,6 @@
 // row of neighbours from shared memory, so that the wave scans only one total a lane.
 #pragma once
 #include "block/chain.hpp"
-#include "views/items.hpp"
 
 namespace ht {
 
@@ -49,12 +48,6 @@ template <class Parts, class Config> struct Scan {
         // The head flags of each wave's items, and one word to spare.
         u32 heads[WAVES][ITEMS * WAVE / 32 + 1];
     };
-    struct Args {
-        ChainArgs chain;
-        Room room;
-        // Unless it is null, the scan stops after this many items.
-        const u64* stop;
-    };
 
     // The lanes up to and including this one.
     static HT_FN LaneMask so_far(LaneMask lanes) { return lanes << (WAVE - 1 - lane_id()); }
@@ -68,7 +61,7 @@ template <class Parts, class Config> struct Scan {
             return is_head ? item : parts.op(total, item);
     }
 
-    template <class Join> static HT_FN void scan_tile(const Args& args, const Parts& parts,
+    template <class Join> static HT_FN void scan_tile(const ChainArgs& args, const Parts& parts,
                                                       Shared& shared, const Join& join, u64 tile,
                                                       u32 in_tile, u32 count) {
         const u32 lane = lane_id(), row = lane * ITEMS;
@@ -127,8 +120,8 @@ template <class Parts, class Config> struct Scan {
         Sum sum{shuffle_item(total, last_lane)};
         if constexpr (KEYED) sum.heads = runs;
 
-        const Sum before = shared.chain.before_wave(args.chain, tile, in_tile, sum, join);
-        if (Tiles::only_totals(args.chain)) return;
+        const Sum before = shared.chain.before_wave(args, tile, in_tile, sum, join);
+        if (Tiles::only_totals(args)) return;
         total = shuffle_item(total, lane - 1);
         if (lane == 0)
             total = before.value;
@@ -154,7 +147,7 @@ template <class Parts, class Config> struct Scan {
         wave_sync();
 
         if constexpr (RUNS) {
-            const Count runs_before = first > 0 ? before.heads : 0, room = Count(args.room.len);
+            const Count runs_before = first > 0 ? before.heads : 0, room = Count(args.capacity.len);
             const auto write = [&](u32 rank, const Key& key) {
                 const Count run = runs_before + rank;
                 if (run >= room) return;
@@ -167,9 +160,9 @@ template <class Parts, class Config> struct Scan {
             } else if (own_heads) {
                 write(first_rank, key(parts, first + lane));
             }
-            if (count > 0 && first + count == args.chain.len && lane == last_lane) {
+            if (count > 0 && first + count == live(args.len) && lane == last_lane) {
                 if (runs_before + runs <= room) parts.output.store(runs_before + runs - 1, total);
-                *args.room.count = runs_before + runs;
+                *args.capacity.count = runs_before + runs;
             }
         } else {
             HT_UNROLL
@@ -180,17 +173,17 @@ template <class Parts, class Config> struct Scan {
         }
     }
 
-    static HT_FN void run(Args args, const Parts& parts, Shared& shared) {
-        if (RUNS && args.room.is_too_short(parts.sink)) return;
-        if (args.stop) args.chain.len = *args.stop;
-        if (args.stop && args.chain.len == 0) return;
+    static HT_FN void run(ChainArgs args, const Parts& parts, Shared& shared) {
+        if (RUNS && is_too_short(args.capacity, parts.sink)) return;
+        args.len = loaded(args.len);
+        if (live(args.len) == 0) return;
         const auto join = [&](const Sum& a, const Sum& b) {
             Sum sum{b.heads > 0 ? b.value : parts.op(a.value, b.value)};
             if constexpr (KEYED) sum.heads = a.heads + b.heads;
             return sum;
         };
-        Tiles::read_ahead(args.chain.len, parts.heads, parts.input);
-        shared.chain.with_tile(args.chain, join, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
+        Tiles::read_ahead(live(args.len), parts.heads, parts.input);
+        shared.chain.with_tile(args, join, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
             scan_tile(args, parts, shared, join, tile, in_tile, count);
         });
     }

@@ -6,11 +6,8 @@ namespace ht {
 
 template <class Parts, class Config> struct Search {
     using Shared = Nothing;
-    struct Args {
-        u64 needles, len;
-    };
 
-    static HT_FN void run(const Args& args, const Parts& parts, Shared&) {
+    static HT_FN void run(const SearchArgs& args, const Parts& parts, Shared&) {
         grid_stride<Config::THREADS>(args.needles, [&](u64 i) {
             const auto needle = parts.needles.load(i);
             u64 low = 0, high = args.len;

@@ -2,12 +2,12 @@
 //
 // No item leaves its segment, so a position always tells which segment an item is in.
 #pragma once
-#include "kernels/segmented_sort/common.hpp"
+#include "block/merge_tile.hpp"
+#include "views/key_less.hpp"
 
 namespace ht {
 
 template <class Order, class Config> struct SegmentsShort {
-    using Args = SegmentArgs;
     using Keys = KeyColumn<Config>;
     using Values = ValueColumn<Config>;
     using Key = typename Keys::Item;
@@ -22,7 +22,7 @@ template <class Order, class Config> struct SegmentsShort {
 
     struct Shared {
         Tile tile;
-        // The plan's, from the start of the window.
+        // Where segments start, from the start of the window.
         u32 heads[WORDS];
         // For each thread's first slot, the segment that it is in.
         u16 begins[THREADS], ends[THREADS];
@@ -138,22 +138,22 @@ template <class Order, class Config> struct SegmentsShort {
 
     static HT_FN void copy(const Columns& columns, u64 from, u64 to) {
         for (u64 i = from + thread_id(); i < smaller(to, columns.len); i += THREADS) {
-            if (columns.keys_in != columns.keys_out)
-                Keys::store(columns.keys_out, i, Keys::load_or_position(columns.keys_in, i));
-            if (Values::EXISTS && columns.values_in != columns.values_out)
-                Values::store(columns.values_out, i,
-                              Values::load_or_position(columns.values_in, i));
+            if (columns.from.keys != columns.to.keys)
+                Keys::store(columns.to.keys, i, Keys::load_or_position(columns.from.keys, i));
+            if (Values::EXISTS && columns.from.values != columns.to.values)
+                Values::store(columns.to.values, i,
+                              Values::load_or_position(columns.from.values, i));
         }
     }
 
-    static HT_FN void run(const Args& args, const Order& order, Shared& shared) {
+    static HT_FN void run(const ShortArgs& args, const Order& order, Shared& shared) {
         const Columns& columns = args.columns;
         const u64 base = u64(block_id()) * WINDOW;
         if (thread_id() == WAVE && !Config::INDIRECT)
-            prefetch((const u8*)columns.keys_in + base * Config::KEY_BYTES,
+            prefetch((const u8*)columns.from.keys + base * Config::KEY_BYTES,
                      smaller<u64>(WINDOW, columns.len - base) * Config::KEY_BYTES);
         for (u32 word = thread_id(); word < WORDS; word += THREADS)
-            shared.heads[word] = args.plan.heads[base / 32 + word];
+            shared.heads[word] = args.heads[base / 32 + word];
         shared.any_long.reset();
         shared.any_misfit.reset();
         block_sync();
@@ -178,7 +178,7 @@ template <class Order, class Config> struct SegmentsShort {
         const Skewed place{is_long ? 0u : 15u};
         const auto key = [&](u32 slot) {
             return Config::INDIRECT ? bit_cast<Key>(first + slot)
-                                    : Keys::load(columns.keys_in, first + slot);
+                                    : Keys::load(columns.from.keys, first + slot);
         };
         tile.load(count, key, place);
         if (is_long) {
@@ -197,7 +197,7 @@ template <class Order, class Config> struct SegmentsShort {
         tile.store(
             columns, first, count,
             [&](u32 slot) {
-                return Values::load_or_position(columns.values_in, first + tile.origins[slot]);
+                return Values::load_or_position(columns.from.values, first + tile.origins[slot]);
             },
             place);
     }

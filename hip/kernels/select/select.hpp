@@ -1,7 +1,6 @@
 // Keeps the items whose flag is set, in order. With `Config::PARTITION`, the others follow them.
 #pragma once
 #include "block/chain.hpp"
-#include "views/items.hpp"
 
 namespace ht {
 
@@ -9,10 +8,6 @@ template <class Parts, class Config> struct Select {
     using Count = Unsigned<Config::COUNT_BYTES>;
     using Shared = Chain<Count, Config>;
     static constexpr u32 ITEMS = Config::ITEMS;
-    struct Args {
-        ChainArgs chain;
-        Room room;
-    };
 
     // What is kept. Unless it is given, it is what the flags are computed from.
     static HT_FN auto load(const Parts& parts, u64 i) {
@@ -22,8 +17,8 @@ template <class Parts, class Config> struct Select {
             return keys_of(parts.flags).load(i);
     }
 
-    static HT_FN void select_tile(const Args& args, const Parts& parts, Shared& chain, u64 tile,
-                                  u32 in_tile, u32 count) {
+    static HT_FN void select_tile(const ChainArgs& args, const Parts& parts, Shared& chain,
+                                  u64 tile, u32 in_tile, u32 count) {
         const u64 first = Shared::first_of_wave(tile) + lane_id();
         const auto is_live = [&](u32 round) { return round * WAVE + lane_id() < count; };
         using Item = decltype(load(parts, 0));
@@ -40,11 +35,12 @@ template <class Parts, class Config> struct Select {
         // Otherwise the compiler keeps each flag in a register of its own.
         kept_rounds = opaque(kept_rounds);
         const Count total = wave_fold(count_ones(kept_rounds), WAVE, Add{});
-        Count before = chain.before_wave(args.chain, tile, in_tile, total, Add{});
-        if (Shared::only_totals(args.chain)) return;
+        Count before = chain.before_wave(args, tile, in_tile, total, Add{});
+        if (Shared::only_totals(args)) return;
         if (first < WAVE) before = 0;
 
-        const Count all_kept = Config::PARTITION ? *args.room.needed : 0, room = args.room.len;
+        const Count all_kept = Config::PARTITION ? *args.capacity.needed : 0,
+                    room = args.capacity.len;
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
             const bool is_kept = kept_rounds >> i & 1;
@@ -56,14 +52,15 @@ template <class Parts, class Config> struct Select {
             if ((Config::PARTITION ? is_live(i) : is_kept) && to < room)
                 parts.output.store(to, HOLDS ? held[HOLDS ? i : 0] : load(parts, from));
         }
-        if (count > 0 && first + count == args.chain.len && lane_id() == 0)
-            *args.room.count = before;
+        if (count > 0 && first + count == live(args.len) && lane_id() == 0)
+            *args.capacity.count = before;
     }
 
-    static HT_FN void run(const Args& args, const Parts& parts, Shared& chain) {
-        if (args.room.is_too_short(parts.sink)) return;
-        Shared::read_ahead(args.chain.len, parts.flags, parts.input);
-        chain.with_tile(args.chain, Add{}, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
+    static HT_FN void run(ChainArgs args, const Parts& parts, Shared& chain) {
+        if (is_too_short(args.capacity, parts.sink)) return;
+        args.len = loaded(args.len);
+        Shared::read_ahead(live(args.len), parts.flags, parts.input);
+        chain.with_tile(args, Add{}, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
             select_tile(args, parts, chain, tile, in_tile, count);
         });
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use compiler::Compiler;
 use cudarc::driver::sys::{self, CUdevice_attribute, CUresult};
 
-use super::{Direction, Family, Function, Gpu, Handle, Properties, Vendor, text_of};
+use super::{Arch, Backend, Direction, Function, Handle, Properties, Vendor, text_of};
 use crate::error::{Result, refuse};
 
 pub(super) struct Cuda {
@@ -95,7 +95,11 @@ impl Cuda {
                 name: text_of(&name),
                 target: format!("sm_{arch}"),
                 compiler: compiler.description.clone(),
-                family: if arch >= 80 { Family::Nvidia } else { Family::Rdna },
+                arch: match arch {
+                    ..80 => Arch::Volta,
+                    90 => Arch::Hopper,
+                    _ => Arch::Ampere,
+                },
                 units: units as u32,
             };
             Ok(Self {
@@ -117,7 +121,7 @@ impl Cuda {
     }
 }
 
-impl Gpu for Cuda {
+impl Backend for Cuda {
     fn properties(&self) -> &Properties {
         &self.properties
     }

@@ -14,7 +14,7 @@ use std::ptr::null_mut;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::{Direction, Family, Function, Gpu, Handle, Properties, Vendor, text_of};
+use super::{Arch, Backend, Direction, Function, Handle, Properties, Vendor, text_of};
 use crate::error::{Result, refuse};
 use bindings::runtime::{self as sys, hipError_t};
 use compiler::Compiler;
@@ -137,7 +137,7 @@ impl Hip {
         let compiler = Compiler::open(version, &target, &runtime.directories)?;
         let properties = Properties {
             name: text_of(&device.name),
-            family: if target.starts_with("gfx9") { Family::Cdna } else { Family::Rdna },
+            arch: if target.starts_with("gfx9") { Arch::Cdna } else { Arch::Rdna },
             compiler: format!("hipRTC {version} {:?}", compiler::OPTIONS),
             units: units as u32,
             target,
@@ -160,7 +160,7 @@ impl Hip {
     }
 }
 
-impl Gpu for Hip {
+impl Backend for Hip {
     fn properties(&self) -> &Properties {
         &self.properties
     }

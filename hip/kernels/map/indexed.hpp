@@ -1,0 +1,60 @@
+// Moves items by a map of indices, each of which is checked.
+//
+// With `Config::PIECES` over 1, each item of the input and the output is that many smaller ones.
+#pragma once
+#include "block/stream.hpp"
+#include "core/len.hpp"
+#include "views/items.hpp"
+
+namespace ht {
+
+// An item on its way, with the index that the map gave for it.
+template <class Parts> struct Indexed {
+    typename decltype(Parts::input)::Item item;
+    u64 index;
+
+    // Whether the index is in range. If not, it is reported.
+    HT_FN bool check(const IndexArgs& args, const Parts& parts) const {
+        if (index >= args.limit)
+            parts.sink.refuse(BAD_INDEX, index, args.limit, decltype(parts.map)::IS_NEGATABLE);
+        return index < args.limit;
+    }
+};
+
+template <class Parts, class Config> struct GatherByMap {
+    using Shared = Nothing;
+    static constexpr u64 PIECES = Config::PIECES;
+
+    static HT_FN void run(const IndexArgs& args, const Parts& parts, Shared&) {
+        stream<Config>(
+            live(args.len) * PIECES,
+            [&](u64 i) {
+                Indexed<Parts> taken{{}, parts.map.load(i / PIECES)};
+                if (taken.index < args.limit)
+                    taken.item = parts.input.load(taken.index * PIECES + i % PIECES);
+                return taken;
+            },
+            [&](u64 i, const Indexed<Parts>& taken) {
+                if (taken.check(args, parts)) parts.output.store(i, taken.item);
+            });
+    }
+};
+
+// An item that takes several stores is written only if it is its index's winner.
+template <class Parts, class Config> struct ScatterByMap {
+    using Shared = Nothing;
+    static constexpr u64 PIECES = Config::PIECES;
+
+    static HT_FN void run(const IndexArgs& args, const Parts& parts, Shared&) {
+        stream<Config>(
+            live(args.len) * PIECES,
+            [&](u64 i) { return Indexed<Parts>{parts.input.load(i), parts.map.load(i / PIECES)}; },
+            [&](u64 i, const Indexed<Parts>& given) {
+                if (given.check(args, parts) &&
+                    (!args.winners || args.winners[given.index] == i / PIECES))
+                    parts.output.store(given.index * PIECES + i % PIECES, given.item);
+            });
+    }
+};
+
+} // namespace ht

@@ -1,0 +1,110 @@
+//! What scans and selections share: a kernel whose tiles each need the total of those before.
+//! See hip/block/chain.hpp.
+
+use crate::Result;
+use crate::exec::{Gpu, Len, Target};
+use crate::fault::{Faults, Refusal};
+use crate::kernel::{Kernel, Parameter, Parameters, Ptr, Tile, shared, shared_enum};
+
+/// Look-back reads a word for each 4 bytes of a total. A bigger total takes three launches instead.
+const MAX_LOOK_BACK_BYTES: usize = 48;
+
+/// Without look-back, a kernel is launched once for each of these.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+#[allow(clippy::enum_variant_names, reason = "the names stand alone in C++")]
+pub(super) enum ChainPass {
+    TileTotals,
+    JoinTotals,
+    FromTotals,
+}
+shared_enum!(ChainPass: TileTotals, JoinTotals, FromTotals);
+
+shared! {
+    /// How many items the outputs can take, for an algorithm that writes fewer than it reads.
+    pub(super) struct Capacity {
+        len: usize,
+        /// How many it will write, if they have been counted. Nothing is written unless all fit.
+        needed: Option<Ptr<usize>>,
+        /// Where it says how many it wrote.
+        count: Option<Ptr<usize>>,
+    }
+
+    pub(super) struct ChainArgs {
+        len: Len,
+        /// An entry for each tile. For look-back, one for each group follows, and all start as zeros.
+        table: Ptr,
+        /// For look-back, the number of the next tile to start.
+        ticket: Option<Ptr<u32>>,
+        pass: ChainPass,
+        capacity: Capacity,
+    }
+}
+
+impl Capacity {
+    pub const UNLIMITED: Self = Self { len: usize::MAX, needed: None, count: None };
+
+    /// On the CPU, writes the count and returns whether that many items fit.
+    pub unsafe fn admit(self, count: usize, faults: &Faults) -> bool {
+        if let Some(place) = self.count {
+            // SAFETY: the caller vouches for the pointer.
+            unsafe { place.raw().write(count) };
+        }
+        if count > self.len {
+            faults.refuse(Refusal::TooShort, count as u64, self.len as u64, false);
+        }
+        count <= self.len
+    }
+}
+
+/// How a tile learns the total of those before it. As a kernel's field it gives `LOOK_BACK`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Method {
+    pub tile: Tile,
+    /// From those tiles, as they run. Otherwise the totals are joined between two launches.
+    look_back: bool,
+    /// At least the bytes of a total.
+    total_bytes: usize,
+}
+
+pub(super) fn choose(tile: Tile, total_bytes: usize, target: Target) -> Method {
+    let look_back: bool = total_bytes <= MAX_LOOK_BACK_BYTES && !target.overrides.no_spin;
+    Method { tile, look_back, total_bytes }
+}
+
+impl Parameter for Method {
+    fn add_to<'a>(&'a self, _: &'static str, all: &mut Parameters<'a>) {
+        self.look_back.add_to("look_back", all);
+    }
+}
+
+pub(super) unsafe fn launch(
+    gpu: Gpu<'_>,
+    method: Method,
+    kernel: &impl Kernel<Args = ChainArgs>,
+    len: Len,
+    capacity: Capacity,
+) -> Result<()> {
+    let (tiles, words) = (len.most.div_ceil(method.tile.len()), method.total_bytes.div_ceil(4));
+    let launch = |blocks: usize, table: Ptr, ticket: Option<Ptr<u32>>, pass: ChainPass| {
+        // SAFETY: the table has its entries, and the caller vouches for the rest.
+        unsafe {
+            gpu.launch(
+                kernel,
+                method.tile,
+                blocks,
+                &ChainArgs { len, table, ticket, pass, capacity },
+            )
+        }
+    };
+    if method.look_back {
+        let entries: usize = tiles + tiles.div_ceil(32);
+        let (ticket, table) =
+            gpu.zeroed(|scratch| (scratch.take(1), scratch.take::<u64>(entries * words)))?;
+        return launch(tiles, table.cast(), Some(ticket), ChainPass::FromTotals);
+    }
+    let table: Ptr = gpu.scratch.take::<u32>(tiles * words).cast();
+    launch(tiles, table, None, ChainPass::TileTotals)?;
+    launch(1, table, None, ChainPass::JoinTotals)?;
+    launch(tiles, table, None, ChainPass::FromTotals)
+}

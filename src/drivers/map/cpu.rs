@@ -1,0 +1,84 @@
+//! Copy, reverse, gather and scatter on the CPU.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::exec::cpu::chunks;
+use crate::fault::{Faults, Refusal};
+use crate::items::Items;
+use crate::items::chunk::Chunk;
+use crate::kernel::Ptr;
+
+pub(super) unsafe fn copy(src: &Items<'_>, dst: &Items<'_>, len: usize, faults: &Faults) {
+    // SAFETY: the chunks are in bounds, and apart.
+    chunks(len, src, |_, range| unsafe {
+        dst.write(range.start, range.len(), src.read(range, faults).at(0), faults);
+    });
+}
+
+/// A task swaps two chunks, so that it works in place too.
+pub(super) unsafe fn reverse(src: &Items<'_>, dst: &Items<'_>, faults: &Faults) {
+    // SAFETY: the chunks are in bounds, and no two tasks share one.
+    chunks(src.len.div_ceil(2), src, |_, low| unsafe {
+        let (count, starts) = (low.len(), [low.start, src.len - low.end]);
+        let reversed: [Chunk; 2] = starts.map(|start| {
+            let (items, reversed) =
+                (src.read(start..start + count, faults), Chunk::new(src.bytes(), count));
+            (0..count).for_each(|i| reversed.set(count - 1 - i, items.at(i)));
+            reversed
+        });
+        dst.write(starts[0], count, reversed[1].at(0), faults);
+        dst.write(starts[1], count, reversed[0].at(0), faults);
+    });
+}
+
+/// Calls `work` with each position in the widened `map` and the index there, if that is below
+/// `limit`.
+unsafe fn each_index(
+    map: &Items<'_>,
+    limit: usize,
+    faults: &Faults,
+    work: impl Fn(usize, usize) + Sync,
+) {
+    // SAFETY: the chunks are in bounds.
+    chunks(map.len, map, |_, range| unsafe {
+        let indices: Chunk = map.read(range.clone(), faults);
+        for (i, position) in range.enumerate() {
+            match indices.get::<usize>(i) {
+                index if index < limit => work(position, index),
+                index => {
+                    faults.refuse(Refusal::BadIndex, index as u64, limit as u64, map.is_signed())
+                }
+            }
+        }
+    });
+}
+
+pub(super) unsafe fn gather(map: &Items<'_>, src: &Items<'_>, dst: &Items<'_>, faults: &Faults) {
+    // SAFETY: each index is in bounds, and each position goes to one task.
+    unsafe {
+        each_index(map, src.len, faults, |to, from| {
+            dst.write(to, 1, src.read_one(from, faults).at(0), faults)
+        })
+    }
+}
+
+/// `winners` has room for an entry for each item of `dst`.
+pub(super) unsafe fn scatter(
+    src: &Items<'_>,
+    map: &Items<'_>,
+    dst: &Items<'_>,
+    winners: Ptr<usize>,
+    faults: &Faults,
+) {
+    // SAFETY: each index is in bounds. An entry is written before it is read, and names the one
+    // task that writes its item.
+    unsafe {
+        let winner = |index: usize| AtomicUsize::from_ptr(winners.at(index));
+        each_index(map, dst.len, faults, |from, to| winner(to).store(from, Ordering::Relaxed));
+        each_index(map, dst.len, faults, |from, to| {
+            if winner(to).load(Ordering::Relaxed) == from {
+                dst.write(to, 1, src.read_one(from, faults).at(0), faults);
+            }
+        });
+    }
+}

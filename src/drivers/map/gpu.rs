@@ -1,0 +1,163 @@
+//! Copy, reverse, gather and scatter on a GPU.
+
+use std::alloc::Layout;
+
+use super::{Method, choose};
+use crate::Result;
+use crate::exec::{Gpu, Len};
+use crate::items::{Items, Kind};
+use crate::kernel::{Kernel, Ptr, Tile, kernels, shared};
+
+/// Past this, a block takes several tiles.
+const MAX_BLOCKS: usize = 1 << 21;
+
+shared! {
+    struct CopyArgs {
+        len: Len,
+        /// Nothing is moved if it is set.
+        failed: Option<Ptr<u32>>,
+    }
+
+    struct IndexArgs {
+        /// That of the map.
+        len: Len,
+        /// The length of what the map points into.
+        limit: usize,
+        /// For each item of a scatter's output, the position in the map of the one that goes there.
+        winners: Option<Ptr<usize>>,
+    }
+}
+
+// Each item of the input and the output is `pieces` smaller ones.
+kernels! { in "map/copy.hpp":
+    struct Transform<'a> { input: &'a Items<'a>, output: &'a Items<'a>, pieces: usize }
+        takes CopyArgs;
+    struct Reverse<'a> { input: &'a Items<'a>, output: &'a Items<'a>, pieces: usize }
+        takes Len, CopyArgs;
+}
+
+kernels! { in "map/indexed.hpp":
+    struct GatherByMap<'a> {
+        map: &'a Items<'a>,
+        input: &'a Items<'a>,
+        output: &'a Items<'a>,
+        pieces: usize,
+    } takes IndexArgs;
+
+    struct ScatterByMap<'a> {
+        map: &'a Items<'a>,
+        input: &'a Items<'a>,
+        output: &'a Items<'a>,
+        pieces: usize,
+    } takes IndexArgs;
+}
+
+/// An input and an output as the chosen method sees them.
+struct Flow<'a> {
+    input: Items<'a>,
+    output: Items<'a>,
+    pieces: usize,
+    tile: Tile,
+}
+
+impl<'a> Flow<'a> {
+    fn new(gpu: Gpu<'_>, input: &Items<'a>, output: &Items<'a>) -> Self {
+        let stored: &Items<'_> = if let Kind::Repeated(item) = &input.kind { item } else { input };
+        let buffers: Option<(Ptr, Ptr)> = stored.as_plain().zip(output.as_plain());
+        let addresses: Option<usize> = buffers.map(|(from, to)| from.addr() | to.addr());
+        match gpu.chose("map", choose(input.bytes(), input.widest(), addresses, gpu.target)) {
+            Method::Items(tile) => {
+                Self { input: input.clone(), output: output.clone(), pieces: 1, tile }
+            }
+            Method::Pieces(tile, bytes) => {
+                let pieces: usize = input.bytes() / bytes;
+                Self { input: split(input, pieces), output: split(output, pieces), pieces, tile }
+            }
+        }
+    }
+
+    /// Launches a kernel on so many whole items.
+    unsafe fn launch<K: Kernel>(
+        &self,
+        gpu: Gpu<'_>,
+        kernel: &K,
+        work: usize,
+        args: &K::Args,
+    ) -> Result<()> {
+        let blocks: usize = (work * self.pieces).div_ceil(self.tile.len()).min(MAX_BLOCKS);
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { gpu.launch(kernel, self.tile, blocks, args) }
+    }
+}
+
+/// The same buffer, or repeats of one, with each item cut into `pieces`.
+fn split<'a>(items: &Items<'a>, pieces: usize) -> Items<'a> {
+    let item = Layout::array::<u8>(items.bytes() / pieces).expect("a piece is one load");
+    let kind: Kind<'a> = match &items.kind {
+        Kind::Repeated(stored) => Kind::Repeated(Box::new(split(stored, pieces))),
+        buffer => buffer.clone(),
+    };
+    Items { len: items.len * pieces, item, kind }
+}
+
+pub(super) unsafe fn copy(
+    gpu: Gpu<'_>,
+    src: &Items<'_>,
+    dst: &Items<'_>,
+    len: Len,
+    failed: Option<Ptr<u32>>,
+) -> Result<()> {
+    let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
+    let kernel = Transform { input, output, pieces: *pieces };
+    // SAFETY: the caller vouches for the items.
+    unsafe { flow.launch(gpu, &kernel, len.most, &CopyArgs { len, failed }) }
+}
+
+pub(super) unsafe fn reverse(gpu: Gpu<'_>, src: &Items<'_>, dst: &Items<'_>) -> Result<()> {
+    let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
+    let kernel = Reverse { input, output, pieces: *pieces };
+    // SAFETY: the caller vouches for the items.
+    unsafe { flow.launch(gpu, &kernel, src.len.div_ceil(2), &src.len.into()) }
+}
+
+pub(super) unsafe fn gather(
+    gpu: Gpu<'_>,
+    map: &Items<'_>,
+    src: &Items<'_>,
+    dst: &Items<'_>,
+) -> Result<()> {
+    let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
+    let args = IndexArgs { len: map.len.into(), limit: src.len, winners: None };
+    // SAFETY: the caller vouches for the items.
+    unsafe {
+        flow.launch(gpu, &GatherByMap { map, input, output, pieces: *pieces }, map.len, &args)
+    }
+}
+
+/// Items that race for a place could be mixed, unless each is one store. So bigger ones first race
+/// with their positions, and then only the winners are written.
+pub(super) unsafe fn scatter(
+    gpu: Gpu<'_>,
+    src: &Items<'_>,
+    map: &Items<'_>,
+    dst: &Items<'_>,
+) -> Result<()> {
+    let run = |src: &Items<'_>, dst: &Items<'_>, winners: Option<Ptr<usize>>| {
+        let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
+        let args = IndexArgs { len: map.len.into(), limit: dst.len, winners };
+        // SAFETY: the caller vouches for the items. A winner is read only where one was written.
+        unsafe {
+            flow.launch(gpu, &ScatterByMap { map, input, output, pieces: *pieces }, map.len, &args)
+        }
+    };
+    if dst.as_plain().is_some() && dst.bytes() <= dst.item.align().min(8) {
+        return run(src, dst, None);
+    }
+    let winners: Ptr<usize> = gpu.scratch.take(dst.len);
+    run(
+        &Items::positions(Layout::new::<usize>(), map.len),
+        &Items::scratch(winners, dst.len),
+        None,
+    )?;
+    run(src, dst, Some(winners))
+}

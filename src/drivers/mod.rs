@@ -1,0 +1,29 @@
+//! One folder an algorithm. Its kernels are in the folder of the same name under `hip/kernels/`.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `mod.rs` | Checks the arguments, and chooses the method |
+//! | `gpu.rs` | Declares the kernels, lays out their scratch, and launches them |
+//! | `cpu.rs` | The same work on the CPU |
+//! | `tuning.rs` | The tiles, by architecture |
+//!
+//! Drivers are not generic. Each `unsafe` function here has the contract that
+//! [`Executor`](crate::exec::Executor) states.
+
+pub(crate) mod histogram;
+pub(crate) mod map;
+pub(crate) mod merge;
+pub(crate) mod merge_sort;
+pub(crate) mod radix_sort;
+pub(crate) mod reduce;
+pub(crate) mod scan;
+pub(crate) mod search;
+pub(crate) mod segmented_sort;
+pub(crate) mod select;
+pub(crate) mod sort;
+
+// What several of them share.
+mod chain;
+mod host_pairs;
+mod long_segments;
+mod pairs;

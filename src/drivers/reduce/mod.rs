@@ -1,0 +1,145 @@
+//! `reduce`, and the algorithms that are a fold of a lazy view: counts, least items and `is_sorted`.
+
+pub(super) mod cpu;
+mod gpu;
+mod tuning;
+
+use std::alloc::Layout;
+
+use super::map;
+use crate::Result;
+use crate::exec::{Arg, Call, Executor, Target};
+use crate::items::function::{Fold, Relation};
+use crate::items::{Items, Kind};
+use crate::kernel::Tile;
+use crate::op::{Folding, Min, Plus};
+use crate::order::relation::Positioned;
+
+/// A GPU has one method: each block folds a tile, and so on until one total is left.
+fn choose(widest: usize, target: Target) -> Tile {
+    target.tile(tuning::REDUCE, widest)
+}
+
+/// `init` is a constant.
+pub(crate) fn reduce<'a>(
+    call: Call<'a>,
+    mut items: Items<'a>,
+    init: Items<'a>,
+    op: &'a dyn Fold,
+    mut result: Items<'a>,
+) -> Result<usize> {
+    items.check_held()?;
+    let args = &mut [Arg::reads("inputs", &mut items), Arg::single("result", &mut result)?];
+    // SAFETY: the result has one item, of the inputs' type.
+    call.applying(op).prepare(args)?.run(&|executor| unsafe {
+        let init: Items<'_> = map::on_device(executor, &init)?;
+        match items.len {
+            0 => map::run_copy(executor, &init, &result),
+            _ => run(executor, &items, Some(&init), op, &result),
+        }
+    })
+}
+
+/// Counts the flags that are set.
+pub(crate) fn count<'a>(
+    call: Call<'a>,
+    mut flags: Items<'a>,
+    mut result: Items<'a>,
+) -> Result<usize> {
+    let args = &mut [Arg::reads("inputs", &mut flags), Arg::single("count", &mut result)?];
+    // SAFETY: the result is one `usize`.
+    call.prepare(args)?.run(&|executor| unsafe { run_count(executor, &flags, &result) })
+}
+
+/// Whether `in_order` holds between all neighbours.
+pub(crate) fn is_sorted<'a>(
+    call: Call<'a>,
+    items: Items<'a>,
+    in_order: &'a dyn Relation,
+    result: Items<'a>,
+) -> Result<usize> {
+    let all = const { &Folding::<bool, Min>::new(&Min) };
+    reduce(call, items.neighbours(in_order), Items::constant(&true, 1), all, result)
+}
+
+/// The position of the first least item, or 0 if there are none.
+pub(crate) fn least<'a>(
+    call: Call<'a>,
+    mut items: Items<'a>,
+    op: &'a dyn Positioned,
+    mut result: Items<'a>,
+) -> Result<usize> {
+    items.check_held()?;
+    let args = &mut [Arg::reads("inputs", &mut items), Arg::single("position", &mut result)?];
+    let call = call.applying(op).prepare(args)?;
+    let (len, (pair, [item_at, position_at])) = (items.len, op.pair());
+    let positions = Items::positions(Layout::new::<usize>(), len);
+    let pairs = Items {
+        len,
+        item: pair,
+        kind: Kind::Zip(vec![(item_at, items), (position_at, positions)]),
+    };
+    let position =
+        Items { len: 1, item: pair, kind: Kind::Zip(vec![(position_at, result.clone())]) };
+    // SAFETY: the result is one `usize`, and takes that field of a pair.
+    call.run(&|executor| unsafe {
+        match len {
+            0 => map::run_copy(executor, &Items::constant(&0usize, 1), &result),
+            _ => run(executor, &pairs, None, op, &position),
+        }
+    })
+}
+
+/// [`count`] as a step of any driver.
+pub(super) unsafe fn run_count(
+    executor: Executor<'_>,
+    flags: &Items<'_>,
+    result: &Items<'_>,
+) -> Result<()> {
+    let (ones, zero) = (flags.clone().widened(false), Items::constant(&0u64, 1));
+    // SAFETY: the caller vouches for the items.
+    unsafe {
+        match flags.len {
+            0 => map::run_copy(executor, &zero, result),
+            _ => run(executor, &ones, Some(&zero), &Folding::<u64, Plus>::new(&Plus), result),
+        }
+    }
+}
+
+/// Makes the scratch as large as [`run_count`] needs, so that its size is the same without one.
+pub(super) fn reserve_for_count(executor: Executor<'_>, flags: &Items<'_>) {
+    if let Executor::Gpu(gpu) = executor {
+        let tiles: usize = flags.len / choose(flags.widest().max(8), gpu.target).len();
+        gpu.scratch.scope(|| gpu.scratch.take::<u64>(2 * tiles + 512));
+    }
+}
+
+/// There is at least one item.
+unsafe fn run(
+    executor: Executor<'_>,
+    items: &Items<'_>,
+    init: Option<&Items<'_>>,
+    op: &dyn Fold,
+    result: &Items<'_>,
+) -> Result<()> {
+    // SAFETY: the caller vouches for the items, and the wider ones are views of the same.
+    unsafe {
+        if let Some(wider) = op.accumulator() {
+            let init: Option<Items<'_>> = init.map(|init| wider.input(init));
+            return run(
+                executor,
+                &wider.input(items),
+                init.as_ref(),
+                wider.op,
+                &wider.output(result),
+            );
+        }
+        match executor {
+            Executor::Gpu(gpu) => {
+                let tile: Tile = gpu.chose("reduce", choose(items.widest(), gpu.target));
+                gpu::reduce(gpu, tile, items, init, op, result)
+            }
+            Executor::Cpu(cpu) => cpu.run(|faults| cpu::reduce(items, init, op, result, faults)),
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! The algorithms that write fewer items than they read, and say how many.
+//!
+//! In place, they write to scratch, which is copied back. If an output is shorter than the input,
+//! the items are counted first, so that nothing is written unless all of it fits.
+
+mod cpu;
+mod gpu;
+mod tuning;
+
+use super::chain::{self, Capacity, Method};
+use super::scan::{self, Runs, Scan};
+use super::{map, reduce};
+use crate::Result;
+use crate::args::{Integers, Io};
+use crate::exec::{Arg, Call, Executor, Len, Target};
+use crate::items::Items;
+use crate::items::function::{Fold, Not, Relation, Unary};
+use crate::kernel::Ptr;
+use crate::op::{Folding, Plus};
+
+/// What becomes of the keys, and of any values beside them.
+pub(crate) enum Selection<'a> {
+    /// Those that pass the test are kept.
+    Passing(&'a dyn Unary),
+    /// Those that fail it are.
+    Failing(&'a dyn Unary),
+    /// Those that pass come first, and then the rest.
+    Partition(&'a dyn Unary),
+    /// The first of each run is kept, with its value. The relation holds where a run starts.
+    Firsts(&'a dyn Relation, Option<Io<'a>>),
+    /// The first key of each run is kept, and its values are folded.
+    Totals(&'a dyn Relation, Io<'a>, &'a dyn Fold),
+    /// The first key of each run is kept, and its length is written.
+    Lengths(&'a dyn Relation, Integers<'a>),
+}
+
+/// Any [`Selection`], in the same few terms.
+struct Plan<'a> {
+    /// Whether each key is kept.
+    flags: Items<'a>,
+    keys: Io<'a>,
+    values: Option<Io<'a>>,
+    /// What folds the values of each run, if they are not just moved.
+    op: Option<&'a dyn Fold>,
+    /// The most that a folded value may be, if they are counts.
+    largest: Option<u128>,
+    partition: bool,
+}
+
+/// One pass that keeps the items whose flag is set.
+#[derive(Clone, Copy)]
+struct Select<'a> {
+    flags: &'a Items<'a>,
+    /// What the flags are computed from.
+    keys: &'a Items<'a>,
+    /// What is kept, if it is more than the keys.
+    pairs: Option<&'a Items<'a>>,
+    output: &'a Items<'a>,
+    capacity: Capacity,
+    /// Whether the other items follow.
+    partition: bool,
+}
+
+impl<'a> Select<'a> {
+    fn kept(self) -> &'a Items<'a> {
+        self.pairs.unwrap_or(self.keys)
+    }
+}
+
+fn choose(widest: usize, count_bytes: usize, target: Target) -> Method {
+    chain::choose(target.tile(tuning::SELECT, widest), count_bytes, target)
+}
+
+pub(crate) fn select<'a>(
+    call: Call<'a>,
+    selection: Selection<'a>,
+    keys: Io<'a>,
+    mut count: Items<'a>,
+) -> Result<usize> {
+    let mut plan: Plan<'a> = Plan::new(selection, keys);
+    let call: Call<'a> = call.refusing(plan.room() < plan.keys.src.len || plan.may_overflow());
+    let call: Call<'a> = plan.op.into_iter().fold(call, |call, op| call.applying(op));
+
+    let [input, output] =
+        if plan.values.is_some() { ["keys", "output keys"] } else { ["inputs", "outputs"] };
+    let held: Result<()> = plan.values.as_ref().map_or(Ok(()), |values| values.src.check_held());
+    let (values, values_out) = plan.values.as_mut().map(|io| (&mut io.src, &mut io.dst)).unzip();
+    let args = &mut [
+        Arg::reads(input, &mut plan.flags),
+        Arg::reads(input, &mut plan.keys.src),
+        Arg::updates(output, &mut plan.keys.dst),
+        Arg::reads("values", values),
+        Arg::updates("output values", values_out),
+        Arg::single("count", &mut count)?,
+    ];
+    args[1].same_len(&args[3]).and(held)?;
+    if plan.partition {
+        args[1].same_len(&args[2])?;
+    }
+    // SAFETY: the inputs are equally long, and the count is one `usize`.
+    call.prepare(args)?.run(&|executor| unsafe { plan.run(executor, &count) })
+}
+
+impl<'a> Plan<'a> {
+    fn new(selection: Selection<'a>, keys: Io<'a>) -> Self {
+        let (src, len): (Items<'a>, usize) = (keys.src.clone(), keys.src.len);
+        let plain = |flags: Items<'a>| Self {
+            flags,
+            keys,
+            values: None,
+            op: None,
+            largest: None,
+            partition: false,
+        };
+        match selection {
+            Selection::Passing(test) => plain(src.mapped::<bool>(test)),
+            Selection::Failing(test) => plain(src.mapped::<bool>(test).mapped::<bool>(&Not)),
+            Selection::Partition(test) => {
+                Self { partition: true, ..plain(src.mapped::<bool>(test)) }
+            }
+            Selection::Firsts(starts, values) => Self { values, ..plain(src.neighbours(starts)) },
+            Selection::Totals(starts, values, op) => {
+                Self { values: Some(values), op: Some(op), ..plain(src.neighbours(starts)) }
+            }
+            Selection::Lengths(starts, Integers { items: lengths, limit: (_, largest) }) => {
+                let (ones, sum): (Items<'a>, &dyn Fold) = match u32::try_from(len) {
+                    Ok(_) => {
+                        (Items::constant(&1u32, len), const { &Folding::<u32, Plus>::new(&Plus) })
+                    }
+                    Err(_) => {
+                        (Items::constant(&1u64, len), const { &Folding::<u64, Plus>::new(&Plus) })
+                    }
+                };
+                let values: Option<Io<'a>> = Some(Io::apart(ones, lengths));
+                Self {
+                    values,
+                    op: Some(sum),
+                    largest: Some(largest),
+                    ..plain(src.neighbours(starts))
+                }
+            }
+        }
+    }
+
+    fn columns(&self) -> impl Iterator<Item = &Io<'a>> {
+        [&self.keys].into_iter().chain(&self.values)
+    }
+
+    /// The most items that can be written.
+    fn room(&self) -> usize {
+        self.columns().map(|io| io.dst.len).fold(self.keys.src.len, usize::min)
+    }
+
+    fn may_overflow(&self) -> bool {
+        self.largest.is_some_and(|largest| largest < self.keys.src.len as u128)
+    }
+
+    /// Counts first if it must, selects, and copies back what was selected into scratch.
+    unsafe fn run(&self, executor: Executor<'_>, count: &Items<'_>) -> Result<()> {
+        let (len, scratch) = (self.keys.src.len, executor.scratch());
+        // SAFETY: no more items are written than there is room for, and a column in scratch is
+        // read only as far as the count.
+        unsafe {
+            if len == 0 {
+                return map::run_copy(executor, &Items::constant(&0usize, 1), count);
+            }
+            let needed: Ptr<usize> = scratch.take(1);
+            let counts_first: bool = self.room() < len || self.partition;
+            reduce::reserve_for_count(executor, &self.flags);
+            if counts_first {
+                scratch.scope(|| {
+                    reduce::run_count(executor, &self.flags, &Items::scratch(needed, 1))
+                })?;
+            }
+            let count: Option<Ptr<usize>> = count.as_plain().map(Ptr::cast);
+            let capacity =
+                Capacity { len: self.room(), needed: counts_first.then_some(needed), count };
+            let failed: Option<Ptr<u32>> =
+                self.may_overflow().then(|| executor.zeroed(1)).transpose()?;
+
+            let target = |io: &Io<'a>| {
+                if io.is_in_place { scratch.items(io.dst.item, len) } else { io.dst.clone() }
+            };
+            let targets: Vec<Items<'a>> = self.columns().map(target).collect();
+            self.write(executor, &targets, capacity, failed)?;
+
+            let written = Len { most: capacity.len, live: count.filter(|_| !self.partition) };
+            let mut in_scratch = self.columns().zip(&targets).filter(|(io, _)| io.is_in_place);
+            in_scratch.try_for_each(|(io, from)| {
+                map::run_copy_some(executor, from, &io.dst, written, failed)
+            })
+        }
+    }
+
+    /// `targets` has an output for each column. `failed` is set if a count is too large for its.
+    unsafe fn write(
+        &self,
+        executor: Executor<'_>,
+        targets: &[Items<'_>],
+        capacity: Capacity,
+        failed: Option<Ptr<u32>>,
+    ) -> Result<()> {
+        let (flags, keys, keys_out) = (&self.flags, &self.keys.src, &targets[0]);
+        let select = Select {
+            flags,
+            keys,
+            pairs: None,
+            output: keys_out,
+            capacity,
+            partition: self.partition,
+        };
+        // SAFETY: the caller vouches for the items.
+        unsafe {
+            let Some(Io { src: values, .. }) = &self.values else {
+                return run_select(executor, select);
+            };
+            let Some(op) = self.op else {
+                let pairs: Items<'_> = keys.clone().beside(values.clone());
+                let output: &Items<'_> = &keys_out.clone().beside(targets[1].clone());
+                return run_select(executor, Select { pairs: Some(&pairs), output, ..select });
+            };
+            let output: &Items<'_> = &match self.largest {
+                Some(largest) => {
+                    Items { item: values.item, ..targets[1].clone().counts(largest, failed) }
+                }
+                None => targets[1].clone(),
+            };
+            let (len, runs) = (values.len.into(), Some(Runs { keys, keys_out, capacity }));
+            scan::run(
+                executor,
+                Scan { len, input: values, op, output, heads: Some(flags), init: None, runs },
+            )
+        }
+    }
+}
+
+unsafe fn run_select(executor: Executor<'_>, select: Select<'_>) -> Result<()> {
+    // SAFETY: the caller vouches for the items.
+    unsafe {
+        match executor {
+            Executor::Gpu(gpu) => {
+                let widest: usize = select.kept().widest().max(select.flags.widest());
+                let count_bytes: usize = executor.count_bytes(select.keys.len);
+                let method: Method = gpu.chose("select", choose(widest, count_bytes, gpu.target));
+                gpu::select(gpu, method, select, count_bytes)
+            }
+            Executor::Cpu(cpu) => cpu.run(|faults| cpu::select(select, faults)),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Hands a sort on a GPU to its passes, first cutting the keys out of records that are too big.
+
+use std::alloc::Layout;
+
+use super::{Passes, SortOrder};
+use crate::drivers::merge_sort::Comparison;
+use crate::drivers::pairs::{self, Column, Pairs};
+use crate::drivers::radix_sort::{self, RadixKey};
+use crate::exec::Gpu;
+use crate::kernel::{Functor, Only, Ptr, kernels, shared};
+use crate::order::{Less, Typed};
+use crate::{Algorithm, Result};
+
+shared! {
+    struct CutKeysArgs {
+        records: Ptr,
+        /// The order in which to take the records, if not their own.
+        indices: Option<Ptr>,
+        keys: Ptr,
+        len: usize,
+        /// For a radix order, which 64 bits of the key.
+        part: u32,
+    }
+}
+
+kernels! { in "sort/cut_keys.hpp":
+    /// Writes one part of each record's radix key.
+    struct RadixProject<'a> { order: Only<'a>, index_bytes: usize } takes CutKeysArgs;
+    /// Writes the fields of each record that a narrowed order reads.
+    struct MergeNarrow<'a> { order: Only<'a> } takes CutKeysArgs;
+}
+
+fn comparison(order: &dyn SortOrder) -> Comparison<'_> {
+    let function = order.function();
+    Comparison { order: function, records: None, may_be_broken: function.runs_user_code() }
+}
+
+pub(super) unsafe fn sort(
+    gpu: Gpu<'_>,
+    order: &dyn SortOrder,
+    pairs: Pairs,
+    passes: &dyn Passes,
+) -> Result<()> {
+    let key = RadixKey { order: order.function(), bits: order.key_bits() };
+    // SAFETY: the caller vouches for the pairs.
+    unsafe {
+        match order.algorithm() {
+            Algorithm::Radix => passes.by_digits(gpu, &key, pairs),
+            Algorithm::Merge => passes.by_comparisons(gpu, comparison(order), pairs),
+        }
+    }
+}
+
+/// Writes the indices of the records in sorted order.
+pub(super) unsafe fn sort_indices(
+    gpu: Gpu<'_>,
+    order: &dyn SortOrder,
+    records: Ptr,
+    mut indices: Column,
+    len: usize,
+    passes: &dyn Passes,
+) -> Result<()> {
+    let beside = |keys: Ptr, item: Layout, indices: Column| Pairs {
+        len,
+        keys: Column::in_place(keys, item),
+        values: Some(indices),
+    };
+    // SAFETY: the caller vouches for the records and the indices, and the keys are as many.
+    unsafe {
+        match (order.algorithm(), order.narrowed()) {
+            (Algorithm::Merge, None) => {
+                let by = Comparison { records: Some(records), ..comparison(order) };
+                passes.by_comparisons(gpu, by, Pairs { len, keys: indices, values: None })
+            }
+            (Algorithm::Merge, Some((narrowed, key))) => {
+                let keys: Ptr = gpu.scratch.take_like(key, len);
+                let args = CutKeysArgs { records, indices: None, keys, len, part: 0 };
+                gpu.launch_over(&MergeNarrow { order: Only(narrowed) }, len, &args)?;
+                let by = Comparison { order: narrowed, ..comparison(order) };
+                passes.by_comparisons(gpu, by, beside(keys, key, indices))
+            }
+            (Algorithm::Radix, _) => {
+                let (word, by_word): (Layout, &dyn Functor) = match order.key_bits().end {
+                    ..=32 => (pairs::word(4), &Typed::<u32, Less>::new(&Less)),
+                    _ => (pairs::word(8), &Typed::<u64, Less>::new(&Less)),
+                };
+                let keys: Ptr = gpu.scratch.take_like(word, len);
+                let project = RadixProject {
+                    order: Only(order.function()),
+                    index_bytes: indices.item.size(),
+                };
+                for (part, bits) in radix_sort::parts(&order.key_bits()) {
+                    gpu.launch_over(
+                        &project,
+                        len,
+                        &CutKeysArgs { records, indices: indices.src, keys, len, part },
+                    )?;
+                    let key = RadixKey { order: by_word, bits };
+                    gpu.scratch
+                        .scope(|| passes.by_digits(gpu, &key, beside(keys, word, indices)))?;
+                    indices = indices.sorted();
+                }
+                Ok(())
+            }
+        }
+    }
+}

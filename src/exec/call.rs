@@ -1,0 +1,244 @@
+//! The steps that every call goes through, whatever its algorithm.
+
+use super::staging::{Staging, Usage};
+use super::{Cpu, Executor, Gpu, Scratch, Target, cpu};
+use crate::error::{Result, refuse};
+use crate::fault::Faults;
+use crate::items::function::Function;
+use crate::items::{Items, Kind};
+use crate::memory::region::Region;
+use crate::runtime::launcher::{Launcher, Waiting};
+use crate::runtime::submit::{Access, Ending, Mode, submit};
+use crate::{DeviceSliceMut, Policy};
+
+/// One argument of a call. Staging may point its items at another buffer.
+pub(crate) struct Arg<'r, 'a> {
+    usage: Usage,
+    /// Its name in an error.
+    role: &'static str,
+    /// `None` if it was left out.
+    items: Option<&'r mut Items<'a>>,
+}
+
+impl<'r, 'a> Arg<'r, 'a> {
+    pub fn reads(role: &'static str, items: impl Into<Option<&'r mut Items<'a>>>) -> Self {
+        Self { usage: Usage::Reads, role, items: items.into() }
+    }
+
+    /// The call writes every item.
+    pub fn fills(role: &'static str, items: impl Into<Option<&'r mut Items<'a>>>) -> Self {
+        Self { usage: Usage::Fills, role, items: items.into() }
+    }
+
+    /// The call writes some items, and the rest must stay.
+    pub fn updates(role: &'static str, items: impl Into<Option<&'r mut Items<'a>>>) -> Self {
+        Self { usage: Usage::Updates, role, items: items.into() }
+    }
+
+    /// The output of a call that gives one value.
+    pub fn single(role: &'static str, items: &'r mut Items<'a>) -> Result<Self> {
+        let len: usize = items.len;
+        if len != 1 {
+            refuse!(
+                LengthMismatch,
+                "lengths differ: the {role} is 1 item, but its output has {len}"
+            );
+        }
+        Ok(Self::fills(role, items))
+    }
+
+    /// Refuses two arguments that are not equally long. One that was left out has any length.
+    pub fn same_len(&self, other: &Self) -> Result<()> {
+        match (&self.items, &other.items) {
+            (Some(a), Some(b)) if a.len != b.len => refuse!(
+                LengthMismatch,
+                "lengths differ: the {} have {} items, the {} have {}",
+                self.role,
+                a.len,
+                other.role,
+                b.len
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Where a call's temporary storage comes from.
+enum Temp<'a> {
+    /// The policy's pool. Such a call also takes host memory.
+    Pool,
+    /// Nowhere: this is the first of the two calls.
+    SizeQuery,
+    Given(Region<'a>),
+}
+
+/// A call of a public function, before its arguments are known.
+pub(crate) struct Call<'a> {
+    policy: &'a Policy,
+    temp: Temp<'a>,
+    functions: Vec<&'a dyn Function>,
+    can_refuse: bool,
+}
+
+/// A call whose arguments have been checked, and are all on the device.
+pub(crate) struct Prepared<'a> {
+    policy: &'a Policy,
+    temp: Temp<'a>,
+    /// The user's memory that the call touches.
+    regions: Vec<(Region<'a>, Mode)>,
+    staging: Staging<'a>,
+    can_fault: bool,
+}
+
+type Driver<'a> = &'a dyn Fn(Executor<'_>) -> Result<()>;
+
+impl<'a> Call<'a> {
+    /// A call of a function at the crate root.
+    pub fn pooled(policy: &'a Policy) -> Self {
+        Self { policy, temp: Temp::Pool, functions: Vec::new(), can_refuse: false }
+    }
+
+    /// A call of a function in `prim`.
+    pub fn with_temp(policy: &'a Policy, temp: Option<DeviceSliceMut<'a, u8>>) -> Self {
+        let temp: Temp<'a> = temp.map_or(Temp::SizeQuery, |temp| Temp::Given(temp.view.region));
+        Self { temp, ..Self::pooled(policy) }
+    }
+
+    /// Names a function that the driver applies. Those inside the arguments need no naming.
+    pub fn applying(mut self, function: &'a dyn Function) -> Self {
+        self.functions.push(function);
+        self
+    }
+
+    /// Says whether the driver may find, on the device, that its input is bad.
+    pub fn refusing(self, can_refuse: bool) -> Self {
+        Self { can_refuse, ..self }
+    }
+
+    /// Checks the arguments, and stages any in host memory. An input comes before any output that
+    /// shares its memory.
+    pub fn prepare<'i: 'a>(mut self, args: &mut [Arg<'_, 'i>]) -> Result<Prepared<'a>> {
+        let (policy, is_pooled) = (self.policy, matches!(self.temp, Temp::Pool));
+        let regions: Vec<(Region<'a>, Mode)> = self.check(args)?;
+        let can_fault: bool = self.can_refuse || self.functions.iter().any(|f| f.runs_user_code());
+
+        // The CPU can work in host memory directly, unless a failure might leave it half written.
+        let is_staged = |items: &Items<'_>| {
+            let is_output = |(region, mode): &(Region<'_>, Mode)| {
+                *mode == Mode::Write
+                    && items.as_plain().is_some_and(|ptr| ptr.bytes() == region.ptr)
+            };
+            is_pooled && (policy.stream().is_some() || (can_fault && regions.iter().any(is_output)))
+        };
+        let mut staging = Staging::new(policy);
+        for Arg { usage, items, .. } in args {
+            let Some(items) = items else { continue };
+            items.walk(&mut |part| {
+                if is_staged(part) { staging.stage(part, *usage) } else { Ok(()) }
+            })?;
+        }
+        Ok(Prepared { policy, temp: self.temp, regions, staging, can_fault })
+    }
+
+    /// Checks each argument's shape and place, and gathers the functions inside them. Returns all
+    /// the user's memory that the call touches.
+    fn check<'i: 'a>(&mut self, args: &mut [Arg<'_, 'i>]) -> Result<Vec<(Region<'a>, Mode)>> {
+        let (policy, takes_host) = (self.policy, matches!(self.temp, Temp::Pool));
+        let mut regions: Vec<(Region<'a>, Mode)> = Vec::new();
+        for Arg { usage, role, items } in args {
+            let Some(items) = items else { continue };
+            let mode: Mode = if *usage == Usage::Reads { Mode::Read } else { Mode::Write };
+            items.walk(&mut |part| {
+                self.functions.extend(part.function().map(|function| function as &dyn Function));
+                if let Kind::Buffer(_, Some(region)) = part.kind {
+                    regions.push((region, mode));
+                    if region.home.is_some() || !takes_host {
+                        region.check_place(policy, role)?;
+                    }
+                }
+                part.check_shape(role)
+            })?;
+        }
+        let mut captured: Vec<Region<'a>> = Vec::new();
+        self.functions.iter().for_each(|&function| function.captured_slices(&mut captured));
+        for slice in captured {
+            slice.check_place(policy, "captured slice")?;
+            regions.push((slice, Mode::Read));
+        }
+        Ok(regions)
+    }
+}
+
+impl Prepared<'_> {
+    /// Rehearses the driver and runs it. Returns the bytes of temporary storage that it needs.
+    pub fn run(self, driver: Driver<'_>) -> Result<usize> {
+        let (policy, scratch) = (self.policy, Scratch::rehearsal());
+        match policy.stream() {
+            Some(stream) => Launcher::rehearse(stream, |on| driver(self.gpu(on, &scratch))),
+            None => driver(self.cpu(None, &scratch)),
+        }?;
+        let bytes: usize = scratch.bytes_needed();
+        let lease;
+        let temp: Region<'_> = match self.temp {
+            _ if policy.is_dry_run => return Ok(bytes),
+            Temp::SizeQuery => return Ok(bytes),
+            Temp::Given(temp) => check_temp(policy, temp, bytes)?,
+            Temp::Pool => {
+                lease = policy.pool().lease(bytes)?;
+                Region::of(policy, &lease, bytes)
+            }
+        };
+        self.run_on(Region { len: bytes, ..temp }, driver)?;
+        self.staging.write_back().map(|()| bytes)
+    }
+
+    fn run_on(&self, temp: Region<'_>, driver: Driver<'_>) -> Result<()> {
+        let scratch = Scratch::over(temp.ptr);
+        let Some(stream) = self.policy.stream() else {
+            let faults = Faults::default();
+            let result: Result<()> = driver(self.cpu(Some(&faults), &scratch));
+            if matches!(self.temp, Temp::Given(_)) {
+                // SAFETY: the storage has these bytes. Zeroing them keeps the items' padding, which
+                // is not initialised, from being read back.
+                unsafe { cpu::zero(temp.ptr, temp.len) };
+            }
+            return faults.check().and(result);
+        };
+        let own = self.staging.regions().chain([temp]).map(|region| (region, Mode::Scratch));
+        let all = self.regions.iter().copied().chain(own);
+        let accesses: Vec<Access<'_>> =
+            all.filter_map(|(region, mode)| region.access(mode)).collect();
+        let is_staged: bool = self.staging.regions().next().is_some();
+        let ending = Ending {
+            waiting: self.policy.waiting.max(if is_staged {
+                Waiting::AtTheEnd
+            } else {
+                Waiting::Never
+            }),
+            can_fault: self.can_fault,
+            gives_result: self.staging.has_outputs(),
+        };
+        submit(stream, ending, &accesses, |on| driver(self.gpu(on, &scratch)))
+    }
+
+    fn gpu<'e>(&self, launcher: &'e Launcher<'e>, scratch: &'e Scratch) -> Executor<'e> {
+        let target = Target { arch: launcher.properties().arch, overrides: self.policy.overrides };
+        Executor::Gpu(Gpu { launcher, scratch, target })
+    }
+
+    fn cpu<'e>(&self, faults: Option<&'e Faults>, scratch: &'e Scratch) -> Executor<'e> {
+        Executor::Cpu(Cpu { faults, scratch, overrides: self.policy.overrides })
+    }
+}
+
+fn check_temp<'a>(policy: &Policy, temp: Region<'a>, needed: usize) -> Result<Region<'a>> {
+    temp.check_place(policy, "temporary storage")?;
+    if temp.len < needed {
+        refuse!(
+            TempTooSmall,
+            "temporary storage too small: {needed} bytes are needed, {} were given",
+            temp.len
+        );
+    }
+    Ok(temp)
+}

@@ -1,0 +1,115 @@
+//! Launching a driver's kernels on a GPU.
+
+use std::fmt::Debug;
+
+use super::Scratch;
+use super::tuning::Table;
+use crate::Result;
+use crate::backend::Arch;
+use crate::kernel::{Instance, Kernel, Ptr, Tile};
+use crate::policy::testing::Overrides;
+use crate::runtime::launcher::Launcher;
+
+/// The usual block for a kernel whose threads stride over their work.
+pub(crate) const PLAIN: Tile = Tile::plain(256);
+
+/// All that a driver's `choose` may know of the device.
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub arch: Arch,
+    pub overrides: Overrides,
+}
+
+impl Target {
+    /// A table's tile for items of so many bytes, unless a benchmark is trying another.
+    pub fn tile(self, table: Table, bytes: usize) -> Tile {
+        let tile: Tile = table.tile(self.arch, bytes);
+        self.overrides.tile.map_or(tile, |(threads, items)| Tile { threads, items, ..tile })
+    }
+}
+
+#[cfg(test)]
+impl From<Arch> for Target {
+    fn from(arch: Arch) -> Self {
+        Self { arch, overrides: Overrides::default() }
+    }
+}
+
+/// A GPU to queue work on. In a rehearsal, a launch only compiles its kernel.
+#[derive(Clone, Copy)]
+pub(crate) struct Gpu<'a> {
+    pub(super) launcher: &'a Launcher<'a>,
+    pub scratch: &'a Scratch,
+    pub target: Target,
+}
+
+impl Gpu<'_> {
+    /// Shows a driver's choice in the log, under `debug_sync`, and gives it back.
+    pub fn chose<M: Debug>(self, driver: &str, method: M) -> M {
+        if self.launcher.is_debugging() {
+            log::info!("{driver} chose {method:?}");
+        }
+        method
+    }
+
+    /// The same for a choice that a kernel has made and written down.
+    pub unsafe fn show<T: Debug>(self, driver: &str, choice: Ptr<T>) -> Result<()> {
+        // SAFETY: see `Executor`.
+        if let Some(choice) = unsafe { self.launcher.inspect(choice.raw()) }? {
+            log::info!("{driver} chose on the device {choice:?}");
+        }
+        Ok(())
+    }
+
+    /// Enough blocks to put so many on each compute unit, or multiprocessor.
+    pub fn blocks_per_unit(self, blocks: usize) -> usize {
+        self.launcher.properties().units as usize * blocks
+    }
+
+    /// With no blocks, it does nothing.
+    pub unsafe fn launch<K: Kernel>(
+        self,
+        kernel: &K,
+        tile: Tile,
+        blocks: usize,
+        args: &K::Args,
+    ) -> Result<()> {
+        if blocks == 0 {
+            return Ok(());
+        }
+        // SAFETY: see `Executor`.
+        unsafe { self.launcher.launch(&Instance::new(kernel, tile), blocks, args) }
+    }
+
+    /// Launches a kernel whose threads stride over `work` pieces.
+    pub unsafe fn launch_over<K: Kernel>(
+        self,
+        kernel: &K,
+        work: usize,
+        args: &K::Args,
+    ) -> Result<()> {
+        let blocks: usize = work.div_ceil(PLAIN.len()).min(self.blocks_per_unit(256));
+        // SAFETY: see `Executor`.
+        unsafe { self.launch(kernel, PLAIN, blocks, args) }
+    }
+
+    /// Launches one block that is the whole of a call, and so has no kernel to overlap with.
+    pub unsafe fn launch_alone<K: Kernel>(
+        self,
+        kernel: &K,
+        tile: Tile,
+        args: &K::Args,
+    ) -> Result<()> {
+        let mut instance = Instance::new(kernel, tile);
+        instance.overlaps = false;
+        // SAFETY: see `Executor`.
+        unsafe { self.launcher.launch(&instance, 1, args) }
+    }
+
+    /// Runs `take`, and zeroes all the scratch that it took at once.
+    pub fn zeroed<R>(self, take: impl FnOnce(&Scratch) -> R) -> Result<R> {
+        let (taken, start, bytes) = self.scratch.span(take);
+        // SAFETY: the bytes were taken just now.
+        unsafe { self.launcher.zero(start, bytes) }.map(|()| taken)
+    }
+}

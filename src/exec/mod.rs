@@ -1,0 +1,81 @@
+//! One call: its arguments are checked and staged, its driver is rehearsed, and then the driver is
+//! run on the scratch that the rehearsal asked for.
+
+mod call;
+pub(crate) mod cpu;
+mod gpu;
+mod len;
+mod scratch;
+mod staging;
+pub(crate) mod tuning;
+
+pub(crate) use call::{Arg, Call};
+pub(crate) use cpu::Cpu;
+pub(crate) use gpu::{Gpu, PLAIN, Target};
+pub(crate) use len::Len;
+pub(crate) use scratch::Scratch;
+
+use crate::Result;
+use crate::kernel::Ptr;
+
+/// What a driver runs on. A driver is run twice, and cannot tell which time is the rehearsal.
+///
+/// Each `unsafe` function of a driver has the same contract, which is not repeated: its items and
+/// pointers are the call's arguments or its scratch, their lengths agree, their types suit the
+/// functions, and scratch is written before it is read.
+#[derive(Clone, Copy)]
+pub(crate) enum Executor<'a> {
+    Gpu(Gpu<'a>),
+    Cpu(Cpu<'a>),
+}
+
+impl<'a> Executor<'a> {
+    pub fn scratch(self) -> &'a Scratch {
+        match self {
+            Self::Gpu(gpu) => gpu.scratch,
+            Self::Cpu(cpu) => cpu.scratch,
+        }
+    }
+
+    /// Scratch for `len` of `T`, which starts as zeros.
+    pub fn zeroed<T>(self, len: usize) -> Result<Ptr<T>> {
+        let (items, start, bytes) = self.scratch().span(|scratch| scratch.take::<T>(len));
+        // SAFETY: the bytes were taken just now.
+        unsafe {
+            match self {
+                Self::Gpu(gpu) => gpu.launcher.zero(start, bytes),
+                Self::Cpu(cpu) => cpu.run(|_| cpu::zero(start, bytes)),
+            }?;
+        }
+        Ok(items)
+    }
+
+    /// Copies between two buffers that are apart.
+    pub unsafe fn copy_bytes(self, src: Ptr, dst: Ptr, bytes: usize) -> Result<()> {
+        let direction = crate::backend::Direction::OnDevice;
+        // SAFETY: see the type.
+        unsafe {
+            match self {
+                Self::Gpu(gpu) => gpu.launcher.copy(dst.bytes(), src.bytes(), bytes, direction),
+                Self::Cpu(cpu) => cpu.run(|_| cpu::copy(src.cast(), dst.cast(), bytes)),
+            }
+        }
+    }
+
+    /// The bytes of a count or an index of up to `len`.
+    pub fn count_bytes(self, len: usize) -> usize {
+        match self {
+            Self::Gpu(gpu) => gpu.target.overrides.count_bytes(len),
+            Self::Cpu(cpu) => cpu.overrides.count_bytes(len),
+        }
+    }
+
+    /// Returns any fault raised so far, so that a driver can stop before it writes its outputs.
+    /// Does nothing under `nosync` on a GPU.
+    pub fn check_faults(self) -> Result<()> {
+        match self {
+            Self::Gpu(gpu) => gpu.launcher.check_faults(),
+            Self::Cpu(cpu) => cpu.faults.map_or(Ok(()), |faults| faults.check()),
+        }
+    }
+}

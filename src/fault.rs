@@ -1,0 +1,148 @@
+//! What can go wrong while an algorithm runs: a device function faults where Rust would panic, or
+//! a kernel refuses input that only it can see is bad.
+
+use std::panic::Location;
+use std::sync::OnceLock;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// A place in the user's source.
+pub type Site = &'static Location<'static>;
+
+/// Why a device function stopped.
+#[derive(Clone, Copy, Debug)]
+pub enum Cause {
+    OutOfBounds = 1,
+    DivisionByZero,
+    DivisionOverflow,
+    NoValue,
+    BadArgument,
+    Panic,
+}
+
+impl Cause {
+    pub(crate) fn from_code(code: u32) -> Self {
+        use Cause::*;
+        let all = [OutOfBounds, DivisionByZero, DivisionOverflow, NoValue, BadArgument];
+        all.into_iter().find(|cause| *cause as u32 == code).unwrap_or(Panic)
+    }
+}
+
+/// A device function stopped, at this place.
+#[derive(Clone, Copy, Debug)]
+pub struct Fault {
+    cause: Cause,
+    site: Site,
+}
+
+pub type Outcome<T> = Result<T, Fault>;
+
+impl Fault {
+    #[cold]
+    pub fn new(cause: Cause, site: Site) -> Self {
+        Self { cause, site }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(Fault { cause, site }: Fault) -> Self {
+        let cause: &str = match cause {
+            Cause::OutOfBounds => "index out of bounds",
+            Cause::DivisionByZero => "division by zero",
+            Cause::DivisionOverflow => "division with overflow",
+            Cause::NoValue => "`unwrap` of a `None`",
+            Cause::BadArgument => "argument out of range",
+            Cause::Panic => "panic",
+        };
+        Error::new(ErrorKind::DeviceFault, format!("{cause} in a device function, at {site}"))
+    }
+}
+
+/// What is wrong with the input. Each comes with the bad value and the limit that it broke.
+#[derive(Clone, Copy)]
+pub(crate) enum Refusal {
+    BadIndex = 1,
+    BadBin,
+    BadOffset,
+    FallingOffset,
+    TooShort,
+    CountTooLarge,
+}
+
+impl Refusal {
+    pub fn from_code(code: u64) -> Option<Self> {
+        use Refusal::*;
+        let all = [BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge];
+        all.into_iter().find(|refusal| *refusal as u64 == code)
+    }
+
+    pub fn error(self, value: u64, limit: u64, is_signed: bool) -> Error {
+        use ErrorKind::{CountTooLarge, InvalidArgument, OutOfRange, OutputTooShort};
+        let value: i128 = if is_signed { (value as i64).into() } else { value.into() };
+        let (kind, message) = match self {
+            Self::BadIndex => (
+                OutOfRange,
+                format!("index out of range: the map holds {value}, but there are {limit} items"),
+            ),
+            Self::BadBin => (
+                OutOfRange,
+                format!("bin out of range: a bin number is {value}, but there are {limit} bins"),
+            ),
+            Self::BadOffset if value < 0 => {
+                (OutOfRange, format!("offset out of range: {value} is negative"))
+            }
+            Self::BadOffset => (
+                OutOfRange,
+                format!("offset out of range: {value} is past the end of {limit} items"),
+            ),
+            Self::FallingOffset => (
+                InvalidArgument,
+                format!(
+                    "offsets decrease: the one at position {value} is less than the one before it"
+                ),
+            ),
+            Self::TooShort => (
+                OutputTooShort,
+                format!(
+                    "output too short: {value} items are needed, but there is room for {limit}"
+                ),
+            ),
+            Self::CountTooLarge => (
+                CountTooLarge,
+                format!(
+                    "count too large: {value} does not fit the type of the counts, which holds at most {limit}"
+                ),
+            ),
+        };
+        Error::new(kind, message)
+    }
+}
+
+/// The first thing that went wrong in a call on the CPU, which carries on with valid items.
+#[derive(Default)]
+pub struct Faults(OnceLock<Error>);
+
+impl Faults {
+    #[cold]
+    pub(crate) fn note(&self, fault: Fault) {
+        self.0.get_or_init(|| fault.into());
+    }
+
+    /// Only the first is put into words, however many items are bad.
+    #[cold]
+    pub(crate) fn refuse(&self, refusal: Refusal, value: u64, limit: u64, is_signed: bool) {
+        self.0.get_or_init(|| refusal.error(value, limit, is_signed));
+    }
+
+    #[inline]
+    pub(crate) fn or_else<R>(&self, outcome: Outcome<R>, otherwise: impl FnOnce() -> R) -> R {
+        outcome.unwrap_or_else(|fault| {
+            self.note(fault);
+            otherwise()
+        })
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.0.get().cloned().map_or(Ok(()), Err)
+    }
+}

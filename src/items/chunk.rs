@@ -1,0 +1,212 @@
+//! Reads and writes lazy items on the CPU, a chunk at a time.
+//!
+//! Each `unsafe` function here and in the drivers' `cpu` files needs its items to be in host memory,
+//! its positions to be in bounds, and no other thread to write them.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{Items, Kind};
+use crate::fault::{Faults, Refusal};
+
+/// Some items end to end, at any alignment: borrowed from a buffer, or computed.
+pub(crate) struct Chunk {
+    ptr: *mut u8,
+    item_bytes: usize,
+    _owned: Vec<MaybeUninit<u8>>,
+}
+
+// SAFETY: items are `Send + Sync`, and each access through the pointer is `unsafe` on its own.
+unsafe impl Send for Chunk {}
+// SAFETY: as above.
+unsafe impl Sync for Chunk {}
+
+impl Chunk {
+    /// Room for `count` items, not yet written.
+    pub fn new(item_bytes: usize, count: usize) -> Self {
+        let mut owned: Vec<MaybeUninit<u8>> = Vec::with_capacity(item_bytes * count);
+        Self { ptr: owned.as_mut_ptr().cast(), item_bytes, _owned: owned }
+    }
+
+    pub unsafe fn copy_of(from: *const u8, item_bytes: usize, count: usize) -> Self {
+        let chunk = Self::new(item_bytes, count);
+        // SAFETY: the chunk has room, and the caller vouches for the items.
+        unsafe { chunk.ptr.copy_from_nonoverlapping(from, item_bytes * count) };
+        chunk
+    }
+
+    #[inline]
+    pub fn at(&self, i: usize) -> *mut u8 {
+        self.ptr.wrapping_add(i * self.item_bytes)
+    }
+
+    #[inline]
+    pub unsafe fn get<T>(&self, i: usize) -> T {
+        // SAFETY: the caller vouches for the position and the type.
+        unsafe { self.at(i).cast::<T>().read_unaligned() }
+    }
+
+    #[inline]
+    pub unsafe fn set(&self, i: usize, item: *const u8) {
+        // SAFETY: the caller vouches for the position and the item.
+        unsafe { move_item(item, self.at(i), self.item_bytes) }
+    }
+}
+
+/// The usual sizes are spelt out, so that they are moves and not calls.
+#[inline]
+unsafe fn move_item(from: *const u8, to: *mut u8, bytes: usize) {
+    // SAFETY: the caller vouches for both.
+    unsafe {
+        match bytes {
+            4 => to.copy_from(from, 4),
+            8 => to.copy_from(from, 8),
+            _ => to.copy_from(from, bytes),
+        }
+    }
+}
+
+impl Items<'_> {
+    #[inline]
+    pub(crate) unsafe fn read(&self, range: Range<usize>, faults: &Faults) -> Chunk {
+        let item_bytes: usize = self.bytes();
+        match self.as_plain() {
+            Some(ptr) => Chunk {
+                ptr: ptr.at(range.start * item_bytes).cast(),
+                item_bytes,
+                _owned: Vec::new(),
+            },
+            // SAFETY: see the module.
+            None => unsafe { self.compute(range, faults) },
+        }
+    }
+
+    #[inline]
+    pub(crate) unsafe fn read_one(&self, i: usize, faults: &Faults) -> Chunk {
+        // SAFETY: see the module.
+        unsafe { self.read(i..i + 1, faults) }
+    }
+
+    /// The places in a range of `bool`s that are set, counted from its start.
+    pub(crate) unsafe fn set_in(&self, range: Range<usize>, faults: &Faults) -> Vec<usize> {
+        // SAFETY: see the module.
+        unsafe {
+            let chunk: Chunk = self.read(range.clone(), faults);
+            (0..range.len()).filter(|&i| chunk.get::<bool>(i)).collect()
+        }
+    }
+
+    unsafe fn compute(&self, range: Range<usize>, faults: &Faults) -> Chunk {
+        let (start, count) = (range.start, range.len());
+        let chunk = Chunk::new(self.bytes(), count);
+        // SAFETY: see the module. Each arm writes `count` items.
+        unsafe {
+            match &self.kind {
+                Kind::Constant(value) => (0..count).for_each(|i| chunk.set(i, *value)),
+                Kind::Counting(first) => (0..count).for_each(|i| {
+                    chunk.set(i, first.wrapping_add((start + i) as u128).to_le_bytes().as_ptr());
+                }),
+                Kind::Mapped(inner, function) => {
+                    function.map(inner.read(range, faults).at(0), chunk.at(0), count, faults);
+                }
+                Kind::Neighbours(inner, relation) => {
+                    chunk.at(0).write_bytes(1, count);
+                    let flags: &mut [bool] =
+                        std::slice::from_raw_parts_mut(chunk.at(0).cast(), count);
+                    let items: Chunk = inner.read(start.saturating_sub(1)..range.end, faults);
+                    let tested = &mut flags[usize::from(start == 0).min(count)..];
+                    relation.test(items.at(0), items.at(1), tested, faults);
+                }
+                Kind::Widened(inner, signed) => {
+                    let (narrow, to) = (inner.read(range, faults), chunk.at(0).cast::<u64>());
+                    macro_rules! widen {
+                        (|$x:ident: $ty:ty| $wide:expr) => {
+                            (0..count).for_each(|i| {
+                                let $x: $ty = narrow.get(i);
+                                to.add(i).write_unaligned($wide);
+                            })
+                        };
+                    }
+                    match (inner.bytes(), signed) {
+                        (1, false) => widen!(|x: u8| x.into()),
+                        (1, true) => widen!(|x: i8| x as u64),
+                        (2, false) => widen!(|x: u16| x.into()),
+                        (2, true) => widen!(|x: i16| x as u64),
+                        (4, false) => widen!(|x: u32| x.into()),
+                        (4, true) => widen!(|x: i32| x as u64),
+                        (8, _) => widen!(|x: u64| x),
+                        (_, false) => widen!(|x: u128| x.try_into().unwrap_or(u64::MAX)),
+                        (_, true) => {
+                            widen!(|x: i128| x.clamp(i64::MIN.into(), i64::MAX.into()) as u64)
+                        }
+                    }
+                }
+                Kind::Zip(parts) => {
+                    for (offset, part) in parts {
+                        let column: Chunk = part.read(range.clone(), faults);
+                        (0..count).for_each(|i| {
+                            move_item(column.at(i), chunk.at(i).add(*offset), part.bytes())
+                        });
+                    }
+                }
+                Kind::Buffer(..)
+                | Kind::Repeated(_)
+                | Kind::Converted(..)
+                | Kind::Counts { .. } => {
+                    unreachable!("the CPU computes no such input")
+                }
+            }
+        }
+        chunk
+    }
+
+    /// Writes `count` items from position `start`.
+    #[inline]
+    pub(crate) unsafe fn write(
+        &self,
+        start: usize,
+        count: usize,
+        from: *const u8,
+        faults: &Faults,
+    ) {
+        let bytes: usize = self.bytes();
+        // SAFETY: see the module.
+        unsafe {
+            match &self.kind {
+                Kind::Buffer(ptr, _) => {
+                    move_item(from, ptr.bytes().add(start * bytes), count * bytes)
+                }
+                Kind::Converted(inner, function) => {
+                    let converted = Chunk::new(inner.bytes(), count);
+                    function.map(from, converted.at(0), count, faults);
+                    inner.write(start, count, converted.at(0), faults);
+                }
+                _ => (0..count).for_each(|i| self.spread(start + i, from.add(i * bytes), faults)),
+            }
+        }
+    }
+
+    unsafe fn spread(&self, at: usize, item: *const u8, faults: &Faults) {
+        // SAFETY: see the module.
+        unsafe {
+            match &self.kind {
+                Kind::Zip(parts) => parts
+                    .iter()
+                    .for_each(|(offset, part)| part.write(at, 1, item.add(*offset), faults)),
+                Kind::Counts { inner, largest, failed } => {
+                    let mut count: u128 = 0;
+                    move_item(item, (&raw mut count).cast(), self.bytes());
+                    if count <= u128::from(*largest) {
+                        return inner.write(at, 1, (&raw const count).cast(), faults);
+                    }
+                    faults.refuse(Refusal::CountTooLarge, count as u64, *largest, false);
+                    if let Some(failed) = failed {
+                        AtomicU32::from_ptr(failed.raw()).store(1, Ordering::Relaxed);
+                    }
+                }
+                _ => unreachable!("no such output can be written down"),
+            }
+        }
+    }
+}

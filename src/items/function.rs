@@ -1,0 +1,156 @@
+//! The functions that the algorithms apply, with their types erased.
+//!
+//! On the CPU each takes many items at once, so that its inner loop is compiled for their type.
+//! Every pointer is to that many items of the function's own types, at any alignment.
+
+use std::alloc::Layout;
+
+use super::{Items, Kind};
+use crate::fault::Faults;
+use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::kernel::source::Source;
+use crate::kernel::{Functor, Token};
+use crate::memory::region::Region;
+
+/// What a call must know of any function before it runs it.
+pub trait Function: Functor + Sync {
+    /// Whether it may fault.
+    fn runs_user_code(&self) -> bool {
+        false
+    }
+
+    fn captured_slices<'a>(&'a self, _slices: &mut Vec<Region<'a>>) {}
+}
+
+/// A function of one item.
+pub trait Unary: Function {
+    /// # Safety
+    ///
+    /// See the module.
+    unsafe fn map(&self, from: *const u8, to: *mut u8, count: usize, faults: &Faults);
+}
+
+/// A test of two items.
+pub trait Relation: Function {
+    /// Tests each item of `a` against its fellow in `b`.
+    ///
+    /// # Safety
+    ///
+    /// See the module.
+    unsafe fn test(&self, a: *const u8, b: *const u8, holds: &mut [bool], faults: &Faults);
+
+    /// Tests one item against another.
+    ///
+    /// # Safety
+    ///
+    /// See the module.
+    unsafe fn holds(&self, a: *const u8, b: *const u8, faults: &Faults) -> bool {
+        let mut holds = [false];
+        // SAFETY: the caller vouches for the items.
+        unsafe { self.test(a, b, &mut holds, faults) };
+        holds[0]
+    }
+}
+
+/// Where a fold leaves its total as it goes.
+#[derive(Clone, Copy)]
+pub enum Trace {
+    Nowhere,
+    BeforeEach(*mut u8),
+    AfterEach(*mut u8),
+}
+
+/// An associative operation.
+pub trait Fold: Function {
+    /// Folds the items into `total`, which is one item.
+    ///
+    /// # Safety
+    ///
+    /// See the module.
+    unsafe fn fold(
+        &self,
+        total: *mut u8,
+        from: *const u8,
+        count: usize,
+        trace: Trace,
+        faults: &Faults,
+    );
+
+    /// The wider type that a driver must run this fold in, if there is one.
+    fn accumulator(&self) -> Option<Accumulator> {
+        None
+    }
+}
+
+/// A wider type for a fold to run in, so that only its results are rounded.
+#[derive(Clone, Copy)]
+pub struct Accumulator {
+    /// The same operation on the wider type.
+    pub(crate) op: &'static dyn Fold,
+    pub(crate) item: Layout,
+    pub(crate) widen: &'static dyn Unary,
+    pub(crate) narrow: &'static dyn Unary,
+}
+
+impl Accumulator {
+    /// The same input in the wider type.
+    pub(crate) fn input<'a>(&self, items: &Items<'a>) -> Items<'a> {
+        let kind = Kind::Mapped(Box::new(items.clone()), self.widen);
+        Items { len: items.len, item: self.item, kind }
+    }
+
+    /// An output that takes the wider type, and rounds each item into `items`.
+    pub(crate) fn output<'a>(&self, items: &Items<'a>) -> Items<'a> {
+        let kind = Kind::Converted(Box::new(items.clone()), self.narrow);
+        Items { len: items.len, item: self.item, kind }
+    }
+}
+
+/// [`Fold::fold`] for a type.
+#[inline]
+pub(crate) unsafe fn fold_as<T: Copy>(
+    total: *mut u8,
+    from: *const u8,
+    count: usize,
+    trace: Trace,
+    op: impl Fn(&T, &T) -> T,
+) {
+    // SAFETY: the caller vouches for the items.
+    unsafe {
+        let mut sum: T = total.cast::<T>().read_unaligned();
+        for i in 0..count {
+            let next: T = op(&sum, &from.cast::<T>().add(i).read_unaligned());
+            match trace {
+                Trace::Nowhere => {}
+                Trace::BeforeEach(to) => to.cast::<T>().add(i).write_unaligned(sum),
+                Trace::AfterEach(to) => to.cast::<T>().add(i).write_unaligned(next),
+            }
+            sum = next;
+        }
+        total.cast::<T>().write_unaligned(sum);
+    }
+}
+
+/// The negation of a `bool`.
+pub(crate) struct Not;
+
+impl Functor for Not {
+    fn identify(&self, id: &mut Vec<Token>) {
+        id.push(Token::of::<Self>());
+    }
+
+    fn declare(&self, _: &mut Source) -> String {
+        "Not".into()
+    }
+
+    fn arguments(&self, _: FaultSink, _: &mut Arguments) {}
+}
+
+impl Function for Not {}
+
+impl Unary for Not {
+    unsafe fn map(&self, from: *const u8, to: *mut u8, count: usize, _: &Faults) {
+        // SAFETY: by the trait's contract.
+        (0..count).for_each(|i| unsafe { to.add(i).write(from.add(i).read() ^ 1) });
+    }
+}

@@ -1,0 +1,352 @@
+//! The operations that folds and scans take, and the functions of one item.
+//!
+//! An operation is one of the four here, or a [`device_fn!`](crate::device_fn) from two items to a
+//! third of the same type. It must be associative. It need not be commutative, since operands keep
+//! their order.
+//!
+//! ```
+//! use hipthrust::{Policy, device_fn, op::Max};
+//!
+//! let p = Policy::auto()?;
+//! assert_eq!(hipthrust::reduce(&p, &[3, 9, 4], 0, Max)?, 9);
+//!
+//! let last_seen = device_fn!(|a: &u32, b: &u32| if *b == 0 { *a } else { *b });
+//! let mut items = [5u32, 0, 7, 0];
+//! hipthrust::inclusive_scan(&p, &mut items, last_seen)?;
+//! assert_eq!(items, [5, 5, 7, 7]);
+//! # Ok::<(), hipthrust::Error>(())
+//! ```
+
+#[cfg(feature = "half")]
+mod half_sums;
+
+use std::marker::PhantomData;
+
+use crate::fault::Faults;
+use crate::fault::Outcome;
+use crate::function::captures::{CaptureList, Captures};
+use crate::function::closure::DeviceFn;
+use crate::function::ops::Arithmetic;
+use crate::items::function::{Fold, Function, Trace, Unary, fold_as};
+use crate::kernel::arguments::{Arguments, FaultSink};
+use crate::kernel::source::Source;
+use crate::kernel::{Functor, Token};
+use crate::memory::region::Region;
+use crate::types::layout::sample;
+use crate::{DeviceOrd, DeviceType};
+
+/// An associative operation on `T`. It is sealed; the [module](self) lists all there are.
+///
+/// ```
+/// use hipthrust::{DeviceType, Policy, op::{Op, Plus}};
+///
+/// fn totals<T: DeviceType>(items: &mut [T], op: impl Op<T>) -> hipthrust::Result<()> {
+///     hipthrust::inclusive_scan(&Policy::auto()?, items, op)
+/// }
+/// let mut items = [1, 2, 3];
+/// totals(&mut items, Plus)?;
+/// assert_eq!(items, [1, 3, 6]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operation on `{T}`",
+    note = "use `Plus` or `Multiplies` (numbers), `Min` or `Max`",
+    note = "or wrap a closure in `device_fn!`: `device_fn!(|a: &T, b: &T| -> T {{ ... }})`"
+)]
+pub trait Op<T>: sealed::Op<T> {}
+
+/// A [`device_fn!`](crate::device_fn) from `&T` to `R`, or a reference to one. It is sealed.
+///
+/// ```
+/// use hipthrust::{Policy, device_fn, op::UnaryOp};
+///
+/// fn any(items: &[u32], test: impl UnaryOp<u32, bool>) -> hipthrust::Result<bool> {
+///     Ok(hipthrust::count_if(&Policy::auto()?, items, test)? > 0)
+/// }
+/// assert!(any(&[1, 4], device_fn!(|x: &u32| x % 2 == 0))?);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a device function from `&{T}` to `{R}`",
+    note = "wrap a closure in `device_fn!`: `device_fn!(|x: &{T}| ...)`"
+)]
+pub trait UnaryOp<T, R>: sealed::UnaryOp<Input = T, Output = R> {}
+
+impl<F: sealed::UnaryOp> UnaryOp<F::Input, F::Output> for F {}
+
+/// The sum of two numbers. Integers wrap. Sums of `f16` and `bf16` run in `f32`, and each result is
+/// rounded once.
+///
+/// ```
+/// let p = hipthrust::Policy::auto()?;
+/// assert_eq!(hipthrust::reduce(&p, &[200u8, 100], 1, hipthrust::op::Plus)?, 45);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Plus;
+
+/// The product of two numbers. Integers wrap.
+///
+/// ```
+/// let p = hipthrust::Policy::auto()?;
+/// assert_eq!(hipthrust::reduce(&p, &[2.0, 3.5], 1.0, hipthrust::op::Multiplies)?, 7.0);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Multiplies;
+
+/// The lesser by [`Less`](crate::order::Less), and of two that tie, the first. A NaN loses to any
+/// number.
+///
+/// ```
+/// let p = hipthrust::Policy::auto()?;
+/// assert_eq!(hipthrust::reduce(&p, &[2.0, f32::NAN], 9.0, hipthrust::op::Min)?, 2.0);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Min;
+
+/// The greater by [`Less`](crate::order::Less), and of two that tie, the first. A NaN beats any
+/// number.
+///
+/// ```
+/// let p = hipthrust::Policy::auto()?;
+/// assert_eq!(hipthrust::reduce(&p, &[(1, 'b'), (1, 'c')], (0, 'z'), hipthrust::op::Max)?, (1, 'c'));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Max;
+
+pub(crate) mod sealed {
+    use super::{CaptureList, Outcome, Source, Unary};
+
+    pub trait Op<T>: Sync {
+        /// Whether it is [`Plus`](super::Plus).
+        const IS_SUM: bool = false;
+
+        fn apply(&self, a: &T, b: &T) -> Outcome<T>;
+
+        /// Declares its twin in hip/views/op.hpp.
+        fn declare_functor(&self, source: &mut Source) -> String;
+
+        /// `None` unless it is a user's code.
+        fn captures(&self) -> Option<&dyn CaptureList> {
+            None
+        }
+    }
+
+    pub trait UnaryOp: Sync {
+        type Input;
+        type Output;
+
+        fn erased(&self) -> &dyn Unary;
+    }
+}
+
+macro_rules! built_in {
+    ($Op:ty, [$($bounds:tt)*], $twin:literal, |$a:ident, $b:ident| $result:expr $(, $more:item)?) => {
+        impl<T: $($bounds)*> Op<T> for $Op {}
+        impl<T: $($bounds)*> sealed::Op<T> for $Op {
+            $($more)?
+
+            #[inline]
+            fn apply(&self, $a: &T, $b: &T) -> Outcome<T> {
+                Ok($result)
+            }
+
+            fn declare_functor(&self, source: &mut Source) -> String {
+                format!($twin, source.declare(T::TYPE))
+            }
+        }
+    };
+}
+
+built_in!(
+    Plus,
+    [DeviceType + Arithmetic],
+    "Arithmetic<{}, false>",
+    |a, b| a.sum(*b),
+    const IS_SUM: bool = true;
+);
+built_in!(Multiplies, [DeviceType + Arithmetic], "Arithmetic<{}, true>", |a, b| a.product(*b));
+built_in!(Min, [DeviceOrd], "Pick<{}, false>", |a, b| *if T::rank_cmp(a, b).is_gt() {
+    b
+} else {
+    a
+});
+built_in!(Max, [DeviceOrd], "Pick<{}, true>", |a, b| *if T::rank_cmp(a, b).is_lt() {
+    b
+} else {
+    a
+});
+
+impl<T, O: Op<T>> Op<T> for &O {}
+impl<T, O: Op<T>> sealed::Op<T> for &O {
+    const IS_SUM: bool = O::IS_SUM;
+
+    #[inline]
+    fn apply(&self, a: &T, b: &T) -> Outcome<T> {
+        O::apply(self, a, b)
+    }
+
+    fn declare_functor(&self, source: &mut Source) -> String {
+        O::declare_functor(self, source)
+    }
+
+    fn captures(&self) -> Option<&dyn CaptureList> {
+        O::captures(self)
+    }
+}
+
+impl<T, C, F, S> Op<T> for DeviceFn<fn(T, T) -> T, C, F, S> where Self: sealed::Op<T> {}
+impl<T, C, F, S> sealed::Op<T> for DeviceFn<fn(T, T) -> T, C, F, S>
+where
+    T: DeviceType,
+    C: Captures,
+    F: Fn(&T, &T) -> Outcome<T> + Sync,
+    S: Fn(&mut Source) -> String + Sync,
+{
+    #[inline]
+    fn apply(&self, a: &T, b: &T) -> Outcome<T> {
+        (self.call)(a, b)
+    }
+
+    fn declare_functor(&self, source: &mut Source) -> String {
+        format!("Binary<{}, {}>", source.declare(T::TYPE), (self.write)(source))
+    }
+
+    fn captures(&self) -> Option<&dyn CaptureList> {
+        Some(&self.captures)
+    }
+}
+
+/// An operation together with its item type.
+pub(crate) struct Folding<'a, T, O>(&'a O, PhantomData<fn(&T)>);
+
+impl<'a, T, O> Folding<'a, T, O> {
+    pub const fn new(op: &'a O) -> Self {
+        Self(op, PhantomData)
+    }
+}
+
+impl<T: DeviceType, O: Op<T>> Functor for Folding<'_, T, O> {
+    fn identify(&self, id: &mut Vec<Token>) {
+        id.push(Token::of::<Self>());
+    }
+
+    fn declare(&self, source: &mut Source) -> String {
+        source.include("views/op.hpp");
+        self.0.declare_functor(source)
+    }
+
+    fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
+        if let Some(captures) = self.0.captures() {
+            arguments.push(&sink);
+            captures.push(arguments);
+        }
+    }
+}
+
+impl<T: DeviceType, O: Op<T>> Function for Folding<'_, T, O> {
+    fn runs_user_code(&self) -> bool {
+        self.0.captures().is_some()
+    }
+
+    fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+        self.0.captures().inspect(|captures| captures.slices(slices));
+    }
+}
+
+impl<T: DeviceType, O: Op<T>> Fold for Folding<'_, T, O> {
+    unsafe fn fold(
+        &self,
+        total: *mut u8,
+        from: *const u8,
+        count: usize,
+        trace: Trace,
+        faults: &Faults,
+    ) {
+        let op = |a: &T, b: &T| faults.or_else(self.0.apply(a, b), || *a);
+        // SAFETY: by the trait's contract.
+        unsafe { fold_as::<T>(total, from, count, trace, op) }
+    }
+
+    #[cfg(feature = "half")]
+    fn accumulator(&self) -> Option<crate::items::function::Accumulator> {
+        half_sums::accumulator::<T>().filter(|_| O::IS_SUM)
+    }
+}
+
+impl<F: sealed::UnaryOp> sealed::UnaryOp for &F {
+    type Input = F::Input;
+    type Output = F::Output;
+
+    fn erased(&self) -> &dyn Unary {
+        F::erased(self)
+    }
+}
+
+/// Implements a trait for every device function of one item.
+macro_rules! unary {
+    ($Trait:path { $($items:tt)* }) => {
+        impl<T, R, C, F, S> $Trait for DeviceFn<fn(T) -> R, C, F, S>
+        where
+            T: DeviceType,
+            R: DeviceType,
+            C: Captures,
+            F: Fn(&T) -> Outcome<R> + Sync,
+            S: Fn(&mut Source) -> String + Sync,
+        {
+            $($items)*
+        }
+    };
+}
+
+unary!(sealed::UnaryOp {
+    type Input = T;
+    type Output = R;
+
+    fn erased(&self) -> &dyn Unary {
+        self
+    }
+});
+
+unary!(Functor {
+    fn identify(&self, id: &mut Vec<Token>) {
+        id.push(Token::of::<Self>());
+    }
+
+    fn declare(&self, source: &mut Source) -> String {
+        source.include("views/op.hpp");
+        let (input, output) = (source.declare(T::TYPE), source.declare(R::TYPE));
+        let valid: String = source.declare_validator(R::TYPE);
+        format!("Unary<{input}, {output}, {valid}, {}>", (self.write)(source))
+    }
+
+    fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
+        arguments.push(&sink);
+        self.captures.push(arguments);
+    }
+});
+
+unary!(Function {
+    fn runs_user_code(&self) -> bool {
+        true
+    }
+
+    fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+        self.captures.slices(slices);
+    }
+});
+
+unary!(Unary {
+    unsafe fn map(&self, from: *const u8, to: *mut u8, count: usize, faults: &Faults) {
+        for i in 0..count {
+            // SAFETY: by the trait's contract.
+            unsafe {
+                let result: Outcome<R> = (self.call)(&from.cast::<T>().add(i).read_unaligned());
+                to.cast::<R>().add(i).write_unaligned(faults.or_else(result, || *sample()));
+            }
+        }
+    }
+});

@@ -1,0 +1,182 @@
+//! Queues kernels and copies on a stream, or in a rehearsal only readies the kernels.
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::ptr::{from_ref, null_mut};
+use std::time::Duration;
+
+use super::faults::FaultSlot;
+use super::stream::Stream;
+use crate::backend::{Direction, Properties};
+use crate::error::{Result, refuse};
+use crate::kernel::arguments::{Arguments, FaultSink, MAX_ARGUMENT_BYTES};
+use crate::kernel::{Functor, Instance, KernelId, Program};
+
+/// When the host waits for a call's work.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Waiting {
+    Never,
+    AtTheEnd,
+    AfterEachKernel,
+}
+
+pub(crate) struct Launcher<'a> {
+    stream: &'a Stream,
+    mode: Mode<'a>,
+}
+
+enum Mode<'a> {
+    /// Nothing is queued. These are the kernels that were asked for, and that the device lacks.
+    Rehearsal(RefCell<Vec<(KernelId, Program)>>),
+    /// There is a slot if a kernel may report a fault.
+    Real(Waiting, Option<&'a FaultSlot>),
+}
+
+impl<'a> Launcher<'a> {
+    pub(super) fn new(stream: &'a Stream, waiting: Waiting, slot: Option<&'a FaultSlot>) -> Self {
+        Self { stream, mode: Mode::Real(waiting, slot) }
+    }
+
+    /// Runs `work` without queueing anything, and then loads the kernels that it asked for.
+    pub fn rehearse(
+        stream: &'a Stream,
+        work: impl FnOnce(&Launcher<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let launcher = Self { stream, mode: Mode::Rehearsal(RefCell::default()) };
+        work(&launcher)?;
+        match launcher.mode {
+            Mode::Rehearsal(missing) if !missing.borrow().is_empty() => {
+                stream.device.kernels.add(stream.device, missing.into_inner())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn properties(&self) -> &Properties {
+        self.stream.device.gpu.properties()
+    }
+
+    /// Whether each kernel is waited for and logged, as under `debug_sync`.
+    pub fn is_debugging(&self) -> bool {
+        matches!(self.mode, Mode::Real(Waiting::AfterEachKernel, _))
+    }
+
+    /// Returns any fault raised so far, so that a driver can stop before it writes its outputs.
+    /// Does nothing under `nosync`.
+    pub fn check_faults(&self) -> Result<()> {
+        match self.mode {
+            Mode::Real(waiting, Some(slot)) if waiting != Waiting::Never => {
+                self.stream.wait().and_then(|()| slot.take())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `args` is the kernel's `Args`, and keeps it inside the call's accesses.
+    pub unsafe fn launch<A>(&self, kernel: &Instance<'_>, blocks: usize, args: &A) -> Result<()> {
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.launch_erased(kernel, blocks, from_ref(args).cast(), size_of::<A>()) }
+    }
+
+    unsafe fn launch_erased(
+        &self,
+        kernel: &Instance<'_>,
+        blocks: usize,
+        args: *const c_void,
+        args_bytes: usize,
+    ) -> Result<()> {
+        let (device, name, threads) = (self.stream.device, kernel.name, kernel.tile.threads);
+        // HIP counts a launch's threads in 32 bits.
+        if blocks > (u32::MAX / threads) as usize {
+            refuse!(InvalidArgument, "too many items: {name} would need {blocks} blocks");
+        }
+        let id: KernelId = kernel.id();
+        let (loaded, mut functor) = (device.kernels.get(&id), Arguments::new());
+        let sink = FaultSink {
+            slot: if let Mode::Real(_, Some(slot)) = self.mode {
+                slot.as_ptr()
+            } else {
+                null_mut()
+            },
+            first_site: loaded.map_or(0, |loaded| loaded.first_site),
+        };
+        kernel.parameters.arguments(sink, &mut functor);
+        let bytes: usize = args_bytes.next_multiple_of(16) + functor.len();
+        if bytes > MAX_ARGUMENT_BYTES {
+            refuse!(
+                InvalidArgument,
+                "too many captures: this call's functions and lazy inputs take {bytes} bytes of a \
+                 kernel's {MAX_ARGUMENT_BYTES}; capture a device slice instead"
+            );
+        }
+        if let Mode::Rehearsal(missing) = &self.mode {
+            let mut missing = missing.borrow_mut();
+            if loaded.is_none() && missing.iter().all(|(other, _)| *other != id) {
+                missing.push((id, kernel.program()?));
+            }
+            return Ok(());
+        }
+        let Some(loaded) = loaded else { refuse!(Runtime, "{name} was not in the rehearsal") };
+
+        let mut list: [*mut c_void; 2] = [args.cast_mut(), functor.as_ptr().cast_mut().cast()];
+        let (function, stream) = (loaded.function, self.stream.raw);
+        // SAFETY: the kernel takes its `Args` and its functor, and the caller vouches for the first.
+        let mut launch = || unsafe {
+            device.gpu.launch(function, blocks as u32, threads, stream, kernel.overlaps, &mut list)
+        };
+        if !self.is_debugging() {
+            return launch();
+        }
+        let time: Duration = self.stream.time(launch)?;
+        log::info!("ran {name} on {blocks} blocks of {threads} in {time:.1?}");
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// Both ranges lie where `direction` says, inside the call's accesses or in host memory that
+    /// outlives the copy. They do not overlap.
+    pub unsafe fn copy(
+        &self,
+        dst: *mut u8,
+        src: *const u8,
+        bytes: usize,
+        direction: Direction,
+    ) -> Result<()> {
+        if matches!(self.mode, Mode::Rehearsal(_)) || bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller vouches for the memory.
+        unsafe { self.stream.device.gpu.copy(dst, src, bytes, direction, self.stream.raw) }
+    }
+
+    /// # Safety
+    ///
+    /// The range lies inside the call's accesses.
+    pub unsafe fn zero(&self, dst: *mut u8, bytes: usize) -> Result<()> {
+        if matches!(self.mode, Mode::Rehearsal(_)) || bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller vouches for the memory.
+        unsafe { self.stream.device.gpu.zero(dst, bytes, self.stream.raw) }
+    }
+
+    /// Under `debug_sync`, waits and gives the host a value that a kernel wrote.
+    ///
+    /// # Safety
+    ///
+    /// `value` lies inside the call's accesses, and holds a valid `T` once the work so far is done.
+    pub unsafe fn inspect<T>(&self, value: *const T) -> Result<Option<T>> {
+        if !self.is_debugging() {
+            return Ok(None);
+        }
+        let mut copy = std::mem::MaybeUninit::<T>::uninit();
+        // SAFETY: the caller vouches for the value, and the copy is waited for.
+        unsafe {
+            self.copy(copy.as_mut_ptr().cast(), value.cast(), size_of::<T>(), Direction::ToHost)?;
+            self.stream.wait().map(|()| Some(copy.assume_init()))
+        }
+    }
+}
