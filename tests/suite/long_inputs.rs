@@ -5,12 +5,12 @@ use hipthrust::{Policy, Positions, sort_by_key_with};
 
 use crate::support::{Pattern::*, *};
 
-/// Sorts `len` keys in place and out of place, up and down.
-fn check_keys(p: &Policy, len: usize, key: impl Fn(&mut fastrand::Rng, u64) -> u64) {
+/// Sorts `len` keys in place and out of place, up and down. Returns the plan of the first sort.
+fn check_keys(p: &Policy, len: usize, key: impl Fn(&mut fastrand::Rng, u64) -> u64) -> String {
     let mut rng = rng();
     let keys: Vec<u64> = (0..len as u64).map(|i| key(&mut rng, i)).collect();
     let (mut sorted, mut from) = (on(p, &keys), on(p, &vec![0usize; len]));
-    hipthrust::sort(p, &mut sorted).unwrap();
+    let plan = plan_of(p, |p| hipthrust::sort(p, &mut sorted).unwrap());
     assert_permuted(
         &sorted.to_vec().unwrap(),
         &keys,
@@ -22,6 +22,14 @@ fn check_keys(p: &Policy, len: usize, key: impl Fn(&mut fastrand::Rng, u64) -> u
     let order = expected_order(&keys, |a, b| b.cmp(a));
     assert_permuted(&sorted.to_vec().unwrap(), &keys, &order, "keys out of place");
     assert!(from.to_vec().unwrap() == order);
+    plan
+}
+
+/// What the device decided in a sort that was left to plan its passes.
+fn plan_of(p: &Policy, sort: impl FnOnce(&Policy)) -> String {
+    let [method, plan] = choices(p, "radix_sort", sort).try_into().unwrap();
+    assert!(method.starts_with("Planned"), "{method}");
+    plan
 }
 
 /// A GPU gets inputs that are really long. The emulator is only told that they are.
@@ -37,28 +45,43 @@ fn hash(x: u64) -> u64 {
     fastrand::Rng::with_seed(x).u64(..)
 }
 
+/// The ways in which a plan can end.
+const FINISHED: &str = "and a finish, with 0 overflows";
+const OVERFLOWED: &str = "overflows";
+
+#[track_caller]
+fn assert_plan(plan: &str, expected: &str) {
+    assert!(
+        plan.ends_with(expected) && (expected == FINISHED) == plan.ends_with(FINISHED),
+        "{plan}"
+    );
+}
+
+/// The plan depends on the length, so it is checked at one that every device can run.
 macro_rules! keys {
-    ($($name:ident: $key:expr;)*) => {$(
+    ($($name:ident: $key:expr => $plan:expr;)*) => {$(
         #[test]
         fn $name() {
-            if let Some((p, len)) = long() {
-                check_keys(&p, len, $key);
+            let Some(p) = as_if_long() else { return };
+            assert_plan(&check_keys(&p, 40_003, $key), $plan);
+            if !is_emulated() {
+                check_keys(&policy(), (1 << 22) + 3, $key);
             }
         }
     )*};
 }
 
 keys! {
-    even_keys: |rng, _| rng.u64(..);
-    digits_that_never_vary: |rng, _| rng.u64(..) & 0x00ff_00ff_0000_ff00 | 0x1200_0034_0000_0056;
-    a_top_digit_with_few_values: |rng, _| rng.u64(..) >> 22;
-    each_key_a_few_times: |_, i| hash(i % 10_007 + i / 100_000 * 10_007);
-    many_copies_under_even_digits: |_, i| ((i % 256) << 56) | ((i % 256) << 48) | hash(i % 512) >> 16;
-    top_digits_that_depend_on_each_other: |rng, _| rng.u64(..256) * 0x0101_0100_0000_0000 + rng.u64(..1 << 40);
-    copies_that_differ_only_in_the_middle: |_, i| (i % 256 * 0x0101_0101_0100_0001) ^ (i / 256 % 2 * 0x00ff_ff00);
-    two_fields_with_a_gap: |rng, _| rng.u64(..) & 0x000f_ffff_000f_ffff;
-    sorted_but_for_one_key: |_, i| if i == 4096 { 0 } else { i << 20 };
-    sorted_with_ties: |_, i| i / 7 * 0x0001_0001_0001;
+    even_keys: |rng, _| rng.u64(..) => FINISHED;
+    digits_that_never_vary: |rng, _| rng.u64(..) & 0x00ff_00ff_0000_ff00 | 0x1200_0034_0000_0056 => "3 passes";
+    a_top_digit_with_few_values: |rng, _| rng.u64(..) >> 22 => FINISHED;
+    each_key_a_few_times: |_, i| hash(i % 10_007 + i / 100_000 * 10_007) => FINISHED;
+    many_copies_under_even_digits: |_, i| ((i % 256) << 56) | ((i % 256) << 48) | hash(i % 512) >> 16 => OVERFLOWED;
+    top_digits_that_depend_on_each_other: |rng, _| rng.u64(..256) * 0x0101_0100_0000_0000 + rng.u64(..1 << 40) => OVERFLOWED;
+    copies_that_differ_only_in_the_middle: |_, i| (i % 256 * 0x0101_0101_0100_0001) ^ (i / 256 % 2 * 0x00ff_ff00) => OVERFLOWED;
+    two_fields_with_a_gap: |rng, _| rng.u64(..) & 0x000f_ffff_000f_ffff => FINISHED;
+    sorted_but_for_one_key: |_, i| if i == 4096 { 0 } else { i << 20 } => "3 passes";
+    sorted_with_ties: |_, i| i / 7 * 0x0001_0001_0001 => "0 passes";
 }
 
 /// The top two digits are even but always equal, so they leave buckets of more than a finish can
@@ -70,7 +93,10 @@ fn buckets_too_long_for_the_chip() {
     let mut keys: Vec<u64> =
         (0..len).map(|_| rng.u64(..256) * 0x01_0100_0000 + rng.u64(..1 << 24)).collect();
     let mut data = on(&p, &keys);
-    hipthrust::sort_with(&p, &mut data, Bits(0..40)).unwrap();
+    assert_plan(
+        &plan_of(&p, |p| hipthrust::sort_with(p, &mut data, Bits(0..40)).unwrap()),
+        OVERFLOWED,
+    );
     keys.sort_unstable();
     assert!(data.to_vec().unwrap() == keys);
 }
@@ -83,15 +109,29 @@ fn a_bit_range_is_finished_on_chip_too() {
         &p,
         vec![(len, Random)],
         |a, b| key(a).cmp(&key(b)),
-        |k, v| sort_by_key_with(&p, k, v, Bits(5..51)),
+        |k, v| {
+            assert_plan(
+                &plan_of(&p, |p| sort_by_key_with(p, k, v, Bits(5..51)).unwrap()),
+                FINISHED,
+            );
+            Ok(())
+        },
     );
 }
 
 #[test]
 fn around_the_lengths_at_which_the_method_changes() {
     let Some(p) = real_gpu() else { return };
-    let inputs = [(1 << 20) - 1, 1 << 20, (1 << 22) - 1, 1 << 22].map(|len| (len, Random));
-    check::<f32, u32>(&p, inputs.into(), nans_last, |k, v| hipthrust::sort_by_key(&p, k, v));
+    let methods = [(1 << 20) - 1, 1 << 20, (1 << 22) - 1, 1 << 22].map(|len| {
+        let chosen = std::cell::RefCell::new(Vec::new());
+        check::<f32, u32>(&p, vec![(len, Random)], nans_last, |k, v| {
+            chosen.replace(choices(&p, "radix_sort", |p| hipthrust::sort_by_key(p, k, v).unwrap()));
+            Ok(())
+        });
+        chosen.take().remove(0)
+    });
+    assert!(methods[0] != methods[1] && methods[1] == methods[2], "{methods:?}");
+    assert!(methods[2].starts_with("Passes") && methods[3].starts_with("Planned"), "{methods:?}");
 }
 
 /// From 2^26 pairs an H100 takes its largest tile.
@@ -101,7 +141,9 @@ fn pairs_in_the_largest_tile() {
     let (some, copies) = (generate::<u32>(Random, 1_000_003, &mut rng()), 68);
     let (mut keys, mut from) =
         (on(&p, &some.repeat(copies)), on(&p, &vec![0u32; some.len() * copies]));
-    hipthrust::sort_by_key(&p, &mut keys, Positions(&mut from)).unwrap();
+    let sort = |p: &Policy| hipthrust::sort_by_key(p, &mut keys, Positions(&mut from)).unwrap();
+    let method = choices(&p, "radix_sort", sort).remove(0);
+    assert_eq!(method.contains("768x24"), p.to_string().contains("sm_90"), "{method}");
     let order = expected_order(&some, Ord::cmp);
     let len = some.len();
     let ties = order.chunk_by(|&a, &b| some[a] == some[b]);

@@ -219,6 +219,13 @@ pub fn kernels_run(p: &Policy, work: impl FnOnce(&Policy)) -> Vec<String> {
     names.map(String::from).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
+/// What `driver` chooses during `work`, on the host and then on the device, as `debug_sync` shows it.
+pub fn choices(p: &Policy, driver: &str, work: impl FnOnce(&Policy)) -> Vec<String> {
+    let (lines, start) = (logged(|| work(&p.debug_sync())), format!("{driver} chose "));
+    let choices = lines.iter().filter_map(|line| line.strip_prefix(&start));
+    choices.map(|choice| choice.trim_start_matches("on the device ").into()).collect()
+}
+
 #[track_caller]
 pub fn assert_same<T: Sample>(actual: &[T], expected: &[T]) {
     let what = format!("{} {}", expected.len(), std::any::type_name::<T>());
