@@ -73,15 +73,16 @@ fn regenerate_bindings(out: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Compiles `benches/peer/peer.cu` with the compiler that `HIPTHRUST_PEER` names (by default
-/// `hipcc` if there is one, else `nvcc`), for `HIPTHRUST_PEER_ARCH` (by default this machine's
-/// GPU). Only the benchmarks link it.
+/// Compiles `benches/peer/` with the compiler that `HIPTHRUST_PEER` names (by default `hipcc` if
+/// there is one, else `nvcc`), for `HIPTHRUST_PEER_ARCH` (by default this machine's GPU). Headers in
+/// `HIPTHRUST_PEER_INCLUDE` come before the toolkit's own. Only the benchmarks link it.
 #[cfg(feature = "bench-peer")]
 fn build_peer(out: &Path) {
-    const SOURCE: &str = "benches/peer/peer.cu";
-    println!("cargo::rerun-if-changed={SOURCE}");
-    println!("cargo::rerun-if-env-changed=HIPTHRUST_PEER");
-    println!("cargo::rerun-if-env-changed=HIPTHRUST_PEER_ARCH");
+    const PARTS: [&str; 5] = ["algorithms", "merge_sort", "radix_sort", "support", "thrust"];
+    println!("cargo::rerun-if-changed=benches/peer");
+    for setting in ["HIPTHRUST_PEER", "HIPTHRUST_PEER_ARCH", "HIPTHRUST_PEER_INCLUDE"] {
+        println!("cargo::rerun-if-env-changed={setting}");
+    }
     let on_path = |name: &Path| -> Option<PathBuf> {
         env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(name)).find(|p| p.is_file())
     };
@@ -94,7 +95,9 @@ fn build_peer(out: &Path) {
 
     let mut build = cc::Build::new();
     build.compiler(&compiler).no_default_flags(true).warnings(false).inherit_rustflags(false);
-    build.cargo_metadata(false).cargo_warnings(false).file(SOURCE).flags(["-std=c++17", "-O3"]);
+    build.cargo_metadata(false).cargo_warnings(false).flags(["-std=c++17", "-O3"]);
+    build.files(PARTS.map(|part| format!("benches/peer/{part}.cu")));
+    build.includes(env::var_os("HIPTHRUST_PEER_INCLUDE"));
     let runtime: &str = if compiler.ends_with("nvcc") {
         build.flags([&format!("-arch={arch}"), "-Xcompiler=-fPIC"]);
         "-lcudart_static"

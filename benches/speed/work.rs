@@ -6,10 +6,8 @@ use hipthrust::__private::device_time;
 use hipthrust::{DeviceSliceMut, DeviceVec, Policy, Result};
 
 use crate::inputs::generate;
+use crate::item::Item;
 use crate::peer::{self, Job, Peer};
-
-pub trait Item: Copy + Send + Sync + 'static {}
-impl<T: Copy + Send + Sync + 'static> Item for T {}
 
 pub struct Columns<K, V> {
     pub keys: DeviceVec<K>,
@@ -52,6 +50,23 @@ pub struct Work<K, V> {
     pub form: Form,
     pub ours: Ours<K, V>,
     pub rival: Rival<K, V>,
+}
+
+/// Work on keys that have no values, against the peer.
+pub fn keys_only<K>(
+    key: impl Fn(usize, usize) -> K + Sync + 'static,
+    form: Form,
+    ours: Ours<K, ()>,
+    peer: Option<peer::Sort>,
+) -> Work<K, ()> {
+    Work {
+        key: Box::new(key),
+        value: |_| (),
+        arrange: |_| Vec::new(),
+        form,
+        ours,
+        rival: Rival::Peer(peer),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -64,6 +64,16 @@ impl Keys {
     }
 }
 
+/// The keys as u32.
+pub fn narrow(keys: Keys) -> impl Fn(usize, usize) -> u32 {
+    move |i, len| keys.word(i, len, 32) as u32
+}
+
+/// The keys as u64.
+pub fn wide(keys: Keys) -> impl Fn(usize, usize) -> u64 {
+    move |i, len| keys.word(i, len, 64)
+}
+
 /// A standard normal, by the Box-Muller transform.
 pub fn normal(i: usize) -> f32 {
     let (u, v) = (fraction(mix(i as u64)), fraction(mix(!(i as u64))));

@@ -4,10 +4,10 @@ use hipthrust::__private::{Described, Outcome, Source, binary};
 use hipthrust::order::{Project, Reverse};
 use hipthrust::{DeviceType, Order, device_fn, prim};
 
-use crate::cases::{Case, case, keys_only, narrow};
-use crate::inputs::{Keys, mix};
+use super::case::{Case, case};
+use crate::inputs::{Keys, mix, narrow};
 use crate::peer::{Sort, peer};
-use crate::work::{Form, Ours, Rival, Work};
+use crate::work::{Form, Ours, Rival, Work, keys_only};
 
 #[derive(Clone, Copy, DeviceType)]
 #[repr(C)]

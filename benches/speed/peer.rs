@@ -1,11 +1,11 @@
-//! The way to benches/peer/peer.cu, which the `bench-peer` feature links in.
+//! The way to benches/peer/, which the `bench-peer` feature links in.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_char, c_void};
 
 use hipthrust::__private::raw_stream;
 use hipthrust::{DeviceVec, Policy};
 
-use crate::work::Item;
+use crate::item::Item;
 
 #[repr(C)]
 pub struct Job {
@@ -28,6 +28,7 @@ pub const ABSENT: i32 = -1;
 pub type Sort = unsafe extern "C" fn(&mut Job) -> i32;
 type Copy = unsafe extern "C" fn(*mut u8, *const u8, usize, *mut c_void) -> i32;
 type Compare = unsafe extern "C" fn(*const u8, *const u8, usize, *mut u32, *mut c_void) -> i32;
+type Version = unsafe extern "C" fn(&mut *const c_char) -> i32;
 
 /// The peer's function of this name, if the peer is built.
 macro_rules! peer {
@@ -48,6 +49,15 @@ pub(crate) use peer;
 
 pub fn check(code: i32) {
     assert!(code == 0, "the peer failed with its runtime's error {code}");
+}
+
+/// The peer's name and version, if it is built.
+pub fn name() -> Option<String> {
+    let version: Version = peer!(peer_version: Version, (name: &mut *const c_char))?;
+    let mut name: *const c_char = std::ptr::null();
+    // SAFETY: the function points `name` at a string literal.
+    let (number, name) = unsafe { (version(&mut name), CStr::from_ptr(name).to_string_lossy()) };
+    Some(format!("{name} {}.{}.{}", number / 100_000, number / 100 % 1000, number % 100))
 }
 
 /// The peer's helpers, on one policy's stream.

@@ -7,6 +7,8 @@ use hipthrust::__private::{Overrides, raw_stream, with_overrides};
 use hipthrust::Policy;
 
 use crate::cases::cases;
+use crate::peer;
+use crate::size::max_size;
 use crate::work::{Prepared, Side};
 
 const USAGE: &str = "usage: --quick [--all] [--profile] [--tile=THREADSxITEMS]... [NAME[@LOG2]]...
@@ -94,19 +96,22 @@ pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
         value.map_or("-".into(), |value| format!("{value:.digits$}"))
     };
 
-    println!("On {policy}:\n");
+    match peer::name().filter(|_| raw_stream(policy).is_some()) {
+        Some(peer) => println!("On {policy}, beside {peer}:\n"),
+        None => println!("On {policy}:\n"),
+    }
     println!("| Work | Size | Ours (ms) | Peer (ms) | Speed-up | Copies | Outputs |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let mut differences: usize = 0;
     if raw_stream(policy).is_none() && options.only.is_empty() {
-        differences += crate::cpu::print_rows(policy)?;
+        differences += super::cpu::print_rows(policy)?;
     }
     let on_gpu_or_named: bool = raw_stream(policy).is_some() || !options.only.is_empty();
     for case in cases(options.all).into_iter().filter(|_| on_gpu_or_named) {
         for size in options
             .sizes(&case.name, &case.sizes)
             .into_iter()
-            .filter(|size| *size <= crate::max_size(policy))
+            .filter(|size| *size <= max_size(policy))
         {
             let work: &mut dyn Prepared = &mut *case.work.prepare(policy, 1 << size)?;
             let (copy, peer) =

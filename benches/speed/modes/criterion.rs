@@ -1,31 +1,15 @@
-//! Times the algorithms by device events, beside CUB or hipCUB under the `bench-peer` feature.
-//!
-//! With `--quick` or `--first-call` it prints one table. Otherwise it runs under `criterion`.
+//! The default mode: the headline cases under `criterion`.
 
-mod cases;
-mod cpu;
-mod first_call;
-mod inputs;
-mod merge_cases;
-mod other_cases;
-mod peer;
-mod table;
-mod work;
-
-use std::process::ExitCode;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use hipthrust::Policy;
-use work::{Prepared, Side};
 
-/// The largest length to try, as a power of two. `HIPTHRUST_BENCH_MAX` lowers it for a small GPU.
-fn max_size(policy: &Policy) -> u32 {
-    let usual: u32 = if hipthrust::__private::raw_stream(policy).is_some() { 28 } else { 24 };
-    std::env::var("HIPTHRUST_BENCH_MAX").ok().and_then(|size| size.parse().ok()).unwrap_or(usual)
-}
+use crate::size::max_size;
+use crate::work::{Prepared, Side};
+use crate::{cases, peer};
 
-fn under_criterion(policy: &Policy) {
+pub fn run(policy: &Policy) {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let sides: &[(&str, Side)] = match peer::Peer::on(policy) {
         Some(_) => &[("hipthrust", Side::Ours), ("peer", Side::Rival)],
@@ -50,20 +34,4 @@ fn under_criterion(policy: &Policy) {
         group.finish();
     }
     criterion.final_summary();
-}
-
-fn main() -> ExitCode {
-    let result = Policy::auto().map_err(Into::into).and_then(|policy| {
-        if std::env::args().any(|argument| argument == "--quick") {
-            return table::print(&policy);
-        }
-        if std::env::args().any(|argument| argument == "--first-call") {
-            return first_call::print(&policy);
-        }
-        under_criterion(&policy);
-        Ok(())
-    });
-    result
-        .map_err(|error| eprintln!("error: {error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -5,10 +5,10 @@ use hipthrust::order::Less;
 use hipthrust::{device_fn, prim};
 use rayon::slice::ParallelSliceMut;
 
-use crate::cases::{Case, case, keys_only, narrow};
-use crate::inputs::{Keys, fraction, mix};
+use super::case::{Case, case};
+use crate::inputs::{Keys, fraction, mix, narrow};
 use crate::peer::{Sort, peer};
-use crate::work::{Form, Ours, Rival, Work};
+use crate::work::{Form, Ours, Rival, Work, keys_only};
 
 fn on_keys(
     key: impl Fn(usize, usize) -> u32 + Sync + 'static,
@@ -80,7 +80,7 @@ pub fn cases() -> Vec<Case> {
         case(
             "histogram",
             [28],
-            on_keys(|i, _| mix(i as u64) as u32 % 256, histogram, peer!(peer_histogram)),
+            on_keys(|i, _| mix(i as u64) as u32 % 256, histogram, peer!(peer_histogram_256)),
         ),
     ];
 

@@ -1,0 +1,6 @@
+//! The ways to run the cases and report their times.
+
+mod cpu;
+pub mod criterion;
+pub mod first_call;
+pub mod table;
