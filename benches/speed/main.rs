@@ -1,6 +1,7 @@
 //! Times the algorithms by device events, beside CUB or hipCUB under the `bench-peer` feature.
 //!
-//! With `--quick` or `--first-call` it prints one table. Otherwise it runs under `criterion`.
+//! With `--quick`, `--search` or `--first-call` it prints a table. Otherwise it runs under
+//! `criterion`.
 //!
 //! Each module imports only from the rows below its own.
 //!
@@ -26,14 +27,17 @@ use hipthrust::Policy;
 
 fn main() -> ExitCode {
     let result = Policy::auto().map_err(Into::into).and_then(|policy| {
-        if std::env::args().any(|argument| argument == "--quick") {
-            return modes::table::print(&policy);
+        let has = |flag: &str| std::env::args().any(|argument| argument == flag);
+        if has("--search") {
+            modes::search::print(&policy)
+        } else if has("--quick") {
+            modes::table::print(&policy)
+        } else if has("--first-call") {
+            modes::first_call::print(&policy)
+        } else {
+            modes::criterion::run(&policy);
+            Ok(())
         }
-        if std::env::args().any(|argument| argument == "--first-call") {
-            return modes::first_call::print(&policy);
-        }
-        modes::criterion::run(&policy);
-        Ok(())
     });
     result
         .map_err(|error| eprintln!("error: {error}"))

@@ -26,6 +26,17 @@ pub type Ours<K, V> = fn(
     &mut Columns<K, V>,
 ) -> Result<usize>;
 
+/// Fits a call that takes its scratch from the pool to the two-call protocol.
+pub fn pooled(
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    call: impl FnOnce() -> Result<()>,
+) -> Result<usize> {
+    temp.map_or(Ok(()), |_| call()).map(|()| 1)
+}
+
+/// Makes any change to an input as a whole, such as sorting it or giving it segments.
+pub type Arrange<K, V> = fn(&Policy, &mut Columns<K, V>) -> Result<()>;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     OutOfPlace,
@@ -45,8 +56,7 @@ pub enum Rival<K, V> {
 pub struct Work<K, V> {
     pub key: Box<dyn Fn(usize, usize) -> K + Sync>,
     pub value: fn(usize) -> V,
-    /// Makes any change to the keys as a whole, and gives their offsets.
-    pub arrange: fn(&mut [K]) -> Vec<u32>,
+    pub arrange: Arrange<K, V>,
     pub form: Form,
     pub ours: Ours<K, V>,
     pub rival: Rival<K, V>,
@@ -62,7 +72,7 @@ pub fn keys_only<K>(
     Work {
         key: Box::new(key),
         value: |_| (),
-        arrange: |_| Vec::new(),
+        arrange: |_, _| Ok(()),
         form,
         ours,
         rival: Rival::Peer(peer),
@@ -77,7 +87,10 @@ pub enum Side {
     Copy,
 }
 
-pub trait Prepare {
+pub trait Prepare: Sync {
+    /// Compiles the kernels that this length is likely to need, and runs nothing.
+    fn compile(&self, policy: &Policy, len: usize) -> Result<()>;
+
     fn prepare<'a>(&'a self, policy: &Policy, len: usize) -> Result<Box<dyn Prepared + 'a>>;
 }
 
@@ -89,39 +102,73 @@ pub trait Prepared {
     fn outputs_match(&self, policy: &Policy) -> Result<Option<bool>>;
 }
 
-struct Buffers<'a, K, V> {
+pub struct Buffers<'a, K, V> {
     work: &'a Work<K, V>,
-    input: Columns<K, V>,
+    pub input: Columns<K, V>,
     /// Ours, then the rival's.
     outputs: [Columns<K, V>; 2],
     temp: DeviceVec<u8>,
 }
 
-impl<K: Item, V: Item> Prepare for Work<K, V> {
-    fn prepare<'a>(&'a self, policy: &Policy, len: usize) -> Result<Box<dyn Prepared + 'a>> {
-        let value: fn(usize) -> V = self.value;
-        let values: Vec<V> = generate(len, &|i, _| value(i));
-        let mut keys: Vec<K> = generate(len, &*self.key);
-        let input = Columns {
-            offsets: DeviceVec::from_slice(policy, &(self.arrange)(&mut keys))?,
+impl<K: Item, V: Item> Work<K, V> {
+    /// Columns that hold the first item over and over.
+    fn blank(&self, policy: &Policy, len: usize) -> Result<Columns<K, V>> {
+        Ok(Columns {
+            keys: DeviceVec::filled(policy, (self.key)(0, len), len)?,
+            values: DeviceVec::filled(policy, (self.value)(0), len)?,
+            offsets: DeviceVec::filled(policy, 0, 0)?,
             count: DeviceVec::filled(policy, 0, 1)?,
-            keys: DeviceVec::from_slice(policy, &keys)?,
-            values: DeviceVec::from_slice(policy, &values)?,
+        })
+    }
+}
+
+impl<K: Item, V: Item> Prepare for Work<K, V> {
+    fn compile(&self, policy: &Policy, len: usize) -> Result<()> {
+        // Longer inputs mostly take the same kernels, and would only take more memory.
+        const MAX_BYTES: usize = 1 << 28;
+        let len: usize = len.min(MAX_BYTES / (size_of::<K>() + size_of::<V>()));
+        let (input, mut output) = (self.blank(policy, len)?, self.blank(policy, len)?);
+        let dry_run: Policy = hipthrust::__private::queueing(policy).dry_run();
+        let mut compile = |call: Ours<K, V>| -> Result<()> {
+            let mut temp = DeviceVec::filled(policy, 0, call(policy, None, &input, &mut output)?)?;
+            call(&dry_run, Some(temp.slice_mut(..)), &input, &mut output).map(drop)
         };
+        if let Rival::Ourselves(rival) = self.rival {
+            compile(rival)?;
+        }
+        compile(self.ours)
+    }
+
+    fn prepare<'a>(&'a self, policy: &Policy, len: usize) -> Result<Box<dyn Prepared + 'a>> {
+        Ok(Box::new(Buffers::new(self, policy, len)?))
+    }
+}
+
+impl<'a, K: Item, V: Item> Buffers<'a, K, V> {
+    pub fn new(work: &'a Work<K, V>, policy: &Policy, len: usize) -> Result<Self> {
+        let mut input = Columns {
+            keys: DeviceVec::from_slice(policy, &generate(len, &*work.key))?,
+            values: DeviceVec::from_slice(policy, &generate(len, &|i, _| (work.value)(i)))?,
+            offsets: DeviceVec::filled(policy, 0, 0)?,
+            count: DeviceVec::filled(policy, 0, 1)?,
+        };
+        (work.arrange)(policy, &mut input)?;
         // They start as the input, which timing a copy keeps so. Not all work writes every item.
         let output = || -> Result<Columns<K, V>> {
-            let mut output = Columns {
-                keys: DeviceVec::filled(policy, keys[0], len)?,
-                values: DeviceVec::filled(policy, values[0], len)?,
-                offsets: DeviceVec::filled(policy, 0, 0)?,
-                count: DeviceVec::filled(policy, 0, 1)?,
-            };
+            let mut output: Columns<K, V> = work.blank(policy, len)?;
             hipthrust::copy(policy, &input.keys, &mut output.keys)?;
             hipthrust::copy(policy, &input.values, &mut output.values).map(|()| output)
         };
-        let temp = DeviceVec::filled(policy, 0, 1)?;
         let outputs: [Columns<K, V>; 2] = [output()?, output()?];
-        Ok(Box::new(Buffers { work: self, input, outputs, temp }))
+        Ok(Self { work, input, outputs, temp: DeviceVec::filled(policy, 0, 1)? })
+    }
+
+    /// Makes the buffers serve a shorter input.
+    pub fn truncate(&mut self, len: usize) {
+        for columns in self.outputs.iter_mut().chain([&mut self.input]) {
+            columns.keys.truncate(len);
+            columns.values.truncate(len);
+        }
     }
 }
 

@@ -2,13 +2,13 @@
 
 use hipthrust::op::Plus;
 use hipthrust::order::Less;
-use hipthrust::{device_fn, prim};
-use rayon::slice::ParallelSliceMut;
+use hipthrust::{DeviceVec, Policy, Result, device_fn, prim};
 
 use super::case::{Case, case};
-use crate::inputs::{Keys, fraction, mix, narrow};
+use crate::inputs::random::{fraction, mix};
+use crate::inputs::synthetic::{Keys, narrow};
 use crate::peer::{Sort, peer};
-use crate::work::{Form, Ours, Rival, Work, keys_only};
+use crate::work::{Arrange, Columns, Form, Ours, Rival, Work, keys_only};
 
 fn on_keys(
     key: impl Fn(usize, usize) -> u32 + Sync + 'static,
@@ -26,29 +26,29 @@ fn on_pairs(
     Work {
         key: Box::new(key),
         value: |i| mix(!(i as u64)) as u32,
-        arrange: |_| Vec::new(),
+        arrange: |_, _| Ok(()),
         form: Form::OutOfPlace,
         ours,
         rival: Rival::Peer(peer),
     }
 }
 
-/// The offsets of segments that cover `len` items, where segment `i` has `length(i)`.
-fn offsets(len: usize, length: impl Fn(u64) -> usize) -> Vec<u32> {
+/// Covers the input with segments, of which segment `i` has `length(i)` items.
+fn segment(policy: &Policy, input: &mut Columns<u32, ()>, length: fn(u64) -> usize) -> Result<()> {
+    let len: usize = input.keys.len();
     let mut offsets: Vec<u32> = vec![0];
     while let Some(&end) = offsets.last().filter(|end| (**end as usize) < len) {
         offsets.push(len.min(end as usize + length(offsets.len() as u64)) as u32);
     }
-    offsets
+    input.offsets = DeviceVec::from_slice(policy, &offsets)?;
+    Ok(())
 }
-
-type Arrange = fn(&mut [u32]) -> Vec<u32>;
 
 pub fn cases() -> Vec<Case> {
     let random = || narrow(Keys::Uniform);
-    let sorted_halves: Arrange = |keys| {
-        keys.chunks_mut(keys.len() / 2).for_each(<[u32]>::par_sort_unstable);
-        Vec::new()
+    let sorted_halves: Arrange<u32, ()> = |p, input| {
+        let (low, high) = input.keys.split_at_mut(input.keys.len() / 2);
+        hipthrust::sort(p, low).and_then(|()| hipthrust::sort(p, high))
     };
     let merge: Ours<u32, ()> = |p, temp, i, o| {
         let half: usize = i.keys.len() / 2;
@@ -111,13 +111,13 @@ pub fn cases() -> Vec<Case> {
 
     let segmented: Ours<u32, ()> =
         |p, temp, i, o| prim::segmented_sort(p, temp, (&i.keys, &mut o.keys), &i.offsets, Less);
-    let layouts: [(&str, Arrange); 4] = [
-        ("16", |keys| offsets(keys.len(), |_| 16)),
-        ("1000", |keys| offsets(keys.len(), |_| 1000)),
-        ("2^20", |keys| offsets(keys.len(), |_| 1 << 20)),
+    let layouts: [(&str, Arrange<u32, ()>); 4] = [
+        ("16", |p, input| segment(p, input, |_| 16)),
+        ("1000", |p, input| segment(p, input, |_| 1000)),
+        ("2^20", |p, input| segment(p, input, |_| 1 << 20)),
         // One segment in `x` has `x` items or more, up to 2^16.
-        ("power law", |keys| {
-            offsets(keys.len(), |i| (fraction(mix(i)).recip() as usize).min(1 << 16))
+        ("power law", |p, input| {
+            segment(p, input, |i| (fraction(mix(i)).recip() as usize).min(1 << 16))
         }),
     ];
     for (lengths, arrange) in layouts {

@@ -5,13 +5,14 @@ use hipthrust::order::{Project, Reverse};
 use hipthrust::{DeviceType, Order, device_fn, prim};
 
 use super::case::{Case, case};
-use crate::inputs::{Keys, mix, narrow};
+use crate::inputs::random::mix;
+use crate::inputs::synthetic::{Keys, narrow};
 use crate::peer::{Sort, peer};
 use crate::work::{Form, Ours, Rival, Work, keys_only};
 
 #[derive(Clone, Copy, DeviceType)]
 #[repr(C)]
-struct Record<const REST: usize> {
+pub struct Record<const REST: usize> {
     a: u32,
     b: u32,
     rest: [u32; REST],
@@ -42,7 +43,7 @@ macro_rules! in_cpp {
     };
 }
 
-fn on_two_fields<const REST: usize>(keys: Keys, peer: Option<Sort>) -> Work<Record<REST>, ()> {
+pub fn on_two_fields<const REST: usize>(keys: Keys, peer: Option<Sort>) -> Work<Record<REST>, ()> {
     let ours: Ours<Record<REST>, ()> =
         |p, temp, _, o| prim::merge_sort_keys(p, temp, &mut o.keys, by_two_fields());
     keys_only(records(keys), Form::InPlace, ours, peer)
@@ -80,7 +81,7 @@ pub fn cases(all: bool) -> Vec<Case> {
     let big_values: Work<Record<0>, [u32; 16]> = Work {
         key: Box::new(records(Uniform)),
         value: |i| [i as u32; 16],
-        arrange: |_| Vec::new(),
+        arrange: |_, _| Ok(()),
         form: Form::InPlace,
         ours: |p, temp, _, o| {
             prim::merge_sort_pairs(p, temp, &mut o.keys, &mut o.values, by_two_fields())

@@ -3,9 +3,12 @@
 mod algorithms;
 mod case;
 mod merge_sort;
+mod other_work;
 mod radix_sort;
+mod real_keys;
 
 pub use case::Case;
+pub use radix_sort::{radix_keys, radix_pairs};
 
 /// `all` adds every size and skewed input, and the other algorithms, to the headline cases.
 pub fn cases(all: bool) -> Vec<Case> {
@@ -16,4 +19,9 @@ pub fn cases(all: bool) -> Vec<Case> {
         cases.extend(radix_sort::further_cases());
     }
     cases
+}
+
+/// The cases whose inputs are like those of real programs.
+pub fn realistic_cases() -> Vec<Case> {
+    real_keys::cases().into_iter().chain(other_work::cases()).collect()
 }

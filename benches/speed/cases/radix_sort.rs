@@ -4,11 +4,12 @@ use hipthrust::order::{Bits, Greater, Less};
 use hipthrust::{DeviceOrd, Positions, prim};
 
 use super::case::{Case, case};
-use crate::inputs::{Keys, mix, narrow, normal, wide};
+use crate::inputs::random::{self, mix};
+use crate::inputs::synthetic::{Keys, narrow, wide};
 use crate::peer::{Sort, peer};
-use crate::work::{Form, Ours, Rival, Work, keys_only};
+use crate::work::{Form, Ours, Rival, Work, keys_only, pooled};
 
-fn radix_keys<K: DeviceOrd>(
+pub fn radix_keys<K: DeviceOrd>(
     key: impl Fn(usize, usize) -> K + Sync + 'static,
     peer: Option<Sort>,
 ) -> Work<K, ()>
@@ -20,7 +21,7 @@ where
     keys_only(key, Form::OutOfPlace, ours, peer)
 }
 
-fn radix_pairs<K: DeviceOrd>(
+pub fn radix_pairs<K: DeviceOrd>(
     key: impl Fn(usize, usize) -> K + Sync + 'static,
     peer: Option<Sort>,
 ) -> Work<K, u32>
@@ -33,11 +34,15 @@ where
     Work {
         key: Box::new(key),
         value: |i| mix(!(i as u64)) as u32,
-        arrange: |_| Vec::new(),
+        arrange: |_, _| Ok(()),
         form: Form::OutOfPlace,
         ours,
         rival: Rival::Peer(peer),
     }
+}
+
+fn normal(i: usize, _len: usize) -> f32 {
+    random::normal(i as u64) as f32
 }
 
 /// The headline cases. `all` adds every size.
@@ -55,12 +60,12 @@ pub fn cases(all: bool) -> Vec<Case> {
             radix_pairs(narrow(Uniform), peer!(peer_radix_u32_u32)),
         ),
         case("radix u64/u32", [24, 28], radix_pairs(wide(Uniform), peer!(peer_radix_u64_u32))),
-        case("radix f32 normal", [28], radix_keys(|i, _| normal(i), peer!(peer_radix_f32))),
+        case("radix f32 normal", [28], radix_keys(normal, peer!(peer_radix_f32))),
         case(
             "radix f32 normal descending",
             [28],
             keys_only(
-                |i, _| normal(i),
+                normal,
                 Form::OutOfPlace,
                 |p, temp, i, o| prim::radix_sort_keys(p, temp, (&i.keys, &mut o.keys), Greater),
                 peer!(peer_radix_f32_descending),
@@ -74,7 +79,7 @@ pub fn cases(all: bool) -> Vec<Case> {
             Work {
                 key: Box::new(|i, _| (mix(i as u64) % 64) as i32),
                 value: |_| 0u32,
-                arrange: |_| Vec::new(),
+                arrange: |_, _| Ok(()),
                 form: Form::OutOfPlace,
                 ours: |p, temp, i, o| {
                     prim::radix_sort_pairs(
@@ -96,8 +101,7 @@ pub fn further_cases() -> Vec<Case> {
     use Keys::*;
     let mut cases: Vec<Case> = Vec::new();
     if cfg!(feature = "cuda") {
-        let sort: Ours<u32, ()> =
-            |p, temp, _, o| temp.map_or(Ok(()), |_| hipthrust::sort(p, &mut o.keys)).map(|()| 1);
+        let sort: Ours<u32, ()> = |p, temp, _, o| pooled(temp, || hipthrust::sort(p, &mut o.keys));
         cases.push(case(
             "sort u32 against Thrust",
             10..=20,

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use hipthrust::{Policy, Result};
 use rayon::prelude::*;
 
-use crate::inputs::{generate, mix};
+use crate::inputs::generate;
+use crate::inputs::random::mix;
 
 const SIZE: u32 = 24;
 

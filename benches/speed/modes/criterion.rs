@@ -5,9 +5,8 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, Throughput};
 use hipthrust::Policy;
 
-use crate::size::max_size;
 use crate::work::{Prepared, Side};
-use crate::{cases, peer};
+use crate::{cases, peer, size};
 
 pub fn run(policy: &Policy) {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
@@ -17,15 +16,14 @@ pub fn run(policy: &Policy) {
     };
     for case in cases::cases(false) {
         let mut group = criterion.benchmark_group(&case.name);
-        for &size in case.sizes.iter().filter(|size| **size <= max_size(policy)) {
-            group.throughput(Throughput::Elements(1 << size));
+        for &len in case.lens.iter().filter(|len| **len <= size::max_len(policy)) {
+            group.throughput(Throughput::Elements(len as u64));
             // A case that the filter leaves out is never prepared.
             let mut prepared: Option<Box<dyn Prepared + '_>> = None;
             for &(name, side) in sides {
-                group.bench_function(BenchmarkId::new(name, format!("2^{size}")), |bencher| {
-                    let work = prepared.get_or_insert_with(|| {
-                        case.work.prepare(policy, 1 << size).expect("buffers")
-                    });
+                group.bench_function(BenchmarkId::new(name, size::show(len)), |bencher| {
+                    let work = prepared
+                        .get_or_insert_with(|| case.work.prepare(policy, len).expect("buffers"));
                     let mut once = || work.time(policy, side).expect("a sort").expect("this side");
                     bencher.iter_custom(|runs| (0..runs).map(|_| once()).sum::<Duration>());
                 });

@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use hipthrust::{DeviceVec, Policy};
 
-use crate::inputs::{generate, mix};
+use crate::inputs::generate;
+use crate::inputs::random::mix;
 
 /// In a child, the power of two to sort.
 const SIZE: &str = "HIPTHRUST_BENCH_FIRST_CALL";

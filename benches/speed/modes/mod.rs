@@ -3,4 +3,7 @@
 mod cpu;
 pub mod criterion;
 pub mod first_call;
+mod measure;
+mod profile;
+pub mod search;
 pub mod table;

@@ -1,28 +1,51 @@
 //! The quick mode: one table of median times, ours beside the peer's.
 
+use std::collections::BTreeMap;
 use std::error::Error;
-use std::time::Duration;
 
 use hipthrust::__private::{Overrides, raw_stream, with_overrides};
 use hipthrust::Policy;
 
-use crate::cases::cases;
-use crate::peer;
-use crate::size::max_size;
-use crate::work::{Prepared, Side};
+use super::measure::{self, Comparison, cell, median};
+use super::{cpu, profile};
+use crate::cases::{Case, cases, realistic_cases};
+use crate::size;
+use crate::work::{Prepare, Prepared, Side};
 
-const USAGE: &str = "usage: --quick [--all] [--profile] [--tile=THREADSxITEMS]... [NAME[@LOG2]]...
+const USAGE: &str = "usage: --quick [--all] [--profile] [--tile=THREADSxITEMS]... [NAME[@SIZE]]...
   --all      every size and every skewed input
-  --profile  also log each kernel's time, from one more run
+  --profile  also print the method and each kernel's time, from one more run
   --tile     time this tile in place of the tuning table's; may be repeated
-  NAME       only the case of this name, or with a final `*` those that start so";
+  NAME       only the case of this name, or with a final `*` those that start so
+  SIZE       a length such as 1000, 50K or 3M, or a power of two such as 26";
+
+/// A `NAME[@SIZE]` of the command line.
+struct Pattern {
+    name: String,
+    len: Option<usize>,
+}
+
+impl Pattern {
+    fn matches(&self, case: &Case) -> bool {
+        let start: Option<&str> = self.name.strip_suffix('*');
+        start.map_or(self.name == case.name, |start| case.name.starts_with(start))
+    }
+}
+
+/// One case at one length.
+struct Row<'a> {
+    case: &'a Case,
+    len: usize,
+    /// Whether this is the first of the case's own lengths, which differs within a group.
+    is_full_size: bool,
+}
 
 #[derive(Default)]
 struct Options {
     all: bool,
     profile: bool,
     variants: Vec<(String, Overrides)>,
-    only: Vec<(String, Option<u32>)>,
+    only: Vec<Pattern>,
 }
 
 impl Options {
@@ -43,47 +66,47 @@ impl Options {
                 }
                 (flag, _) if flag.starts_with('-') => return None,
                 (name, _) => options.only.push(match name.split_once('@') {
-                    Some((name, size)) => (name.into(), Some(size.parse().ok()?)),
-                    None => (name.into(), None),
+                    Some((name, len)) => {
+                        Pattern { name: name.into(), len: Some(size::parse(len)?) }
+                    }
+                    None => Pattern { name: name.into(), len: None },
                 }),
             }
         }
         Some(options)
     }
 
-    fn sizes(&self, name: &str, usual: &[u32]) -> Vec<u32> {
-        if self.only.is_empty() {
-            return usual.to_vec();
+    /// The cases to choose from. On the CPU, a case runs only if it is named.
+    fn cases(&self, policy: &Policy) -> Result<Vec<Case>, String> {
+        if raw_stream(policy).is_none() && self.only.is_empty() {
+            return Ok(Vec::new());
         }
-        let matches = |pattern: &str| {
-            pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start))
-        };
-        let wanted = self.only.iter().filter(|(pattern, _)| matches(pattern));
-        wanted.flat_map(|(_, size)| size.map_or(usual.to_vec(), |size| vec![size])).collect()
+        let mut cases: Vec<Case> = cases(self.all);
+        if self.all || !self.only.is_empty() {
+            cases.extend(realistic_cases());
+        }
+        match self.only.iter().find(|pattern| !cases.iter().any(|case| pattern.matches(case))) {
+            Some(Pattern { name, .. }) => Err(format!("no case is `{name}`; some need --all")),
+            None => Ok(cases),
+        }
     }
-}
 
-/// The median in milliseconds, after one run to warm up. Short work gets more runs.
-fn median(
-    work: &mut dyn Prepared,
-    policy: &Policy,
-    side: Side,
-    size: u32,
-) -> hipthrust::Result<Option<f64>> {
-    let runs: usize = if size <= 22 { 101 } else { 11 };
-    let times: Option<Vec<Duration>> =
-        (0..=runs).map(|_| work.time(policy, side)).collect::<Result<_, _>>()?;
-    Ok(times.map(|mut times| {
-        times[1..].sort();
-        times[1 + runs / 2].as_secs_f64() * 1e3
-    }))
+    fn rows<'a>(&self, case: &'a Case) -> Vec<Row<'a>> {
+        let usual = || -> Vec<Row<'a>> {
+            let row = |&len: &usize| Row { case, len, is_full_size: len == case.lens[0] };
+            case.lens.iter().map(row).collect()
+        };
+        if self.only.is_empty() {
+            return usual();
+        }
+        let at = |len: usize| vec![Row { case, len, is_full_size: false }];
+        let wanted = self.only.iter().filter(|pattern| pattern.matches(case));
+        wanted.flat_map(|pattern| pattern.len.map_or_else(usual, at)).collect()
+    }
 }
 
 pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
     let options = Options::parse().ok_or(USAGE)?;
-    if options.profile {
-        env_logger::builder().filter_level(log::LevelFilter::Info).format_target(false).init();
-    }
     let mut variants: Vec<(&str, Policy)> = options
         .variants
         .iter()
@@ -92,55 +115,44 @@ pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
     if variants.is_empty() {
         variants.push(("", policy.clone()));
     }
-    let cell = |value: Option<f64>, digits: usize| {
-        value.map_or("-".into(), |value| format!("{value:.digits$}"))
-    };
+    let cases: Vec<Case> = options.cases(policy)?;
+    let mut rows: Vec<Row<'_>> = cases.iter().flat_map(|case| options.rows(case)).collect();
+    rows.retain(|row| row.len <= size::max_len(policy));
+    let works: Vec<(&dyn Prepare, usize)> =
+        rows.iter().map(|row| (&*row.case.work, row.len)).collect();
+    variants.iter().for_each(|(_, policy)| measure::compile(policy, &works));
 
-    match peer::name().filter(|_| raw_stream(policy).is_some()) {
-        Some(peer) => println!("On {policy}, beside {peer}:\n"),
-        None => println!("On {policy}:\n"),
-    }
+    println!("{}:\n", measure::heading(policy));
     println!("| Work | Size | Ours (ms) | Peer (ms) | Speed-up | Copies | Outputs |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let mut differences: usize = 0;
     if raw_stream(policy).is_none() && options.only.is_empty() {
-        differences += super::cpu::print_rows(policy)?;
+        differences += cpu::print_rows(policy)?;
     }
-    let on_gpu_or_named: bool = raw_stream(policy).is_some() || !options.only.is_empty();
-    for case in cases(options.all).into_iter().filter(|_| on_gpu_or_named) {
-        for size in options
-            .sizes(&case.name, &case.sizes)
-            .into_iter()
-            .filter(|size| *size <= max_size(policy))
-        {
-            let work: &mut dyn Prepared = &mut *case.work.prepare(policy, 1 << size)?;
-            let (copy, peer) =
-                (median(work, policy, Side::Copy, size)?, median(work, policy, Side::Rival, size)?);
-            for (variant, policy) in &variants {
-                let ours: Option<f64> = median(work, policy, Side::Ours, size)?;
-                let outputs: &str = match work.outputs_match(policy)?.filter(|_| peer.is_some()) {
-                    Some(true) => "equal",
-                    Some(false) => "DIFFER",
-                    None => "-",
-                };
-                differences += usize::from(outputs == "DIFFER");
-                let ratio = |a: Option<f64>, b: Option<f64>| Some(a? / b?);
-                let cells = [
-                    cell(ours, 4),
-                    cell(peer, 4),
-                    cell(ratio(peer, ours), 2),
-                    cell(ratio(ours, copy), 1),
-                ];
-                println!(
-                    "| {}{variant} | 2^{size} | {} | {outputs} |",
-                    case.name,
-                    cells.join(" | ")
-                );
-                if options.profile {
-                    work.time(&policy.debug_sync(), Side::Ours)?;
-                }
+    let mut groups: BTreeMap<String, Vec<f64>> = BTreeMap::new();
+    for Row { case, len, is_full_size } in rows {
+        // Short work gets more runs.
+        let runs: usize = if len <= 1 << 22 { 101 } else { 11 };
+        let work: &mut dyn Prepared = &mut *case.work.prepare(policy, len)?;
+        let copy: Option<f64> = median(work, policy, Side::Copy, runs)?;
+        let rival: Option<f64> = median(work, policy, Side::Rival, runs)?;
+        for (variant, policy) in &variants {
+            let times = Comparison::against(rival, work, policy, runs)?;
+            let (size, cells, outputs) = (size::show(len), times.cells(), times.outputs());
+            let copies: String = cell(times.ours.zip(copy).map(|(ours, copy)| ours / copy), 1);
+            println!("| {}{variant} | {size} | {cells} | {copies} | {outputs} |", case.name);
+            if options.profile {
+                profile::print(work, policy)?;
+            }
+            differences += usize::from(times.differs());
+            if let (Some(group), Some(speed_up)) = (case.group, times.speed_up()) {
+                let size: &str = if is_full_size { "full size" } else { &size };
+                groups.entry(format!("{group}{variant} at {size}")).or_default().push(speed_up);
             }
         }
+    }
+    for (group, speed_ups) in groups.iter().filter(|(_, speed_ups)| speed_ups.len() > 1) {
+        println!("\n{group}, {}", measure::summary(speed_ups));
     }
     if differences > 0 {
         return Err(format!("{differences} outputs differ from the peer's").into());

@@ -1,6 +1,6 @@
-//! The keys that are sorted. Each is a function of its index, so they are made in parallel.
+//! Integer keys that each have one simple property.
 
-use rayon::prelude::*;
+use super::random::{fraction, mix};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keys {
@@ -21,19 +21,6 @@ pub enum Keys {
     Repeated,
     /// Two fields, each of which uses five eighths of its half of the key, as a graph's edges do.
     Edges,
-}
-
-/// SplitMix64's output function (Steele, Lea and Flood, 2014).
-pub fn mix(x: u64) -> u64 {
-    let x: u64 = x.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let x: u64 = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let x: u64 = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
-}
-
-/// Above 0, and at most 1.
-pub fn fraction(word: u64) -> f64 {
-    ((word >> 11) + 1) as f64 / (1u64 << 53) as f64
 }
 
 impl Keys {
@@ -72,14 +59,4 @@ pub fn narrow(keys: Keys) -> impl Fn(usize, usize) -> u32 {
 /// The keys as u64.
 pub fn wide(keys: Keys) -> impl Fn(usize, usize) -> u64 {
     move |i, len| keys.word(i, len, 64)
-}
-
-/// A standard normal, by the Box-Muller transform.
-pub fn normal(i: usize) -> f32 {
-    let (u, v) = (fraction(mix(i as u64)), fraction(mix(!(i as u64))));
-    ((-2.0 * u.ln()).sqrt() * (std::f64::consts::TAU * v).cos()) as f32
-}
-
-pub fn generate<T: Send>(len: usize, item: &(dyn Fn(usize, usize) -> T + Sync)) -> Vec<T> {
-    (0..len).into_par_iter().map(|i| item(i, len)).collect()
 }

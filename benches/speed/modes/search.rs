@@ -1,0 +1,188 @@
+//! The search for cliffs: radix sorts of random kinds of key, beside the peer's.
+
+use std::cmp::Reverse;
+use std::error::Error;
+use std::ops::RangeInclusive;
+
+use hipthrust::{DeviceVec, Policy, Result};
+use rayon::prelude::*;
+
+use super::measure::{self, Comparison, median};
+use super::profile;
+use crate::cases::{radix_keys, radix_pairs};
+use crate::inputs::recipe::{KeyType, Number, Recipe};
+use crate::item::Item;
+use crate::peer::peer;
+use crate::size::{self, MILLION};
+use crate::work::{Buffers, Prepare, Side, Work};
+
+const USAGE: &str = "usage: --search [COUNT] [--seed=N] [--kind=N,...] [--profile] [@SIZE[..SIZE]]
+  COUNT      time the kinds with numbers below this; 200 by default
+  --seed     another family of kinds; 0 by default
+  --kind     only the kinds with these numbers
+  --profile  also print the method and each kernel's time, from one more run
+  SIZE       the bounds on the lengths; 1M..64M by default";
+
+const HEADER: &str = "| Kind | Keys | Length | Ours (ms) | Peer (ms) | Speed-up | Outputs |
+| --- | --- | --- | --- | --- | --- | --- |";
+
+/// Few, since a cliff is plain even through noise.
+const RUNS: usize = 5;
+
+struct Options {
+    seed: u64,
+    kinds: Vec<u64>,
+    lens: RangeInclusive<usize>,
+    profile: bool,
+}
+
+impl Options {
+    fn parse() -> Option<Self> {
+        let mut options =
+            Self { seed: 0, kinds: Vec::new(), lens: MILLION..=64 * MILLION, profile: false };
+        let mut count: u64 = 200;
+        for argument in std::env::args().skip(1) {
+            if let Some(seed) = argument.strip_prefix("--seed=") {
+                options.seed = seed.parse().ok()?;
+            } else if let Some(kinds) = argument.strip_prefix("--kind=") {
+                for kind in kinds.split(',') {
+                    options.kinds.push(kind.parse().ok()?);
+                }
+            } else if let Some(lens) = argument.strip_prefix('@') {
+                let (low, high) = lens.split_once("..").unwrap_or((lens, lens));
+                options.lens = size::parse(low)?..=size::parse(high)?;
+            } else if argument == "--profile" {
+                options.profile = true;
+            } else if argument != "--search" && argument != "--bench" {
+                count = argument.parse().ok()?;
+            }
+        }
+        if options.kinds.is_empty() {
+            options.kinds.extend(0..count);
+        }
+        Some(options).filter(|options| !options.lens.is_empty())
+    }
+}
+
+/// The times of one kind, and its row of the table.
+struct Finding {
+    times: Comparison,
+    row: String,
+}
+
+/// The sort for one type of key and of value.
+trait Sorter: Prepare {
+    /// Times each recipe. They share buffers, and so must come longest first.
+    fn time(&self, policy: &Policy, recipes: &[&Recipe], profile: bool) -> Result<Vec<Finding>>;
+}
+
+impl<K: Number, V: Item> Sorter for Work<K, V> {
+    fn time(&self, policy: &Policy, recipes: &[&Recipe], profile: bool) -> Result<Vec<Finding>> {
+        let mut buffers = Buffers::new(self, policy, recipes[0].len)?;
+        let mut maker: KeyMaker<K> = KeyMaker::new(policy, recipes[0].len)?;
+        let time = |recipe: &&Recipe| -> Result<Finding> {
+            buffers.truncate(recipe.len);
+            maker.make(policy, recipe, &mut buffers.input.keys)?;
+            let rival: Option<f64> = median(&mut buffers, policy, Side::Rival, RUNS)?;
+            let times = Comparison::against(rival, &mut buffers, policy, RUNS)?;
+            let (cells, outputs) = (times.cells(), times.outputs());
+            let Recipe { number, len, .. } = recipe;
+            let row = format!("| {number} | {recipe} | {len} | {cells} | {outputs} |");
+            println!("{row}");
+            if profile {
+                profile::print(&mut buffers, policy)?;
+            }
+            Ok(Finding { times, row })
+        };
+        recipes.iter().map(time).collect()
+    }
+}
+
+/// Puts the keys of one recipe after another on the device, through the same buffers.
+struct KeyMaker<K> {
+    keys: Vec<K>,
+    ranks: Vec<u64>,
+    sorted: DeviceVec<K>,
+}
+
+impl<K: Number> KeyMaker<K> {
+    fn new(policy: &Policy, longest: usize) -> Result<Self> {
+        let sorted = DeviceVec::filled(policy, K::default(), longest)?;
+        Ok(Self { keys: Vec::new(), ranks: Vec::new(), sorted })
+    }
+
+    fn make(&mut self, policy: &Policy, recipe: &Recipe, output: &mut DeviceVec<K>) -> Result<()> {
+        let (len, indices) = (recipe.len, (0..recipe.len).into_par_iter());
+        indices.clone().map(|i| recipe.key(i)).collect_into_vec(&mut self.keys);
+        hipthrust::copy(policy, &self.keys, &mut *output)?;
+        let Some(arrangement) = recipe.arrangement else { return Ok(()) };
+        indices.map(|i| arrangement.rank(i as u64, len as u64)).collect_into_vec(&mut self.ranks);
+        self.sorted.truncate(len);
+        hipthrust::sort(policy, (&*output, &mut self.sorted))?;
+        hipthrust::gather(policy, &self.ranks, &self.sorted, output)
+    }
+}
+
+/// Its keys are placeholders, which each recipe replaces.
+fn sorter(key_type: KeyType, has_values: bool) -> Box<dyn Sorter> {
+    match (key_type, has_values) {
+        (KeyType::U32, false) => Box::new(radix_keys(|_, _| 0u32, peer!(peer_radix_u32))),
+        (KeyType::U64, false) => Box::new(radix_keys(|_, _| 0u64, peer!(peer_radix_u64))),
+        (KeyType::F32, false) => Box::new(radix_keys(|_, _| 0f32, peer!(peer_radix_f32))),
+        (KeyType::F64, false) => Box::new(radix_keys(|_, _| 0f64, peer!(peer_radix_f64))),
+        (KeyType::U32, true) => Box::new(radix_pairs(|_, _| 0u32, peer!(peer_radix_u32_u32))),
+        (KeyType::U64, true) => Box::new(radix_pairs(|_, _| 0u64, peer!(peer_radix_u64_u32))),
+        (KeyType::F32, true) => Box::new(radix_pairs(|_, _| 0f32, peer!(peer_radix_f32_u32))),
+        (KeyType::F64, true) => Box::new(radix_pairs(|_, _| 0f64, peer!(peer_radix_f64_u32))),
+    }
+}
+
+fn print_worst(findings: &[Finding]) {
+    let mut ranked: Vec<(f64, &str)> =
+        findings.iter().filter_map(|found| Some((found.times.speed_up()?, &*found.row))).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if ranked.len() > 10 {
+        println!("\nThe worst ten:\n\n{HEADER}");
+        ranked[..10].iter().for_each(|(_, row)| println!("{row}"));
+    }
+    let speed_ups: Vec<f64> = ranked.iter().map(|(speed_up, _)| *speed_up).collect();
+    if !speed_ups.is_empty() {
+        let slower: usize = speed_ups.partition_point(|speed_up| *speed_up < 1.0);
+        println!("\nThe {}; {slower} slower than the peer", measure::summary(&speed_ups));
+    }
+}
+
+pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
+    let Options { seed, kinds, lens, profile } = Options::parse().ok_or(USAGE)?;
+    let most: usize = size::max_len(policy);
+    let lens: RangeInclusive<usize> = most.min(*lens.start())..=most.min(*lens.end());
+    let recipes: Vec<Recipe> = kinds.iter().map(|kind| Recipe::draw(seed, *kind, &lens)).collect();
+
+    let types = |recipe: &Recipe| (recipe.key_type.name(), recipe.has_values);
+    let mut queue: Vec<&Recipe> = recipes.iter().collect();
+    queue.sort_by_key(|recipe| (types(recipe), Reverse(recipe.len)));
+    let batches: Vec<(Box<dyn Sorter>, &[&Recipe])> = queue
+        .chunk_by(|a, b| types(a) == types(b))
+        .map(|batch| (sorter(batch[0].key_type, batch[0].has_values), batch))
+        .collect();
+    let works: Vec<(&dyn Prepare, usize)> = batches
+        .iter()
+        .flat_map(|(sorter, batch)| {
+            [0, batch.len() / 2, batch.len() - 1].map(|i| (&**sorter as &dyn Prepare, batch[i].len))
+        })
+        .collect();
+    measure::compile(policy, &works);
+
+    println!("{}, with seed {seed}:\n\n{HEADER}", measure::heading(policy));
+    let mut findings: Vec<Finding> = Vec::new();
+    for (sorter, batch) in batches {
+        findings.extend(sorter.time(policy, batch, profile)?);
+    }
+    print_worst(&findings);
+    findings.retain(|found| found.times.differs());
+    if !findings.is_empty() {
+        let rows: Vec<&str> = findings.iter().map(|found| &*found.row).collect();
+        return Err(format!("outputs differ from the peer's:\n{}", rows.join("\n")).into());
+    }
+    Ok(())
+}
