@@ -206,12 +206,16 @@ fn attributes(function: &ImplItemFn) -> TokenStream {
     quote! {
         #(#conditions)*
         #[doc(hidden)]
-        #[allow(unused, unreachable_code, non_snake_case, non_camel_case_types, clippy::all, clippy::pedantic)]
+        #[allow(unused, deprecated, unreachable_code, non_snake_case, non_camel_case_types, clippy::all, clippy::pedantic)]
     }
 }
 
 /// A function that returns both copies.
+///
+/// For a free function it also takes the value that a caller's path names, and pairs that with the
+/// original. See `Callee` in src/function/closure.rs.
 fn handle(function: &ImplItemFn, shape: &Shape, handle: &syn::Ident) -> Result<TokenStream> {
+    let is_free: bool = handle == "__function";
     let (name, span) = (&function.sig.ident, function.sig.ident.span());
     let body =
         Expr::Block(ExprBlock { attrs: Vec::new(), label: None, block: function.block.clone() });
@@ -226,7 +230,7 @@ fn handle(function: &ImplItemFn, shape: &Shape, handle: &syn::Ident) -> Result<T
         if by_reference { function.replace('@', "@_by_reference") + overload } else { function }
     };
     let mut translator = Translator::default();
-    translator.refuse_recursion(name, function.sig.receiver().is_some() || handle != "__function");
+    translator.refuse_recursion(name, !is_free);
     let Translated { setup: (probes, rest), call, write, .. } = translator.function(
         &cpp_name(name),
         &shape.parameters,
@@ -237,26 +241,35 @@ fn handle(function: &ImplItemFn, shape: &Shape, handle: &syn::Ident) -> Result<T
     )?;
 
     let (rt, text, (inputs, output)) = (support(span), name.to_string(), shape.types());
-    let (attributes, visibility, (params, _, bounds)) =
+    let (attributes, visibility, (params, arguments, bounds)) =
         (attributes(function), &function.vis, shape.generics.split_for_impl());
     let guide: TokenStream = shape.lifetime_guide();
     let shareable = quote!(::core::marker::Copy + ::core::marker::Send + ::core::marker::Sync);
-    Ok(emit! {span =>
-        #attributes
-        #[inline]
-        #visibility fn #handle #params() -> #rt::Function<
+    let ty = emit! {span =>
+        #rt::Function<
             impl for<'device> Fn(#(#inputs),*) -> #rt::Outcome<#output> + #shareable,
             impl Fn(&mut #rt::Source) -> ::std::string::String + #shareable,
-        > #bounds {
-            #guide
-            #probes
-            #rest
-            #rt::Function {
-                call: with_lifetimes(#call),
-                write: move |source: &mut #rt::Source| source.once(#text, #write),
-            }
+        >
+    };
+    let copies = emit! {span =>
+        #guide
+        #probes
+        #rest
+        #rt::Function {
+            call: with_lifetimes(#call),
+            write: move |source: &mut #rt::Source| source.once(#text, #write),
         }
-    })
+    };
+    let (head, body) = if is_free {
+        let (opaque, arguments) = (quote!(impl ::core::marker::Sized), arguments.as_turbofish());
+        (
+            emit!(span => (__callee: #opaque) -> (#ty, #opaque)),
+            emit!(span => ({ #copies }, #rt::Callee(__callee, #name #arguments))),
+        )
+    } else {
+        (emit!(span => () -> #ty), copies)
+    };
+    Ok(emit!(span => #attributes #[inline] #visibility fn #handle #params #head #bounds { #body }))
 }
 
 fn free(function: &ImplItemFn) -> Result<TokenStream> {

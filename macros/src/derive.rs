@@ -193,12 +193,15 @@ pub fn device_ord(item: TokenStream) -> Result<TokenStream> {
 /// Items, and a constant that says whether the type has an inherent `cmp` or `partial_cmp`.
 ///
 /// In a module with no traits in scope, each name is the inherent function, which has no bytes, or
-/// else a stand-in that has one. A generic type has no instance to ask about.
+/// else a stand-in that has one. A generic type has no instance to ask about, so it is marked for
+/// each call to check.
 fn inherent_lookup(input: &DeriveInput) -> (TokenStream, TokenStream) {
-    if !input.generics.params.is_empty() {
-        return (TokenStream::new(), quote!(false));
-    }
     let name: &Ident = &input.ident;
+    if !input.generics.params.is_empty() {
+        let (params, args, bounds) = input.generics.split_for_impl();
+        let rt: TokenStream = support(Span::call_site());
+        return (quote!(impl #params #rt::GenericOrd for #name #args #bounds {}), quote!(false));
+    }
     let items = quote! {
         #[no_implicit_prelude]
         #[allow(non_upper_case_globals, dead_code)]

@@ -90,6 +90,28 @@ pub type Writer = fn(&mut Source) -> String;
 )]
 pub trait Marked {}
 
+/// The function that a call names, and the `#[device]` function whose copies were found for it.
+///
+/// They differ if one shadows the other. A function's type has no name, so `#[device]` returns this
+/// pair as an opaque type, of which a caller can learn only the auto traits. `Unpin` is one.
+pub struct Callee<Named, Original>(pub Named, pub Original);
+
+impl<Named: IsOriginal<Original>, Original> Unpin for Callee<Named, Original> {}
+
+#[diagnostic::on_unimplemented(
+    message = "this function shadows a `#[device]` function, and cannot be called on the device",
+    label = "not marked `#[device]`",
+    note = "put `#[hipthrust::device]` on its definition, or rename one of the two"
+)]
+pub trait IsOriginal<Original> {}
+impl<F> IsOriginal<F> for F {}
+
+/// The copies of a free function, if its [`Callee`] shows that they are the right function's.
+#[inline(always)]
+pub fn unshadowed<Copies>((copies, _callee): (Copies, impl Unpin)) -> Copies {
+    copies
+}
+
 impl<F, S> Function<F, S> {
     /// A user's own `min` or `max` need not be `std`'s. The bounds infer its generics.
     pub fn must_be_std<A, B, R, Std>(self, _callee: impl Fn(A, B) -> R, _from_std: Std) -> Self

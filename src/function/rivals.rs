@@ -73,8 +73,28 @@ earlier! {
         => ([T; N], &'a [T; N], &'a &'a [T; N], &'a &'a &'a [T; N]);
 }
 
-/// Any other search finds its method at the first try.
+/// A generic type that derives `DeviceOrd`. Whether an inherent `cmp` hides the standard one depends
+/// on its arguments, so the derive cannot tell, and each call is checked instead.
+pub trait GenericOrd {}
+
+impl<'a, T: GenericOrd + 'a> Search<OfTrait, T, T> {
+    pub fn __may_hide(self) -> &'a T {
+        unreachable!("the call is under `if false`")
+    }
+}
+
+impl<'a, T: GenericOrd> Search<OfTrait, &'a T, T> {
+    pub fn __may_hide(self) -> &'a T {
+        unreachable!("the call is under `if false`")
+    }
+}
+
+/// Any other search finds its method at the first try, on a type that hides nothing.
 pub trait Uncontested: Sized {
+    fn __may_hide(self) -> &'static () {
+        &()
+    }
+
     fn __earlier<E>(self, _exempt: E) -> (E, E, E, E) {
         unreachable!("the call is under `if false`")
     }

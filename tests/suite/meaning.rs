@@ -221,3 +221,82 @@ fn types_are_inferred_as_in_rust() {
         { let a = [*x, 4]; (*x > 1).then_some(&a[1..]).unwrap_or(&a)[0] };
     }
 }
+
+#[test]
+fn the_macros_of_std_are_known_by_any_path() {
+    use core::panic;
+    macro_rules! unreachable {
+        ($($message:tt)*) => { panic!($($message)*) };
+    }
+    let matches = 2u32;
+    agree! { |x|
+        matches!(*x, 2); core::matches!(*x, 1 | 3); { ::std::assert_ne!(*x, 9); debug_assert!(*x < 9); *x };
+        if *x < 9 { *x } else { panic!("{x} is over {}", 8) };
+        if *x < 9 { *x } else { std::panic!() }; if *x < 9 { *x } else { unreachable!("never") };
+    }
+    let is_match = device_fn!([matches: u32] |x: &u32| matches!(*x, n if n == matches));
+    assert_eq!(hipthrust::count_if(&policy(), &[1u32, 2, 2], is_match).unwrap(), 2);
+}
+
+#[device]
+fn step(x: u32) -> u32 {
+    x + 1
+}
+
+mod long {
+    #[hipthrust::device]
+    pub fn step(x: u32) -> u32 {
+        x + 10
+    }
+}
+
+#[device]
+fn pick<'a, 'b: 'a, T: DeviceType, const FIRST: bool>(a: &'a T, b: &'b T) -> &'a T {
+    if FIRST { a } else { b }
+}
+
+#[test]
+fn a_device_function_may_shadow_another() {
+    use self::long::step;
+    use self::step as outer_step;
+    #[device]
+    fn max<T: DeviceType>(a: T, _: T) -> T {
+        a
+    }
+    agree! { |x|
+        step(*x); outer_step(*x); self::step(*x); max(*x, 2); std::cmp::max(*x, 2);
+        *pick::<_, true>(x, &7); *pick::<u32, false>(x, &7);
+    }
+}
+
+/// Each instance finds another `cmp`: its own on the device, its own on the host, or the derived one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, DeviceType, DeviceOrd)]
+struct Wrapped<T>(T);
+
+#[device]
+impl Wrapped<u32> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.0.cmp(&self.0)
+    }
+}
+
+impl Wrapped<u16> {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+#[device]
+fn order_of<T: DeviceOrd + Ord>(a: &Wrapped<T>, b: &Wrapped<T>) -> Ordering {
+    a.cmp(b).then(a.0.cmp(&b.0))
+}
+
+#[test]
+fn each_instance_of_a_generic_type_has_its_own_cmp() {
+    assert_eq!(Wrapped(0u16).cmp(&Wrapped(1)), Ordering::Equal);
+    agree! { |x|
+        Wrapped(*x).cmp(&Wrapped(2)); Wrapped(*x as u8).cmp(&Wrapped(2)); (&Wrapped(*x as u8)).cmp(&Wrapped(2));
+        Ord::cmp(&Wrapped(*x as u16), &Wrapped(2)); order_of(&Wrapped(*x as u16), &Wrapped(2));
+        (&&Wrapped(*x as u16)).cmp(&&Wrapped(2)); Wrapped(*x as f32).partial_cmp(&Wrapped(2.0)).unwrap();
+    }
+}

@@ -172,44 +172,47 @@ impl Translator {
 /// An expression for the copies that `#[device]` made of the function at `path`.
 ///
 /// If it made none, the lookup falls through to a stand-in, whose bound says what to do. For a free
-/// function that is because `use` brings in a type only if there is one of that name.
+/// function that is because `use` brings in a type only if there is one of that name. That type may
+/// belong to a function that the callee shadows, so it is given the callee to check.
 fn lookup(path: &Path, owner: Option<&Path>, arity: usize) -> TokenStream {
     let mut plain: Path = path.clone();
     let last = plain.segments.last_mut().expect("a path has a segment");
     let (name, generics) =
         (last.ident.clone(), std::mem::replace(&mut last.arguments, PathArguments::None));
     let (span, rt) = (name.span(), support(name.span()));
-    let function: Ident = if owner.is_some() {
-        hidden("function", &name)
-    } else {
-        Ident::new("__function", at(span))
-    };
     let types: Vec<Ident> = (0..arity).map(|i| format_ident!("A{i}")).collect();
-    let stand_in = emit! {span =>
-        trait Unmarked {
-            fn #function<#(#types,)* R>() -> #rt::Function<fn(#(#types),*) -> #rt::Outcome<R>, #rt::Writer>
-            where Self: #rt::Marked {
-                ::core::unreachable!()
+    let copies = emit!(span => #rt::Function<fn(#(#types),*) -> #rt::Outcome<R>, #rt::Writer>);
+    let stand_in = |function: &Ident, rest: TokenStream| {
+        emit! {span =>
+            trait Unmarked {
+                fn #function<#(#types,)* R> #rest where Self: #rt::Marked { ::core::unreachable!() }
             }
+            impl<T: ?::core::marker::Sized> Unmarked for T {}
         }
-        impl<T: ?::core::marker::Sized> Unmarked for T {}
     };
     if let Some(owner) = owner {
+        let function: Ident = hidden("function", &name);
+        let stand_in: TokenStream = stand_in(&function, emit!(span => () -> #copies));
         return emit!(span => { #stand_in #owner::#function #generics() });
     }
-    if is_pick(path, arity) {
+
+    let function = Ident::new("__function", at(span));
+    let parameter = emit!(span => _: impl ::core::marker::Sized);
+    let mut found = emit!(span => #rt::unshadowed(ThisFunction::#function #generics(__callee)));
+    let stand_in: TokenStream = if is_pick(path, arity) {
         let is_max: bool = name == "max";
-        return emit! {span => {
-            enum ThisFunction {}
+        found.extend(emit!(span => .must_be_std(__callee, ::core::cmp::#name::<u8>)));
+        emit! {span =>
             impl ThisFunction {
-                fn #function() -> #rt::StdPick<#is_max> { #rt::StdPick::FUNCTION }
+                fn #function(#parameter) -> (#rt::StdPick<#is_max>, ()) { (#rt::StdPick::FUNCTION, ()) }
             }
-            { use #plain as ThisFunction; ThisFunction::#function().must_be_std(ThisFunction, ::core::cmp::#name::<u8>) }
-        }};
-    }
+        }
+    } else {
+        stand_in(&function, emit!(span => (#parameter) -> (#copies, ())))
+    };
     emit! {span => {
         enum ThisFunction {}
         #stand_in
-        { use #plain as ThisFunction; ThisFunction::#function #generics() }
+        { use #plain as ThisFunction; let __callee = ThisFunction #generics; #found }
     }}
 }

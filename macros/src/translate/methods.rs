@@ -4,7 +4,7 @@
 //! with `#[device]`, and otherwise falls to a trait that looks among the built-in methods.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::format_ident;
+use quote::{format_ident, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprClosure, ExprMethodCall, ExprRange, Lit, RangeLimits, Result, ReturnType};
 
@@ -75,6 +75,32 @@ fn method_traits(name: &Ident) -> TokenStream {
     }
 }
 
+/// If `name` is `cmp` or `partial_cmp`, a block that compiles only if no inherent method of a generic
+/// type hides the standard one in `search`.
+///
+/// The two may have one signature, so no type tells them apart. But only the standard one uses the
+/// import of its trait. That import has the user's span, as rustc lints no other.
+fn unhidden(search: &TokenStream, name: &Ident) -> Option<TokenStream> {
+    let span = name.span();
+    let import: TokenStream = match name.to_string().as_str() {
+        "cmp" => quote_spanned!(span => use ::core::cmp::Ord as _;),
+        "partial_cmp" => quote_spanned!(span => use ::core::cmp::PartialOrd as _;),
+        _ => return None,
+    };
+    let reason = format!(
+        "this type has a `{name}` method of its own, which does not run on the device: put \
+         `#[hipthrust::device]` on it"
+    );
+    Some(emit! {span =>
+        if false {
+            #[deny(unused_imports, reason = #reason)]
+            #import
+            let __value = #search.__may_hide();
+            let _ = __value.#name(__value);
+        }
+    })
+}
+
 impl Translator {
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Both> {
         let name: &Ident = &call.method;
@@ -120,12 +146,15 @@ impl Translator {
         let (span, rt) = (name.span(), support(name.span()));
         let (rival, kind_of) = (hidden("rival", name), hidden("kind", name));
         let method: TokenStream = method.unwrap_or_else(|| emit!(span => receiver.#kind_of()));
+        let search = emit!(span => #rt::search(receiver, #method));
+        let unhidden: Option<TokenStream> = unhidden(&search, name);
         emit! {span =>
             (match &#receiver {
                 receiver => {
+                    #unhidden
                     if false {
                         use #rival::OnlyBuiltInAndDeviceMethodsRunOnTheDevice as _;
-                        let __earlier = #rt::search(receiver, #method).__earlier(#rival::Exempt {});
+                        let __earlier = #search.__earlier(#rival::Exempt {});
                         __earlier.0.#name(); __earlier.1.#name(); __earlier.2.#name(); __earlier.3.#name();
                     }
                     receiver
