@@ -144,3 +144,15 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/algorithms.md")]
 struct Algorithms;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/sorting.md")]
+struct Sorting;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/streams.md")]
+struct Streams;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/thrust.md")]
+struct Thrust;
