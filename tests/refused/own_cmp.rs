@@ -1,3 +1,4 @@
+//~ this type has a `cmp` or `partial_cmp` method of its own, which does not run on the device: put `#[hipthrust::device]` on it
 use std::cmp::Ordering;
 
 use hipthrust::{DeviceOrd, DeviceType, Policy, device_fn};

@@ -22,6 +22,12 @@ fn x_of(inner: &Inner) -> u32 {
 
 fn main() {
     device_fn!(|a: &Outer| a.x);
+    //~ `Outer` has no such field of its own, or it is private
+    //~ a device function does not follow `Deref`: name the inner field, as in `x.0.field`
     device_fn!(|a: &Outer| (**a).x);
+    //~ a device function can dereference only a reference, not `Outer`
+    //~ a hand-written `Deref` does not run on the device: name the field instead
     device_fn!(|a: &Outer| x_of(a));
+    //~ mismatched types: expected `...`, found `...`
+    //~ a device function does not follow `Deref`
 }

@@ -19,6 +19,7 @@ macro_rules! assert {
 macro_rules! todo {
     () => {
         7u32
+        //~ E0308
     };
 }
 
@@ -28,7 +29,10 @@ mod checks {
 
 fn main() {
     device_fn!(|x: &u32| matches!(*x, 1));
+    //~ E0659
     device_fn!(|x: &u32| { assert!(*x > 1); *x });
+    //~ E0659
     device_fn!(|x: &u32| if *x > 1 { *x } else { todo!() });
     device_fn!(|x: &u32| { checks::debug_assert_eq!(*x, 1); *x });
+    //~ E0659
 }

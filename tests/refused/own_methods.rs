@@ -37,9 +37,27 @@ fn min(a: u8, _b: u8) -> u8 {
 
 fn main() {
     device_fn!(|a: &Mine| a.abs());
+    //~ `Mine` has no device method of this name that takes these arguments
+    //~ not a built-in method, and not marked `#[device]`
+    //~ if the method is yours, put `#[hipthrust::device]` on its definition
+    //~ the documentation of `device_fn!` lists the built-in methods
     device_fn!(|a: &Mine| a.max(*a).0);
+    //~ `Mine` has no device method of this name that takes these arguments
+    //~ not a built-in method, and not marked `#[device]`
+    //~ if the method is yours, put `#[hipthrust::device]` on its definition
+    //~ the documentation of `device_fn!` lists the built-in methods
     device_fn!(|a: &f32| Mine::of(*a).0);
+    //~ this function cannot be called on the device
+    //~ not marked `#[device]`
+    //~ put `#[hipthrust::device]` on its definition
     device_fn!(|a: &f32| a.sqrt());
+    //~ E0034
     device_fn!(|a: &f32| helper(*a));
+    //~ this function cannot be called on the device
+    //~ not marked `#[device]`
+    //~ put `#[hipthrust::device]` on its definition
     device_fn!(|a: &u8| min(*a, 3));
+    //~ this is not `std`'s function, and it cannot be called on the device
+    //~ not marked `#[device]`
+    //~ put `#[hipthrust::device]` on its definition
 }

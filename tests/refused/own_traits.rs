@@ -32,8 +32,16 @@ impl Mine {
 
 fn main() {
     device_fn!(|a: &[u32; 2]| a.len());
+    //~ E0034
     device_fn!(|a: &[u32; 2]| for _ in a.iter() {});
+    //~ E0034
     device_fn!(|a: &[u32; 2]| for _ in (*a).rev() {});
+    //~ `...` has no device method of this name that takes these arguments
+    //~ not a built-in method, and not marked `#[device]`
+    //~ if the method is yours, put `#[hipthrust::device]` on its definition
+    //~ the documentation of `device_fn!` lists the built-in methods
     device_fn!(|a: &u32| a.checked_add(1).is_some());
+    //~ E0034
     device_fn!(|a: &u32| Mine(*a).max(Mine(1)).0);
+    //~ E0034
 }

@@ -22,6 +22,9 @@ mod over_a_glob {
     #[device]
     fn twice(x: u32) -> u32 {
         score(x) * 2
+        //~ this function shadows a `#[device]` function, and cannot be called on the device
+        //~ not marked `#[device]`
+        //~ put `#[hipthrust::device]` on its definition, or rename one of the two
     }
 }
 
@@ -30,16 +33,23 @@ fn in_a_block() {
         x + 3
     }
     device_fn!(|x: &u32| score(*x));
+    //~ this function shadows a `#[device]` function, and cannot be called on the device
+    //~ not marked `#[device]`
+    //~ put `#[hipthrust::device]` on its definition, or rename one of the two
 }
 
 fn by_an_import() {
     use std::cmp::max;
     device_fn!(|x: &u32| max(*x, 1));
+    //~ this function shadows a `#[device]` function, and cannot be called on the device
+    //~ not marked `#[device]`
+    //~ put `#[hipthrust::device]` on its definition, or rename one of the two
 }
 
 fn by_a_closure() {
     let score = |x: u32| x + 4;
     device_fn!(|x: &u32| score(*x));
+    //~ imports cannot refer to local variables
 }
 
 fn main() {}

@@ -3,15 +3,21 @@ use hipthrust::{DeviceOrd, DeviceType, Policy};
 #[derive(Clone, Copy, DeviceType)]
 struct Named {
     name: &'static str,
+    //~ the device cannot read `...`
+    //~ not a `DeviceType`
+    //~ for a struct or a fieldless enum, add `#[derive(Clone, Copy, DeviceType)]`
+    //~ for a pointer, string or `Vec`, store offsets into a device buffer instead
 }
 
 #[derive(Clone, Copy, DeviceType, DeviceOrd)]
 enum Shape {
     Circle(f32),
+    //~ the device can read only enums without fields: use a struct that holds a fieldless enum beside the data
 }
 
 #[derive(Clone, Copy, DeviceType)]
 #[repr(C, packed)]
+//~ the device cannot read unaligned fields: remove `packed`, or store such a field as bytes and read it with `from_le_bytes`
 struct Packed(u8, u32);
 
 #[derive(Clone, Copy, DeviceType)]
@@ -19,4 +25,8 @@ struct Unordered(u32);
 
 fn main() {
     hipthrust::sort(&Policy::cpu(), &mut [Unordered(1)]).unwrap();
+    //~ `Unordered` has no natural order on the device
+    //~ not a `DeviceOrd`
+    //~ to order it field by field, add `#[derive(DeviceType, DeviceOrd)]`
+    //~ for any other order, pass a `device_fn!` comparator to the `_with` form
 }
