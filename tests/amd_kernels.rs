@@ -1,8 +1,9 @@
 //! Readies every kernel family with small, wide and odd-sized types, and runs none. `ci/check-amd`
-//! runs this against the real hipRTC for each architecture, and reads the code objects.
+//! runs this for each architecture to collect the sources, which it gives to the real compilers.
 
 mod common;
 
+use common::algorithms::{ALGORITHMS, Data};
 use common::*;
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
@@ -59,13 +60,23 @@ fn remaining_rows(p: &Policy) {
     others::<u64>(&p.dry_run());
 }
 
+/// A policy on a device that saves what it is asked to load.
+fn saving_policy() -> Option<Policy> {
+    std::env::var_os("HIPEMU_SAVE").map(|_| policy()).or_else(|| skip("ci/check-amd"))
+}
+
+/// `ci/check-amd` runs this one with the real hipRTC behind the back end.
+#[test]
+fn one_sort_compiles() {
+    let Some(p) = saving_policy() else { return };
+    let order = Project(device_fn!(|x: &f32| x.sin()));
+    let lines: Vec<String> = logged(|| radix::<f32, ()>(&p, &[SHORT], order));
+    assert!(lines.iter().any(|line| line.starts_with("compiled ")), "{lines:?}");
+}
+
 #[test]
 fn every_kernel_family_compiles() {
-    let Some(p) =
-        std::env::var_os("HIPEMU_SAVE").map(|_| policy()).or_else(|| skip("ci/check-amd"))
-    else {
-        return;
-    };
+    let Some(p) = saving_policy() else { return };
     let lines = logged(|| {
         if std::env::var_os("HIPTHRUST_TEST_EVERY_ROW").is_some_and(|set| set == "1") {
             remaining_rows(&p);
@@ -106,8 +117,10 @@ fn every_kernel_family_compiles() {
         .unwrap();
 
         let dry = p.dry_run();
-        for (_, algorithm) in algorithms::OTHERS {
-            algorithm(&dry, &mut algorithms::Data::new(MEDIUM)).unwrap();
+        let long = with_overrides(&dry, Overrides { long: true, ..Default::default() });
+        let mut data = Data::new(MEDIUM);
+        for algorithm in ALGORITHMS {
+            (algorithm.call)(&dry, &mut data).and((algorithm.call)(&long, &mut data)).unwrap();
         }
         // Padded items, on the path that never waits for another block.
         others::<(u8, u64)>(&with_overrides(

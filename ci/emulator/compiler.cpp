@@ -4,9 +4,13 @@
 
 #include <cstring>
 #include <dlfcn.h>
+#include <elf.h>
+#include <fcntl.h>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <sys/file.h>
+#include <unistd.h>
 #include <vector>
 
 // The scheduler tells barriers apart by their address, so the optimiser may not make copies of one.
@@ -63,47 +67,76 @@ std::string entry_name(const std::string& source) {
     return source.substr(start + 9, source.find(')', start) - start - 9);
 }
 
-// Applies HIPEMU_PLANT, `old=>new`, with which a test plants a fault in a kernel.
+// Applies HIPEMU_PLANT, `header=>old=>new`, with which a test plants a fault in a file of hip/. It
+// says so, since a plant that no kernel takes proves nothing.
 std::string planted(std::string source) {
     const std::string plant = emu::text_setting("HIPEMU_PLANT", "");
-    const size_t arrow = plant.find("=>"), at = source.find(plant.substr(0, arrow));
-    if (arrow != std::string::npos && at != std::string::npos)
-        source.replace(at, arrow, plant.substr(arrow + 2));
-    return source;
+    const size_t first = plant.find("=>"), second = plant.find("=>", first + 2);
+    if (first == std::string::npos || second == std::string::npos) return source;
+    const std::string header = plant.substr(0, first),
+                      old = plant.substr(first + 2, second - first - 2);
+    const size_t start = source.find("#line 1 \"hip/" + header + "\"");
+    if (start == std::string::npos) return source;
+    const size_t at = source.find(old, start);
+    if (at >= source.find("\n#line 1 ", start)) return source;
+    std::fprintf(stderr, "planted in %s\n", header.c_str());
+    return source.replace(at, old.size(), plant.substr(second + 2));
 }
 
-Result build(Program& program, const std::string& processor, const std::string& options) {
-    std::string pattern = fs::temp_directory_path() / "hipemu-XXXXXX";
-    if (!mkdtemp(pattern.data())) return INTERNAL;
-    const fs::path dir = pattern, source = dir / "kernel.cpp", code = dir / "kernel.so";
+std::string hash_of(const std::string& text) {
+    return std::to_string(std::hash<std::string>{}(text));
+}
 
-    std::string text = planted(program.source), command = emu::text_setting("HIPEMU_COMPILER", "");
-    if (command.empty()) {
-        const std::string name = entry_name(text);
-        text += "\nextern \"C\" __attribute__((visibility(\"default\"))) emu::Kernel emu_kernel_" +
-                name + "() { return emu::Entry<" + name + ">::describe(emu_max_threads); }\n";
-        // Hidden visibility keeps two modules from sharing a template's statics. The sanitizer
-        // traps on an index past an array, such as from one member of shared memory into the next.
-        command = emu::text_setting("CXX", "c++") +
-                  " -std=c++17 -O1 -w -shared -fPIC -fvisibility=hidden -fno-exceptions "
-                  "-fno-strict-aliasing"
-                  " -fno-optimize-sibling-calls -ffp-contract=off -nostdinc" KEEP_CALLS_SINGLE
-                  " -fsanitize=bounds,shift,signed-integer-overflow,integer-divide-by-zero"
-                  " -fsanitize-undefined-trap-on-error -nodefaultlibs -DEMU_WAVE=" +
-                  (processor.rfind("gfx9", 0) == 0 ? "64" : "32") + " -include " +
-                  in_quotes((own_directory() / "device.hpp").string()) + " " +
-                  in_quotes(source.string()) + " -lm -lc -lgcc";
-    } else {
-        command += options + " " + in_quotes(source.string());
+// Hidden visibility keeps two modules from sharing a template's statics. The sanitizer traps on an
+// index past an array, such as from one member of shared memory into the next.
+std::string host_command(const std::string& processor) {
+    return emu::text_setting("CXX", "c++") +
+           " -std=c++17 -O1 -w -pipe -shared -fPIC -fvisibility=hidden -fno-exceptions"
+           " -fno-strict-aliasing -fno-optimize-sibling-calls -ffp-contract=off" KEEP_CALLS_SINGLE
+           " -fsanitize=bounds,shift,signed-integer-overflow,integer-divide-by-zero"
+           " -fsanitize-undefined-trap-on-error -nostdinc -nodefaultlibs -DEMU_WAVE=" +
+           (processor.rfind("gfx9", 0) == 0 ? "64" : "32") + " -include " +
+           in_quotes(own_directory() / "device.hpp");
+}
+
+// Builds each text once, for every process: also for those whose own cache is off or new. The
+// source stays beside its object, for a debugger.
+Result build(Program& program, const std::string& processor) {
+    const std::string name = entry_name(program.source), command = host_command(processor);
+    const std::string text =
+        planted(program.source) +
+        "\nextern \"C\" __attribute__((visibility(\"default\"))) emu::Kernel emu_kernel_" + name +
+        "() { return emu::Entry<" + name + ">::describe(emu_max_threads); }\n";
+    const std::string stem = own_directory() / "objects" / (name + "." + hash_of(command + text));
+    const std::string source = stem + ".cpp", draft = stem + ".draft", code = stem + ".so",
+                      log = stem + ".log";
+
+    const int lock = open(source.c_str(), O_CREAT | O_RDONLY | O_CLOEXEC, 0644);
+    if (lock < 0) return INTERNAL;
+    flock(lock, LOCK_EX);
+    if (!fs::exists(code)) {
+        std::ofstream(source) << text;
+        const std::string line = command + " " + in_quotes(source) + " -lgcc -o " +
+                                 in_quotes(draft) + " >" + in_quotes(log) + " 2>&1";
+        if (std::system(line.c_str()) == 0) fs::rename(draft, code);
+        program.log = read(log);
+        fs::remove(log);
     }
-    std::ofstream(source) << text;
-    command +=
-        " -o " + in_quotes(code.string()) + " >" + in_quotes((dir / "log").string()) + " 2>&1";
-    const bool built = std::system(command.c_str()) == 0;
-    program.log = read(dir / "log");
-    program.code = built ? read(code) : "";
-    fs::remove_all(dir);
-    return built ? SUCCESS : COMPILATION;
+    close(lock);
+    program.code = read(code);
+    return program.code.empty() ? COMPILATION : SUCCESS;
+}
+
+// Writes the source under a comment that holds its options, for a real compiler to take up. The
+// code that it gives is an ELF header alone.
+Result save(Program& program, const fs::path& dir, const std::string& options) {
+    const std::string text = "//" + options + "\n" + program.source;
+    std::ofstream file(dir / (entry_name(text) + "." + hash_of(text) + ".hip"));
+    Elf64_Ehdr header{};
+    std::memcpy(header.e_ident, ELFMAG, SELFMAG);
+    header.e_shoff = sizeof header;
+    program.code.assign(reinterpret_cast<const char*>(&header), sizeof header);
+    return file << text << std::flush ? SUCCESS : INTERNAL;
 }
 
 } // namespace
@@ -120,14 +153,15 @@ int hiprtcCreateProgram(Program** program, const char* source, const char*, int 
 int hiprtcCompileProgram(Program* program, int count, const char** options) {
     std::string processor, all;
     for (const std::string& option : std::vector<std::string>(options, options + count)) {
-        all += " " + in_quotes(option);
+        all += " " + option;
         if (option.rfind("--offload-arch=", 0) == 0)
             processor = option.substr(15, option.find(':') - 15);
     }
     // The real one crashes here, and would fuse a multiply and an add where this host does not.
     if (!is_known(processor)) std::abort();
     if (all.find("-ffp-contract=off") == std::string::npos) return INVALID_OPTION;
-    return build(*program, processor, all);
+    const std::string dir = emu::text_setting("HIPEMU_SAVE", "");
+    return dir.empty() ? build(*program, processor) : save(*program, dir, all);
 }
 
 int hiprtcGetProgramLogSize(Program* program, size_t* size) {

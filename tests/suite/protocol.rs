@@ -1,10 +1,8 @@
 //! The two-call protocol.
 
-use hipthrust::__private::{Overrides, with_overrides};
 use hipthrust::order::{Bits, Less};
 use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceVec, ErrorKind, Policy, Positions, prim};
 
-use crate::support::algorithms::Data;
 use crate::support::{Pattern::*, *};
 
 fn radix_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize
@@ -108,8 +106,10 @@ fn the_first_call_readies_the_kernels_and_runs_none() {
     let second = logged(|| {
         assert_eq!(prim::merge_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less), Ok(size))
     });
-    assert!(!first.is_empty() && first.iter().all(|line| !line.starts_with("ran ")), "{first:?}");
-    assert!(!second.is_empty() && second.iter().all(|line| line.starts_with("ran ")), "{second:?}");
+    let ran = |line: &String| line.starts_with("ran ");
+    let readied = |line: &String| line.starts_with("compiled ") || line.starts_with("found ");
+    assert!(first.iter().any(readied) && !first.iter().any(ran), "{first:?}");
+    assert!(second.iter().any(ran) && !second.iter().any(readied), "{second:?}");
 }
 
 #[test]
@@ -121,27 +121,4 @@ fn the_cpu_leaves_no_padding_in_a_users_temp() {
             .unwrap();
     prim::merge_sort_keys(&p, Some(temp.slice_mut(..)), &mut keys, Less).unwrap();
     assert!(keys.is_sorted() && temp.to_vec().unwrap().iter().all(|&byte| byte == 0));
-}
-
-/// A kernel is any struct in hip/ with a `run`, so a new one fails this until a test reaches it.
-#[test]
-fn these_calls_reach_every_kernel() {
-    let Some(p) = gpu() else { return };
-    let no_spin = with_overrides(&p, Overrides { no_spin: true, long: true, ..Default::default() });
-    let mut reached = kernels_run(&no_spin, |p| {
-        check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
-    });
-    assert!(!reached.contains(&"RadixHistogram".into()));
-    let input = Data::new(9001);
-    for p in [p, as_if_long().unwrap()] {
-        for (name, algorithm) in algorithms::SORTS.iter().chain(algorithms::OTHERS) {
-            let (mut data, mut on_cpu) = (input.clone(), input.clone());
-            reached.extend(kernels_run(&p, |p| algorithm(p, &mut data).unwrap()));
-            algorithm(&Policy::cpu(), &mut on_cpu).unwrap();
-            assert!(data == on_cpu, "{name}");
-        }
-    }
-    reached.sort();
-    reached.dedup();
-    assert_eq!(reached, hipthrust::__private::kernel_names());
 }

@@ -2,9 +2,11 @@
 //! Run it under `ci/emulate`. Each test has a process to itself, since the emulator's state is
 //! global.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod plants;
 
-use common::algorithms::Data;
+use common::algorithms::{ALGORITHMS, Algorithm, Data};
 use common::*;
 use hipthrust::order::Less;
 use hipthrust::{DeviceVec, ErrorKind, Policy, prim};
@@ -40,83 +42,6 @@ fn random_keys(len: usize) -> (Vec<u32>, Vec<u32>) {
     (keys, sorted)
 }
 
-/// Sorts about 50 tiles with `old` replaced by `new` in the kernels, and returns how that ended.
-fn with_planted(old: &str, new: &str) -> Option<String> {
-    if role().is_some() {
-        let (mut keys, sorted) = random_keys(200_000);
-        match hipthrust::sort(&policy(), &mut keys) {
-            Ok(()) => {
-                println!("outcome: {}", if keys == sorted { "right" } else { "wrong result" })
-            }
-            Err(error) => println!("outcome: {error}"),
-        }
-        return None;
-    }
-    if !is_emulated() {
-        return skip("the emulator");
-    }
-    let output = output_of(
-        child("child").env("HIPEMU_PLANT", format!("{old}=>{new}")).env("HIPTHRUST_CACHE", "off"),
-    );
-    Some(output.split("outcome: ").nth(1).unwrap().trim_start_matches(' ').into())
-}
-
-#[track_caller]
-fn is_caught(old: &str, new: &str) {
-    if let Some(outcome) = with_planted(old, new) {
-        assert!(outcome.starts_with("wrong result") || outcome.contains("emulator: "), "{outcome}");
-    }
-}
-
-#[test]
-fn a_harmless_change_is_not_caught() {
-    if let Some(outcome) = with_planted("block_sync();", "block_sync(); block_sync();") {
-        assert!(outcome.starts_with("right"), "{outcome}");
-    }
-}
-
-#[test]
-fn a_missing_barrier_is_caught() {
-    is_caught("block_sync();\n        return start;", "return start;");
-}
-
-#[test]
-fn a_32_bit_lane_mask_is_caught_on_wave_64() {
-    if std::env::var("HIPEMU_WAVE").is_ok_and(|wave| wave == "32") {
-        return skip("wave 64").unwrap_or(());
-    }
-    is_caught(
-        "LaneMask(__builtin_amdgcn_ballot_w64(vote))",
-        "u32(__builtin_amdgcn_ballot_w64(vote))",
-    );
-}
-
-#[test]
-fn a_tile_from_the_block_index_is_caught() {
-    if let Some(outcome) = with_planted("global_add(args.tickets + args.pass, 1u)", "block_id()") {
-        assert!(outcome.contains("emulator: the kernel hangs"), "{outcome}");
-    }
-}
-
-#[test]
-fn a_look_back_that_does_not_wait_is_caught() {
-    is_caught("while (words[i] < OWN)", "while (false)");
-}
-
-#[test]
-fn a_read_of_unwritten_scratch_is_caught() {
-    is_caught("static_cast<Offset*>(args.table)[i] = 0;", ";");
-}
-
-#[test]
-fn a_barrier_that_only_some_threads_reach_is_caught() {
-    if let Some(outcome) =
-        with_planted("HT_FN void block_sync() {", "HT_FN void block_sync() { if (wave_id() > 0)")
-    {
-        assert!(outcome.contains("emulator: "), "{outcome}");
-    }
-}
-
 #[test]
 fn the_host_cannot_touch_device_memory() {
     if role().is_some() {
@@ -133,17 +58,16 @@ fn the_host_cannot_touch_device_memory() {
 /// failed.
 fn fail_in_turn(fuse: &str, kind: ErrorKind) -> Vec<u64> {
     let input = Data::new(3000);
-    let failures = |(name, algorithm): &(&str, algorithms::Algorithm)| {
-        let mut expected = input.clone();
-        algorithm(&Policy::cpu(), &mut expected).unwrap();
+    let failures = |algorithm: &Algorithm| {
+        let (name, expected) = (algorithm.name, algorithm.expected(&input));
         let fails = |nth: &u64| {
             let (p, mut data) = (policy(), input.clone());
             control(fuse, *nth);
-            let result = algorithm(&p, &mut data);
+            let result = (algorithm.call)(&p, &mut data);
             control(fuse, 0);
             if let Err(error) = &result {
                 assert!(error.kind() == kind && data == input, "{name}: {error}");
-                algorithm(&p, &mut data).unwrap();
+                (algorithm.call)(&p, &mut data).unwrap();
             }
             assert!(data == expected, "{name}");
             drop(p);
@@ -152,7 +76,7 @@ fn fail_in_turn(fuse: &str, kind: ErrorKind) -> Vec<u64> {
         };
         (1..).take_while(fails).count() as u64
     };
-    algorithms::SORTS.iter().chain(algorithms::OTHERS).map(failures).collect()
+    ALGORITHMS.iter().map(failures).collect()
 }
 
 #[test]
@@ -226,20 +150,6 @@ fn a_second_device_works_and_keeps_its_own_data() {
         Policy::hip(2).unwrap_err().to_string(),
         "there is no hip:2: the runtime sees 2 devices"
     );
-}
-
-#[test]
-fn the_switch_keeps_every_kernel_from_spinning() {
-    // With this plant, any look-back would fail.
-    let plant = (
-        "HIPEMU_PLANT",
-        "HT_FN Word sum_before() const {=>HT_FN Word sum_before() const { __builtin_trap();",
-    );
-    if in_own_process(&[("HIPTHRUST_NO_SPIN", "1"), ("HIPTHRUST_CACHE", "off"), plant]) {
-        let (mut keys, sorted) = random_keys(100_000);
-        hipthrust::sort(&policy(), &mut keys).unwrap();
-        assert!(keys == sorted);
-    }
 }
 
 fn rocm(major: &str) -> String {

@@ -1,0 +1,175 @@
+//! Plants faults in the real kernels, and requires that the emulator catches each.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use hipthrust::__private::{Overrides, with_overrides};
+
+use crate::common::algorithms::{Algorithm, Data};
+use crate::common::*;
+
+/// About 50 tiles of a radix pass.
+const LONG: usize = 200_000;
+const SHORT: usize = 9001;
+
+/// An edit to a file of `hip/`, and a call from `tests/common/algorithms.rs` that runs into it.
+struct Plant {
+    algorithm: &'static str,
+    len: usize,
+    header: &'static str,
+    old: &'static str,
+    new: &'static str,
+}
+
+/// Makes a test of each entry, and lists them all in `FAULTS`.
+macro_rules! faults {
+    ($($test:ident: $algorithm:literal, $len:expr, $header:literal, $old:literal => $new:literal;)*) => {
+        const FAULTS: &[Plant] =
+            &[$(Plant { algorithm: $algorithm, len: $len, header: $header, old: $old, new: $new }),*];
+        $(
+            #[test]
+            fn $test() {
+                Plant { algorithm: $algorithm, len: $len, header: $header, old: $old, new: $new }.is_caught();
+            }
+        )*
+    };
+}
+
+// Each folder of hip/kernels/ needs a line here.
+faults! {
+    a_rank_without_its_barrier: "sort", LONG, "block/radix_rank.hpp", "block_sync();\n        return start;" => "return start;";
+    a_look_back_that_does_not_wait: "sort", LONG, "block/look_back.hpp", "while (words[i] < OWN)" => "while (false)";
+    a_read_of_unwritten_scratch: "sort", LONG, "kernels/radix_sort/histogram.hpp", "static_cast<Offset*>(args.table)[i] = 0;" => ";";
+    a_ticket_read_before_its_barrier: "sort", LONG, "kernels/radix_sort/scatter.hpp", "block_sync();\n            tile = shared.tile;" => "tile = shared.tile;";
+    bins_read_before_their_barrier: "histogram", SHORT, "kernels/histogram/histogram.hpp", "block_sync();\n        for" => "for";
+    a_mirror_one_past_the_end: "reverse", SHORT, "kernels/map/copy.hpp", "len - 1 - i / PIECES" => "len - i / PIECES";
+    a_flag_that_is_not_cleared: "merge", SHORT, "kernels/merge/merge.hpp", "*args.broken = 0;" => ";";
+    a_last_tile_taken_as_full: "sort by comparator", SHORT, "kernels/merge_sort/sort_tiles.hpp", "args.columns.len - first" => "Config::TILE";
+    wave_totals_without_their_barrier: "reduce", SHORT, "kernels/reduce/reduce.hpp", "block_sync();" => "";
+    a_transpose_without_its_wave_barrier: "inclusive_scan", SHORT, "kernels/scan/scan.hpp", "wave_sync();\n\n        if constexpr (RUNS)" => "if constexpr (RUNS)";
+    a_search_that_stops_early: "lower_bound", SHORT, "kernels/search/search.hpp", "high = middle;" => "high = low;";
+    a_store_where_an_atomic_must_be: "segmented_sort", SHORT, "kernels/segmented_sort/mark.hpp", "global_add(args.heads" => "global_store(args.heads";
+    a_ballot_that_only_some_lanes_reach: "copy_if", SHORT, "kernels/select/select.hpp", "= ballot(is_kept);" => "= is_kept ? ballot(true) : 0;";
+    a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
+}
+
+fn hip_dir() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("hip")
+}
+
+/// How a call ends: `right`, `wrong result` or its error. One that is right is made again, on the
+/// paths that it otherwise takes only for millions of items.
+fn outcome(algorithm: &str, len: usize) -> String {
+    let (algorithm, input, p) = (Algorithm::named(algorithm), Data::new(len), policy());
+    let expected: Data = algorithm.expected(&input);
+    let no_spin: bool = std::env::var_os("HIPTHRUST_NO_SPIN").is_some();
+    let long = with_overrides(&p, Overrides { long: true, no_spin, ..Default::default() });
+    for p in [p, long] {
+        let mut data: Data = input.clone();
+        match (algorithm.call)(&p, &mut data) {
+            Ok(()) if data == expected => {}
+            Ok(()) => return "wrong result".into(),
+            Err(error) => return error.to_string(),
+        }
+    }
+    "right".into()
+}
+
+impl Plant {
+    fn in_a_sort(header: &'static str, old: &'static str, new: &'static str) -> Self {
+        Self { algorithm: "sort", len: LONG, header, old, new }
+    }
+
+    /// All that a child process prints as it makes the call with this plant. `None` in that child,
+    /// and without the emulator.
+    fn output(&self, settings: &[(&str, &str)]) -> Option<String> {
+        let Self { algorithm, len, header, old, new } = *self;
+        if role().is_some() {
+            println!("outcome: {}", outcome(algorithm, len));
+            return None;
+        }
+        let text: String = fs::read_to_string(hip_dir().join(header)).unwrap();
+        assert_eq!(text.matches(old).count(), 1, "hip/{header} must hold {old:?} just once");
+        if !is_emulated() {
+            return skip("the emulator");
+        }
+        let plant = format!("{header}=>{old}=>{new}");
+        let own = [("HIPEMU_PLANT", &*plant), ("HIPTHRUST_CACHE", "off")];
+        let output: String = output_of(child("child").envs(own).envs(settings.iter().copied()));
+        assert!(output.contains("planted in "), "no kernel of {algorithm:?} holds hip/{header}");
+        Some(output)
+    }
+
+    #[track_caller]
+    fn is_caught(&self) {
+        let Some(output) = self.output(&[]) else { return };
+        let is_caught = output.contains("outcome: wrong result") || output.contains("emulator: ");
+        assert!(is_caught, "{output}");
+    }
+
+    #[track_caller]
+    fn prints(&self, settings: &[(&str, &str)], expected: &str) {
+        self.output(settings).inspect(|output| assert!(output.contains(expected), "{output}"));
+    }
+}
+
+#[test]
+fn each_kernel_family_has_a_fault() {
+    for folder in fs::read_dir(hip_dir().join("kernels")).unwrap() {
+        let folder = Path::new("kernels").join(folder.unwrap().file_name());
+        let has_one = FAULTS.iter().any(|plant| Path::new(plant.header).starts_with(&folder));
+        assert!(has_one, "plant a fault in hip/{}, in {}", folder.display(), file!());
+    }
+}
+
+#[test]
+fn without_its_fault_each_call_is_right() {
+    let Some(_) = is_emulated().then_some(()).or_else(|| skip("the emulator")) else { return };
+    let calls: std::collections::BTreeSet<(&str, usize)> =
+        FAULTS.iter().map(|plant| (plant.algorithm, plant.len)).collect();
+    for (algorithm, len) in calls {
+        assert_eq!(outcome(algorithm, len), "right", "{algorithm}");
+    }
+}
+
+#[test]
+fn a_harmless_change_is_not_caught() {
+    Plant::in_a_sort("block/radix_rank.hpp", "return start;", "block_sync(); return start;")
+        .prints(&[], "outcome: right");
+}
+
+#[test]
+#[should_panic = "just once"]
+fn a_plant_that_matches_nothing_fails() {
+    Plant::in_a_sort("arch/amd.hpp", "no such text", "").is_caught();
+}
+
+#[test]
+fn a_32_bit_lane_mask_is_caught_on_wave_64() {
+    if std::env::var("HIPEMU_WAVE").is_ok_and(|wave| wave == "32") {
+        return skip("wave 64").unwrap_or(());
+    }
+    Plant::in_a_sort("arch/amd.hpp", "LaneMask(__builtin_amdgcn", "u32(__builtin_amdgcn")
+        .is_caught();
+}
+
+#[test]
+fn a_tile_from_the_block_index_hangs() {
+    let ticket = "global_add(args.tickets + args.pass, 1u)";
+    Plant::in_a_sort("kernels/radix_sort/scatter.hpp", ticket, "block_id()")
+        .prints(&[], "emulator: the kernel hangs");
+}
+
+#[test]
+fn a_barrier_that_only_some_threads_reach_is_reported() {
+    Plant::in_a_sort("arch/thread.hpp", "__syncthreads();", "if (wave_id() > 0) __syncthreads();")
+        .prints(&[], "emulator: ");
+}
+
+/// With this plant, any look-back would fail.
+#[test]
+fn the_switch_keeps_every_kernel_from_spinning() {
+    let (old, new) = ("sum_before() const {", "sum_before() const { __builtin_trap();");
+    Plant::in_a_sort("block/look_back.hpp", old, new)
+        .prints(&[("HIPTHRUST_NO_SPIN", "1")], "outcome: right");
+}

@@ -1,0 +1,56 @@
+//! The list in `tests/common/algorithms.rs`: each call is right, and nothing is missing from it.
+
+use hipthrust::__private::{Overrides, kernel_names, with_overrides};
+use hipthrust::Policy;
+
+use crate::support::algorithms::{ALGORITHMS, Data};
+use crate::support::*;
+
+fn check_each(p: &Policy, len: usize) {
+    let input = Data::new(len);
+    for algorithm in ALGORITHMS {
+        let (mut data, what) = (input.clone(), format!("{} of {len}", algorithm.name));
+        (algorithm.call)(p, &mut data).unwrap_or_else(|error| panic!("{what}: {error}"));
+        assert!(data == algorithm.expected(&input), "{what}");
+    }
+}
+
+#[test]
+fn each_call_does_what_plain_rust_does() {
+    for len in [0, 1, 2, 257, MANY] {
+        check_each(&policy(), len);
+    }
+}
+
+/// A kernel is any struct in hip/ with a `run`, so a new one fails this until a test reaches it.
+#[test]
+fn these_calls_reach_every_kernel() {
+    let Some(p) = gpu() else { return };
+    let no_spin = with_overrides(&p, Overrides { no_spin: true, long: true, ..Default::default() });
+    let mut reached = kernels_run(&no_spin, |p| {
+        check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
+    });
+    assert!(!reached.contains(&"RadixHistogram".into()));
+    for p in [p, as_if_long().unwrap()] {
+        reached.extend(kernels_run(&p, |p| check_each(p, 9001)));
+    }
+    reached.sort();
+    reached.dedup();
+    assert_eq!(reached, kernel_names());
+}
+
+/// A `_with` form and a `stable_sort` count as their plain form.
+#[test]
+fn each_public_algorithm_is_listed() {
+    let declarations = include_str!("../../docs/api.txt").lines().collect::<Vec<_>>();
+    let is_function = |pair: &&[&str]| pair[1].starts_with(&format!("    pub fn {}<", pair[0]));
+    let functions: Vec<&str> =
+        declarations.windows(2).filter(is_function).map(|pair| pair[0]).collect();
+    assert!(functions.contains(&"sort"), "{functions:?}");
+    for function in functions {
+        let plain: String = function.trim_end_matches("_with").replace("stable_sort", "sort");
+        let is_listed =
+            ALGORITHMS.iter().any(|algorithm| algorithm.name.split(' ').next() == Some(&plain));
+        assert!(is_listed, "add {function} to tests/common/algorithms.rs");
+    }
+}
