@@ -19,7 +19,7 @@ impl Mine<f32> {
 
 fn main() {
     device_fn!(|a: &Mine<u32>, b: &Mine<u32>| a.cmp(b));
-    //~ unused import: `cmp`
+    //~ unused_imports...`cmp`
     device_fn!(|a: &(Mine<f32>, u8), b: &(Mine<f32>, u8)| a.0.partial_cmp(&b.0).is_some());
-    //~ unused import: `partial_cmp`
+    //~ unused_imports...`partial_cmp`
 }

@@ -49,7 +49,7 @@ fn by_an_import() {
 fn by_a_closure() {
     let score = |x: u32| x + 4;
     device_fn!(|x: &u32| score(*x));
-    //~ imports cannot refer to local variables
+    //~ local variable
 }
 
 fn main() {}
