@@ -67,7 +67,7 @@ pub(super) fn open_code_manager(version: Version, directories: &[PathBuf]) -> Op
         true => format!("amd_comgr_{major}.dll"),
         false => format!("libamd_comgr.so.{major}"),
     };
-    let beside = open(&[&name, "libamd_comgr.so"], &directories[..1]);
+    let beside = open(&[name.as_str(), "libamd_comgr.so"], &directories[..1]);
     beside.or_else(|_| open(&[name], directories)).ok().map(|(library, _)| library)
 }
 
