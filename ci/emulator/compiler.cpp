@@ -91,7 +91,7 @@ std::string hash_of(const std::string& text) {
 // index past an array, such as from one member of shared memory into the next.
 std::string host_command(const std::string& processor) {
     return emu::text_setting("CXX", "c++") +
-           " -std=c++17 -O1 -w -pipe -shared -fPIC -fvisibility=hidden -fno-exceptions"
+           " -std=c++17 -Og -w -pipe -shared -fPIC -fvisibility=hidden -fno-exceptions"
            " -fno-strict-aliasing -fno-optimize-sibling-calls -ffp-contract=off" KEEP_CALLS_SINGLE
            " -fsanitize=bounds,shift,signed-integer-overflow,integer-divide-by-zero"
            " -fsanitize-undefined-trap-on-error -nostdinc -nodefaultlibs -DEMU_WAVE=" +
