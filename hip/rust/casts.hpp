@@ -25,6 +25,17 @@ template <class T, class U> HT_FN T wrapped(U x) {
         return T(x);
 }
 
+// One integer as another. What is sign-extended past 32 bits is hidden from the optimiser, which
+// would otherwise move 64-bit arithmetic that led to it into the top of a word, and shift it back
+// down. The ptxas of CUDA 13.0 miscompiles that: it may take two multiply-adds for the same if
+// their constant addends differ only in the high half.
+template <class To, class From> HT_FN To resized(From x) {
+    if constexpr (IS_SIGNED<From> && sizeof(From) <= 4 && sizeof(To) > 4)
+        return To(i32(opaque(u32(x))));
+    else
+        return To(x);
+}
+
 template <class T> HT_FN bool is_negative(T x) { return IS_SIGNED<T> && bits_of(x) >= SIGN_BIT<T>; }
 template <class T> HT_FN Unsigned<sizeof(T)> magnitude(T x) {
     return bits_of(is_negative(x) ? wrapped<T>(-as_unsigned(x)) : x);
@@ -112,6 +123,8 @@ template <class To, class From> HT_FN To cast(const Fault& fault, const From& x)
         return float_to_integer<To>(x);
     else if constexpr (IS_FLOAT<To> && sizeof(From) == 16)
         return wide_integer_to_float<To>(x);
+    else if constexpr (IS_INTEGER<From> && IS_INTEGER<To>)
+        return resized<To>(x);
     else
         return computed(fault, To(x));
 }

@@ -73,7 +73,7 @@ HT_METHOD(overflowing_mul, T y) {
                           y != 0 && (division_overflows(x, y) || quotient(product, y) != x)};
     } else {
         using Wide = Choose<sizeof(T) == 8, u128, u64>;
-        return Wrapped<T>{product, Wide(x) * Wide(y) != Wide(product)};
+        return Wrapped<T>{product, resized<Wide>(x) * resized<Wide>(y) != resized<Wide>(product)};
     }
 }
 HT_METHOD(overflowing_pow, u32 power) {

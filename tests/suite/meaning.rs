@@ -300,3 +300,27 @@ fn each_instance_of_a_generic_type_has_its_own_cmp() {
         (&&Wrapped(*x as u16)).cmp(&&Wrapped(2)); Wrapped(*x as f32).partial_cmp(&Wrapped(2.0)).unwrap();
     }
 }
+
+#[device]
+fn hash_of_steps(shift: &u32) -> u64 {
+    let mut hash = 1u64;
+    for item in (i8::MIN << *shift..=4).rev().step_by(7).take(4) {
+        hash = hash.wrapping_mul(1000003).wrapping_add(item as u64);
+    }
+    hash.wrapping_mul(1000003)
+}
+
+/// See `resized` in `hip/rust/casts.hpp`. The compiler's fault depends on which registers are free,
+/// so each of these is a kernel of its own, in a form that is known to show it on sm_90.
+#[test]
+fn narrow_signed_items_of_an_unrolled_loop_widen_rightly() {
+    let (p, inputs, mut results) = (policy(), [0u32, 1, 2, 3], [0u64; 4]);
+
+    let twice = device_fn!(|x: &u32| hash_of_steps(x) ^ hash_of_steps(&(*x / 2)));
+    hipthrust::transform(&p, (&inputs, &mut results), twice).unwrap();
+    assert_eq!(results, inputs.map(|x| hash_of_steps(&x) ^ hash_of_steps(&(x / 2))));
+
+    let once = device_fn!(|x: &u32| hash_of_steps(x).wrapping_add(*x as u64));
+    hipthrust::transform(&p, (&inputs, &mut results), once).unwrap();
+    assert_eq!(results, inputs.map(|x| hash_of_steps(&x).wrapping_add(x as u64)));
+}
