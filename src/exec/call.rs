@@ -204,10 +204,10 @@ impl Prepared<'_> {
             }
             return faults.check().and(result);
         };
-        let own = self.staging.regions().chain([temp]).map(|region| (region, Mode::Scratch));
-        let all = self.regions.iter().copied().chain(own);
-        let accesses: Vec<Access<'_>> =
-            all.filter_map(|(region, mode)| region.access(mode)).collect();
+        let mut accesses: Vec<Access<'_>> = Vec::with_capacity(self.regions.len() + 1);
+        accesses.extend(self.regions.iter().filter_map(|(region, mode)| region.access(*mode)));
+        accesses.extend(self.staging.regions().filter_map(|block| block.access(Mode::Scratch)));
+        accesses.extend(temp.access(Mode::Scratch));
         let is_staged: bool = self.staging.regions().next().is_some();
         let ending = Ending {
             waiting: self.policy.waiting.max(if is_staged {

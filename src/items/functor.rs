@@ -21,7 +21,8 @@ impl Functor for Items<'_> {
             Kind::Zip(parts) => (9, parts.len() as u64, None),
             Kind::Converted(inner, _) => (10, 0, Some(inner)),
         };
-        id.extend([tag << 32 | detail, self.bytes() as u64].map(Token::Number));
+        id.push(Token::Number(tag << 32 | detail));
+        id.push(Token::Number(self.bytes() as u64));
         inner.inspect(|inner| inner.identify(id));
         self.function().inspect(|function| function.identify(id));
         if let Kind::Zip(parts) = &self.kind {

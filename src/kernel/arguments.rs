@@ -35,7 +35,7 @@ pub(crate) const fn append(len: usize, size: usize, align: usize) -> (usize, usi
 
 impl Arguments {
     pub(crate) fn new() -> Self {
-        Self { bytes: [MaybeUninit::zeroed(); MAX_ARGUMENT_BYTES], len: 0 }
+        Self { bytes: [MaybeUninit::uninit(); MAX_ARGUMENT_BYTES], len: 0 }
     }
 
     /// Appends a member.

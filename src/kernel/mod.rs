@@ -12,6 +12,7 @@ pub(crate) mod source;
 mod template;
 
 use std::any::TypeId;
+use std::hash::{Hash, Hasher};
 
 use arguments::{Arguments, FaultSink};
 pub(crate) use ptr::Ptr;
@@ -22,15 +23,29 @@ pub(crate) use template::{
 };
 
 /// A piece of a functor's identity.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Token {
     Type(TypeId),
     Number(u64),
 }
 
+/// One word a token, since every launch hashes a dozen of them.
+impl Hash for Token {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Type(id) => id.hash(state),
+            Self::Number(number) => number.hash(state),
+        }
+    }
+}
+
 impl Token {
     pub(crate) fn of<T>() -> Self {
         Self::Type(typeid::of::<T>())
+    }
+
+    pub(crate) fn pair(high: u32, low: u32) -> Self {
+        Self::Number(u64::from(high) << 32 | u64::from(low))
     }
 }
 

@@ -61,7 +61,7 @@ macro_rules! kernels {
 pub(crate) use kernels;
 
 /// The shape of a block's work. A kernel sees it as `THREADS`, `ITEMS` and `RESIDENT`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Tile {
     pub threads: u32,
     /// Items a thread.
@@ -96,7 +96,6 @@ pub(crate) trait Parameter {
 type Declare = fn(&mut Prelude) -> String;
 
 /// A kernel's fields with their types erased. Together they are its functor.
-#[derive(Default)]
 pub(crate) struct Parameters<'a> {
     constants: Vec<(&'static str, Declare, u64)>,
     /// A part that is `None` has the C++ type `Nothing`.
@@ -104,7 +103,15 @@ pub(crate) struct Parameters<'a> {
     only: Option<&'a dyn Functor>,
 }
 
+impl Default for Parameters<'_> {
+    /// Each launch builds one, so it starts with room for any kernel's constants.
+    fn default() -> Self {
+        Self { constants: Vec::with_capacity(16), parts: Vec::new(), only: None }
+    }
+}
+
 impl Parameters<'_> {
+    #[inline]
     pub fn constant<T: Shared>(&mut self, name: &'static str, value: u64) {
         self.constants.push((name, T::declare, value));
     }
@@ -187,6 +194,7 @@ impl Functor for Parameters<'_> {
 /// One instance of a kernel, with its types erased.
 pub(crate) struct Instance<'a> {
     pub name: &'static str,
+    template: Token,
     header: &'static str,
     declare_types: Declare,
     pub parameters: Parameters<'a>,
@@ -196,8 +204,7 @@ pub(crate) struct Instance<'a> {
 }
 
 /// Identifies an [`Instance`] without building its source.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct KernelId(&'static str, Tile, bool, Vec<Token>);
+pub(crate) type KernelId = Vec<Token>;
 
 /// A whole translation unit.
 pub(crate) struct Program {
@@ -210,14 +217,26 @@ pub(crate) struct Program {
 
 impl<'a> Instance<'a> {
     pub fn new<K: Kernel>(kernel: &'a K, tile: Tile) -> Self {
-        let (name, header, parameters) = (K::NAME, K::HEADER, kernel.parameters());
-        Self { name, header, declare_types: K::declare_types, parameters, tile, overlaps: true }
+        Self {
+            name: K::NAME,
+            template: Token::of::<K>(),
+            header: K::HEADER,
+            declare_types: K::declare_types,
+            parameters: kernel.parameters(),
+            tile,
+            overlaps: true,
+        }
     }
 
-    pub fn id(&self) -> KernelId {
-        let mut tokens: Vec<Token> = Vec::with_capacity(16);
-        self.parameters.identify(&mut tokens);
-        KernelId(self.name, self.tile, self.overlaps, tokens)
+    /// Overwrites `id`, so that a call's launches can share one allocation.
+    pub fn identify(&self, id: &mut KernelId) {
+        let Tile { threads, items, resident } = self.tile;
+        id.clear();
+        id.reserve(32);
+        id.push(self.template);
+        id.push(Token::pair(threads, items));
+        id.push(Token::pair(resident, self.overlaps.into()));
+        self.parameters.identify(id);
     }
 
     pub fn program(&self) -> Result<Program> {

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Instant;
 
 use log::Level;
+use rustc_hash::FxHashMap;
 
 use super::device::Device;
 use super::lock;
@@ -27,7 +28,7 @@ pub(super) struct Loaded {
 
 pub(super) struct Kernels {
     /// A warm call stops here, having built no text.
-    by_id: Mutex<HashMap<KernelId, Loaded>>,
+    by_id: Mutex<FxHashMap<KernelId, Loaded>>,
     /// Different Rust types may give the same text. The inner lock makes a second thread wait for
     /// the first one's compile instead of repeating it.
     by_text: Mutex<HashMap<Digest, Arc<Mutex<Option<Function>>>>>,

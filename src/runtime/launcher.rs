@@ -6,6 +6,7 @@ use std::ptr::{from_ref, null_mut};
 use std::time::Duration;
 
 use super::faults::FaultSlot;
+use super::kernels::Loaded;
 use super::stream::Stream;
 use crate::backend::{Direction, Properties};
 use crate::error::{Result, refuse};
@@ -23,6 +24,8 @@ pub(crate) enum Waiting {
 pub(crate) struct Launcher<'a> {
     stream: &'a Stream,
     mode: Mode<'a>,
+    /// That of the last kernel, kept for its allocation.
+    id: RefCell<KernelId>,
 }
 
 enum Mode<'a> {
@@ -34,7 +37,7 @@ enum Mode<'a> {
 
 impl<'a> Launcher<'a> {
     pub(super) fn new(stream: &'a Stream, waiting: Waiting, slot: Option<&'a FaultSlot>) -> Self {
-        Self { stream, mode: Mode::Real(waiting, slot) }
+        Self { stream, mode: Mode::Real(waiting, slot), id: RefCell::default() }
     }
 
     /// Runs `work` without queueing anything, and then loads the kernels that it asked for.
@@ -42,7 +45,8 @@ impl<'a> Launcher<'a> {
         stream: &'a Stream,
         work: impl FnOnce(&Launcher<'_>) -> Result<()>,
     ) -> Result<()> {
-        let launcher = Self { stream, mode: Mode::Rehearsal(RefCell::default()) };
+        let launcher =
+            Self { stream, mode: Mode::Rehearsal(RefCell::default()), id: RefCell::default() };
         work(&launcher)?;
         match launcher.mode {
             Mode::Rehearsal(missing) if !missing.borrow().is_empty() => {
@@ -92,8 +96,9 @@ impl<'a> Launcher<'a> {
         if blocks > (u32::MAX / threads) as usize {
             refuse!(InvalidArgument, "too many items: {name} would need {blocks} blocks");
         }
-        let id: KernelId = kernel.id();
-        let (loaded, mut functor) = (device.kernels.get(&id), Arguments::new());
+        let mut id = self.id.borrow_mut();
+        kernel.identify(&mut id);
+        let loaded: Option<Loaded> = device.kernels.get(&id);
         let sink = FaultSink {
             slot: if let Mode::Real(_, Some(slot)) = self.mode {
                 slot.as_ptr()
@@ -102,6 +107,7 @@ impl<'a> Launcher<'a> {
             },
             first_site: loaded.map_or(0, |loaded| loaded.first_site),
         };
+        let mut functor = Arguments::new();
         kernel.parameters.arguments(sink, &mut functor);
         let bytes: usize = args_bytes.next_multiple_of(16) + functor.len();
         if bytes > MAX_ARGUMENT_BYTES {
@@ -113,8 +119,8 @@ impl<'a> Launcher<'a> {
         }
         if let Mode::Rehearsal(missing) = &self.mode {
             let mut missing = missing.borrow_mut();
-            if loaded.is_none() && missing.iter().all(|(other, _)| *other != id) {
-                missing.push((id, kernel.program()?));
+            if loaded.is_none() && missing.iter().all(|(other, _)| *other != *id) {
+                missing.push((id.clone(), kernel.program()?));
             }
             return Ok(());
         }
