@@ -1,7 +1,7 @@
 //! Thrust for Rust, on AMD GPUs first.
 //!
 //! Call [`sort`] or one of its kin on device data. Numbers under `Less` or `Greater` go to radix
-//! kernels. Any other type or comparator, written in plain Rust, goes to a merge sort. Around that
+//! kernels. Any other type or comparator, written in plain Rust, goes to a comparison sort. Around that
 //! stand Thrust's scans, reductions, selections and searches.
 //!
 //! ```
@@ -131,7 +131,7 @@ pub mod __private {
     };
     pub use crate::kernel::{headers::kernel_names, source::Source};
     pub use crate::policy::testing::*;
-    pub use crate::testing::tile_lens;
+    pub use crate::testing::{sampled_positions, tile_lens};
     pub use crate::types::layout::{Described, Field, Shape, Subject, Type};
     pub use crate::types::ranking::{Compared, Merge, Ranked};
     pub use crate::types::{layout_of, rank_cmp};

@@ -32,6 +32,13 @@ fn merge<K: DeviceType, V: Copy + Send + Sync + 'static>(p: &Policy, order: impl
     }
 }
 
+/// A search for enough needles for windows, and a histogram of more bins than fit on chip.
+fn searches<T: hipthrust::DeviceOrd>(p: &Policy) {
+    let (items, counts) = (|| imaginary::<T>(p, LONG), || imaginary::<u64>(p, LONG));
+    hipthrust::lower_bound(p, items(), items(), counts()).unwrap();
+    hipthrust::histogram(p, imaginary::<u64>(p, LONG), counts()).unwrap();
+}
+
 fn others<T: hipthrust::DeviceOrd>(p: &Policy) {
     let (items, offsets) = (|| imaginary::<T>(p, LONG), imaginary::<u32>(p, 9));
     hipthrust::reverse(p, items()).unwrap();
@@ -58,6 +65,14 @@ fn remaining_rows(p: &Policy) {
     merge::<(bool, i128), u32>(p, Less);
     merge::<Record, ()>(p, Less);
     others::<u64>(&p.dry_run());
+
+    // The sample sort: pairs of 32 bytes by their words, then whole keys and narrowed ones.
+    radix::<u64, [u64; 3]>(p, &[LONG], Less);
+    merge::<u64, u32>(p, device_fn!(|a: &u64, b: &u64| a / 3 < b / 3));
+    merge::<[u64; 2], [u64; 2]>(p, device_fn!(|a: &[u64; 2], b: &[u64; 2]| a < b));
+    merge::<[u32; 4], ()>(p, device_fn!(|a: &[u32; 4], b: &[u32; 4]| a[1] < b[1]));
+    merge::<[u64; 4], ()>(p, device_fn!(|a: &[u64; 4], b: &[u64; 4]| (a[0], a[3]) < (b[0], b[3])));
+    searches::<u128>(&p.dry_run());
 }
 
 /// A policy on a device that saves what it is asked to load.
@@ -118,15 +133,16 @@ fn every_kernel_family_compiles() {
 
         let dry = p.dry_run();
         let long = with_overrides(&dry, Overrides { long: true, ..Default::default() });
+        searches::<u32>(&dry);
         let mut data = Data::new(MEDIUM);
         for algorithm in ALGORITHMS {
             (algorithm.call)(&dry, &mut data).and((algorithm.call)(&long, &mut data)).unwrap();
         }
-        // Padded items, on the path that never waits for another block.
-        others::<(u8, u64)>(&with_overrides(
-            &dry,
-            Overrides { no_spin: true, wide: true, ..Default::default() },
-        ));
+        // Padded items and sample sorts, on the path that never waits for another block.
+        let cautious = Overrides { no_spin: true, wide: true, ..Default::default() };
+        others::<(u8, u64)>(&with_overrides(&dry, cautious));
+        radix::<u64, u64>(&with_overrides(&p, cautious), &[LONG], Less);
+        merge::<(u8, u64), ()>(&with_overrides(&p, cautious), Less);
 
         // What a device function asks most of the compiler: 128-bit division and conversions, and
         // the math library.

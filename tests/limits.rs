@@ -1,5 +1,5 @@
 //! Inputs of over 2^32 items, a full device and a shared one. They need `HIPTHRUST_TEST_HUGE=1`,
-//! and a GPU of 48 GiB to themselves.
+//! and a GPU of 72 GiB to themselves.
 //!
 //! Each expected item is a formula of its position. The device checks all of them, and the host
 //! some.
@@ -79,6 +79,26 @@ fn radix_sort_of_every_u32_and_more() {
     hipthrust::tabulate(&p, &mut keys, key).unwrap();
     hipthrust::sort(&p, &mut keys).unwrap();
     assert_each!(&p, keys, u32, |i| i.min(u32::MAX as usize) as u32);
+}
+
+/// Rising keys in clusters that no pass on the top digits would break up.
+#[device]
+fn clustered(i: usize) -> u64 {
+    (i / 20_000 * 0x4000_1234_5679 + i % 20_000 * 3) as u64
+}
+
+#[test]
+fn sample_sort_in_three_levels() {
+    let Some((p, _turn)) = huge() else { return };
+    let mut keys = blank(&p, LEN);
+    // That prime does not divide the length, so this is a permutation.
+    hipthrust::tabulate(&p, &mut keys, device_fn!(|i: &usize| clustered(i * 1_000_003 % LEN)))
+        .unwrap();
+    let lines = logged(|| hipthrust::sort(&p.debug_sync(), &mut keys).unwrap());
+    for choice in ["levels: 3", "splitters"] {
+        assert!(lines.iter().any(|line| line.contains(choice)), "{lines:?}");
+    }
+    assert_each!(&p, keys, u64, |i| clustered(i));
 }
 
 #[test]

@@ -35,6 +35,16 @@ HT_FN void wave_sync() {
 
 HT_FN void pause() { __builtin_amdgcn_s_sleep(1); }
 HT_FN u32 opaque(u32 value) { return value; }
+HT_FN u32 unhoisted(u32 value) {
+#ifdef __AMDGCN__
+    asm volatile("" : "+v"(value));
+#endif
+    return value;
+}
+
+HT_FN u32 count_if_less(u32 count, u64 a, u32 a_tag, u64 b, u32 b_tag) {
+    return count + ((a < b) | ((a == b) & (a_tag < b_tag)));
+}
 
 HT_FN LaneMask lanes_agreeing(u32 value, u32 mask) {
     const bool set = (value & mask) != 0;
@@ -46,6 +56,10 @@ HT_FN f32 canonical(f32 x) { return x != x ? with_bits<f32>(0x7fffffff) : x + 0.
 HT_FN u32 shared_add(u32* word, u32 amount) {
     return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
 }
+HT_FN void shared_store(u32* word, u32 value) {
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+}
+HT_FN void global_fence() { __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent"); }
 template <class T> HT_FN T global_add(T* word, T amount) {
     return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }

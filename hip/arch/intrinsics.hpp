@@ -4,10 +4,14 @@
 //   lanes_agreeing(value, mask)   The lanes whose `value` agrees with this lane's in one bit.
 //   count_below(lanes)            How many of the lanes are below this one.
 //   shared_add, global_add        Relaxed atomics, which return the old value.
+//   shared_store                  A relaxed atomic store. Of several to one word, one wins.
+//   global_fence                  Orders this thread's accesses, as every block sees them.
 //   global_load, global_store     Relaxed atomics that every block of the device sees.
 //   host_load, host_store         The same for memory that the host reads.
 //   pause                         Lets other waves run while this one spins.
 //   opaque(value)                 The same value, but the optimiser cannot tell.
+//   unhoisted(value)              The same value. On AMD, no lane mask is kept from an earlier use.
+//   count_if_less(count, a, b)    Adds one if `a` is less, each being a 64-bit word above a tag.
 //   canonical(x)                  The float with its zeros made one, and its NaNs one positive NaN.
 //   prefetch(first, bytes)        A hint that a block will read these soon. One thread gives it.
 #pragma once

@@ -34,6 +34,16 @@ HT_FN u32 count_below(LaneMask lanes) { return __popc(lanes & ((1u << lane_id())
 HT_FN void wave_sync() { __syncwarp(); }
 HT_FN void pause() { __nanosleep(20); }
 
+// One chain of borrows takes half the instructions of the comparisons.
+HT_FN u32 count_if_less(u32 count, u64 a, u32 a_tag, u64 b, u32 b_tag) {
+    u32 borrow;
+    asm("sub.cc.u32 %0, %1, %4; subc.cc.u32 %0, %2, %5; subc.cc.u32 %0, %3, %6; subc.u32 %0, 0, 0;"
+        : "=&r"(borrow)
+        : "r"(a_tag), "r"(u32(a)), "r"(u32(a >> 32)), "r"(b_tag), "r"(u32(b)), "r"(u32(b >> 32)));
+    return count - borrow;
+}
+
+HT_FN u32 unhoisted(u32 value) { return value; }
 HT_FN u32 opaque(u32 value) {
     asm("" : "+r"(value));
     return value;
@@ -57,6 +67,8 @@ HT_FN f32 canonical(f32 x) {
 }
 
 HT_FN u32 shared_add(u32* word, u32 amount) { return atomicAdd(word, amount); }
+HT_FN void shared_store(u32* word, u32 value) { atomicExch(word, value); }
+HT_FN void global_fence() { __threadfence(); }
 template <class T> HT_FN T global_add(T* word, T amount) { return atomicAdd(word, amount); }
 
 HT_FN u32 global_load(const u32* word) {

@@ -16,6 +16,8 @@ template <class Word> HT_FN u32 digit_of(Word word, u32 shift) {
 
 // One digit of each key. It is also a source of digits for `ScatterTile`.
 template <class Order> struct KeyDigit {
+    // Whether long runs of one digit are common enough to look for.
+    static constexpr bool HAS_RUNS = true;
     const Order& order;
     u32 part, shift;
 

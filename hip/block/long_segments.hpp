@@ -7,16 +7,32 @@ namespace ht {
 // A tile's entries in a radix pass's table of counts.
 constexpr u64 ENTRIES = 256;
 
+// The merge passes that a segment needs once its tiles are sorted.
+HT_FN u32 passes_of(const SegmentList& list, u64 len) {
+    return 64 - leading_zeros((len - 1) / list.tile_len);
+}
+
+HT_FN u64 tiles_of(const SegmentList& list, u64 len) {
+    return (len + list.tile_len - 1) / list.tile_len;
+}
+HT_FN u64 tile_count(const SegmentList& list) { return list.state->entries / ENTRIES; }
+
+// Makes room in the list for a segment, and returns the number of its first tile.
+HT_FN u64 reserve_segment(const SegmentList& list, u64 len) {
+    for (u32 pass = 1; pass <= passes_of(list, len); pass++)
+        global_store(&list.state->needs_pass[pass], 1u);
+    return global_add(&list.state->entries, tiles_of(list, len) * ENTRIES) / ENTRIES;
+}
+
 // Lists the segment of `len` items from `begin`. Any thread may add one at any time.
 HT_FN void add_segment(const SegmentList& list, u64 begin, u64 len) {
-    const u64 tiles = (len + list.tile_len - 1) / list.tile_len;
-    const u64 first = global_add(list.entries, tiles * ENTRIES) / ENTRIES;
-    for (u64 tile = 0; tile < tiles; tile++) list.tiles[first + tile] = {begin, len, tile, 0};
+    const u64 tiles = tiles_of(list, len), first = reserve_segment(list, len);
+    for (u64 tile = 0; tile < tiles; tile++) list.tiles[first + tile] = {begin, len, tile, 0, 0};
 }
 
 // Calls `work` with this block's share of the tiles, and each one's number in the list.
 template <class Work> HT_FN void each_tile(const SegmentList& list, Work work) {
-    const u64 tiles = *list.entries / ENTRIES;
+    const u64 tiles = tile_count(list);
     for (u64 i = block_id(); i < tiles; i += block_count()) {
         work(list.tiles[i], i);
         block_sync();

@@ -3,7 +3,7 @@
 // Every index is bounded by a length, so a comparator that contradicts itself cannot lead out of
 // bounds. It can make neighbours disagree on who takes an item, which callers check.
 #pragma once
-#include "arch/intrinsics.hpp"
+#include "wave/search.hpp"
 
 namespace ht {
 
@@ -22,15 +22,10 @@ HT_FN Index merge_path(Index taken, Index a_len, Index b_len, BFirst b_first) {
     return low;
 }
 
-// The same by a whole wave, which waits for a fifth as many loads in a row.
+// The same by a whole wave.
 template <class BFirst> HT_FN u64 wave_merge_path(u64 taken, u64 a_len, u64 b_len, BFirst b_first) {
-    u64 low = taken > b_len ? taken - b_len : 0, high = smaller(taken, a_len);
-    while (low < high) {
-        const u64 step = (high - low + WAVE - 1) / WAVE, probe = low + (lane_id() + 1) * step - 1;
-        low += count_ones(ballot(probe < high && !b_first(taken - 1 - probe, probe))) * step;
-        high = smaller(high, low + step - 1);
-    }
-    return low;
+    return wave_partition_point(taken > b_len ? taken - b_len : 0, smaller(taken, a_len),
+                                [&](u64 a) { return !b_first(taken - 1 - a, a); });
 }
 
 // Two runs in a tile.

@@ -57,7 +57,7 @@ template <class Key, class Config, bool TRACKED, bool CHECKED> struct MergeTile 
     // `key(slot)` loads the key of a slot, and `place(slot)` says where it goes.
     template <class Load, class Place = InOrder> HT_FN void load(u32 count, Load key,
                                                                  Place place = {}) {
-        Key loaded[ITEMS];
+        Key loaded[ITEMS] = {};
         striped(count, [&](u32 i, u32 slot) { loaded[i] = key(slot); });
         striped(count, [&](u32 i, u32 slot) { keys[place(slot)] = loaded[i]; });
         block_sync();

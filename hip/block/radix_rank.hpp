@@ -48,17 +48,37 @@ template <u32 THREADS, u32 ITEMS> struct RadixRank {
     BlockSum<u32, DIGITS> sum;
 
     // Ranks each item among its wave's items with the same digit. `digit(round)` gives that digit.
-    template <class Digit> HT_FN Ranks<ITEMS> count_in_waves(Digit digit) {
+    // `LOOKS_FOR_RUNS` costs a few registers, and saves the ranking of a wave with only one digit.
+    template <bool LOOKS_FOR_RUNS = false, class Digit> HT_FN Ranks<ITEMS>
+    count_in_waves(Digit digit) {
         HT_UNROLL
         for (u32 first = 0; first < DIGITS; first += WAVE) counts[wave_id()][first + lane_id()] = 0;
         wave_sync();
         // Atomics pay only while few lanes share a digit, which the first round shows. Among 64
         // lanes, too many always do.
         if constexpr (WAVE == 32 && ITEMS >= 8 && ITEMS % BATCH == 0) {
-            if (count_ones(ballot(count_ones(lanes_with_same_digit(digit(0))) > 1)) <= 12)
-                return by_atomics(digit);
+            const u32 peers = count_ones(lanes_with_same_digit(digit(0)));
+            if (count_ones(ballot(peers > 1)) <= 12) return by_atomics(digit);
+            if (LOOKS_FOR_RUNS && !ballot(peers < WAVE) && has_one_digit(digit))
+                return in_order(digit(0));
         }
         return by_ballots(digit);
+    }
+
+    // Whether every round of every lane has that lane's first digit.
+    template <class Digit> static HT_FN bool has_one_digit(Digit digit) {
+        u32 differences = 0;
+        HT_UNROLL
+        for (u32 round = 1; round < ITEMS; round++) differences |= digit(round) ^ digit(0);
+        return !ballot(differences != 0);
+    }
+
+    HT_FN Ranks<ITEMS> in_order(u32 digit) {
+        Ranks<ITEMS> ranks;
+        HT_UNROLL
+        for (u32 round = 0; round < ITEMS; round++) ranks.set(round, round * WAVE + lane_id());
+        if (lane_id() == 0) counts[wave_id()][digit] = ITEMS * WAVE;
+        return ranks;
     }
 
     template <class Digit> HT_FN Ranks<ITEMS> by_ballots(Digit digit) {

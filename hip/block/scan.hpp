@@ -13,14 +13,14 @@ template <class T, u32 THREADS> struct BlockSum {
     HT_FN T exclusive(T value) {
         T sum = 0;
         if (thread_id() < THREADS) {
-            sum = wave_scan(value, lane_id(), Add{});
+            sum = wave_scan(value, unhoisted(lane_id()), Add{});
             if (lane_id() == WAVE - 1) wave_totals[wave_id()] = sum;
         }
         block_sync();
         if (thread_id() < THREADS) {
             HT_UNROLL
             for (u32 wave = 0; wave + 1 < WAVES; wave++)
-                sum += wave < wave_id() ? wave_totals[wave] : 0;
+                sum += wave < unhoisted(wave_id()) ? wave_totals[wave] : 0;
         }
         return sum - value;
     }

@@ -52,10 +52,12 @@ template <class Config, class Offset> struct ScatterTile {
         typename Keys::Item keys[ITEMS];
         each_item([&](u32 i) { keys[i] = Keys::load(from.keys, own_first + i * WAVE); });
         offsets.prepare();
-        const Ranks<ITEMS> in_wave = ranking.count_in_waves([&](u32 i) {
-            return FULL || striped_index(i, ITEMS) < count ? digits.of_item(i, keys[i])
-                                                           : LAST_DIGIT;
-        });
+        const Ranks<ITEMS> in_wave = ranking.template count_in_waves < FULL &&
+                                     Digits::HAS_RUNS > ([&](u32 i) {
+                                         return FULL || striped_index(i, ITEMS) < count
+                                                    ? digits.of_item(i, keys[i])
+                                                    : LAST_DIGIT;
+                                     });
         const u32 in_tile = ranking.count_in_tile();
         offsets.publish(in_tile);
         const u32 start = ranking.scan(in_tile);

@@ -41,6 +41,14 @@ template <u32 BYTES, u32 ALIGN> struct Column {
 template <class Config> using KeyColumn = Column<Config::KEY_BYTES, Config::KEY_ALIGN>;
 template <class Config> using ValueColumn = Column<Config::VALUE_BYTES, Config::VALUE_ALIGN>;
 
+// Copies item `i` of both columns. Null output keys are not wanted.
+template <class Config, class Buffer> HT_FN void copy_pair(const Buffer& from, const Buffer& to,
+                                                           u64 i) {
+    using Values = ValueColumn<Config>;
+    if (to.keys) KeyColumn<Config>::store(to.keys, i, KeyColumn<Config>::load(from.keys, i));
+    if constexpr (Values::EXISTS) Values::store(to.values, i, Values::load(from.values, i));
+}
+
 // Calls `work` with each index below `len`, spread over the whole grid.
 template <u32 THREADS, class Work> HT_FN void grid_stride(u64 len, Work work) {
     const u64 stride = u64(block_count()) * THREADS;

@@ -13,6 +13,11 @@ template <u32 IN_RECORD, u32 IN_KEY, u32 BYTES> struct Piece {
         copy_bytes((u8*)&key + IN_KEY, &bits, BYTES);
     }
 
+    // The same from a record that is held as plain words.
+    template <class Key, class Words> static HT_FN void pack_words(Key& key, const Words& record) {
+        copy_bytes((u8*)&key + IN_KEY, (const u8*)&record + IN_RECORD, BYTES);
+    }
+
     template <class Key, class Record> static HT_FN void unpack(Record& record, const Key& key) {
         copy_bytes((u8*)&record + IN_RECORD, (const u8*)&key + IN_KEY, BYTES);
     }

@@ -1,8 +1,10 @@
 //! A list of segments too long for one block, cut into tiles. A kernel writes it, and the radix and
 //! merge sorts each have passes that work through it.
 
+use std::fmt;
+
 use super::pairs::{Buffer, Pairs};
-use crate::exec::Gpu;
+use crate::exec::{Gpu, Scratch};
 use crate::kernel::{Ptr, Tile, shared};
 
 /// A tile's entries in a radix pass's table: one for each value of a digit.
@@ -18,17 +20,34 @@ shared! {
         index: usize,
         /// As in a merge sort. That of a segment's first tile serves all of them.
         broken_pass: u32,
+        /// In a segment's first tile, how many of its tiles have been merged, over all passes.
+        merged: u32,
+    }
+
+    /// It starts as zeros.
+    pub(super) struct SegmentState {
+        /// [`ENTRIES`] times the number of tiles.
+        entries: usize,
+        /// The next tile to merge, counted over all passes.
+        ticket: usize,
+        /// For each merge pass, whether any segment is long enough to need it.
+        needs_pass: [u32; 48],
     }
 
     pub(super) struct SegmentList {
         /// Those of one segment lie together, in order.
         tiles: Ptr<SegmentTile>,
-        /// [`ENTRIES`] times their number. It starts as zero.
-        entries: Ptr<usize>,
+        state: Ptr<SegmentState>,
         tile_len: usize,
         /// Where the items are before and after the passes, and a buffer to take turns with.
         home: Buffer,
         spare: Buffer,
+    }
+}
+
+impl fmt::Debug for SegmentState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} merge passes", self.needs_pass.iter().sum::<u32>())
     }
 }
 
@@ -42,6 +61,27 @@ pub(super) struct LongSegments {
 }
 
 impl LongSegments {
+    /// An empty list, with room for `most_segments` whose items are all among the pairs.
+    pub fn new(
+        scratch: &Scratch,
+        state: Ptr<SegmentState>,
+        pairs: Pairs,
+        [home, spare]: [Buffer; 2],
+        tile: Tile,
+        most_segments: usize,
+    ) -> Self {
+        // Only a segment's last tile is not full.
+        let most_tiles: usize = pairs.len / tile.len() + most_segments;
+        let list = SegmentList {
+            tiles: scratch.take(most_tiles),
+            state,
+            tile_len: tile.len(),
+            home,
+            spare,
+        };
+        Self { list, pairs, tile, most_tiles }
+    }
+
     /// A pass has no more blocks than this, each of which takes tiles in turn.
     pub fn blocks(self, gpu: Gpu<'_>) -> usize {
         self.most_tiles.min(gpu.blocks_per_unit(16))

@@ -10,12 +10,14 @@
 //! Drivers are not generic. Each `unsafe` function here has the contract that
 //! [`Executor`](crate::exec::Executor) states.
 
+pub(crate) mod bucket_sort;
 pub(crate) mod histogram;
 pub(crate) mod map;
 pub(crate) mod merge;
 pub(crate) mod merge_sort;
 pub(crate) mod radix_sort;
 pub(crate) mod reduce;
+pub(crate) mod sample_sort;
 pub(crate) mod scan;
 pub(crate) mod search;
 pub(crate) mod segmented_sort;

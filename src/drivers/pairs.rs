@@ -120,3 +120,8 @@ impl Parameter for Pairs {
 pub(super) fn word(bytes: usize) -> Layout {
     if bytes == 4 { Layout::new::<u32>() } else { Layout::new::<u64>() }
 }
+
+/// The bytes of an item in registers and shared memory. See `Held` in hip/core/item.hpp.
+pub(super) fn held_bytes(bytes: usize) -> usize {
+    if bytes < 3 { bytes } else { bytes.next_multiple_of(4) }
+}

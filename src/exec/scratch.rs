@@ -72,6 +72,14 @@ impl Scratch {
         result
     }
 
+    /// Runs both, which take the same bytes. It is for scratch that is never needed at one time.
+    pub fn either<A, B>(&self, first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
+        let (a, end): (A, usize) = self.scope(|| (first(), self.used.get()));
+        let b: B = second();
+        self.used.set(self.used.get().max(end));
+        (a, b)
+    }
+
     /// The most that was in use at once, with room to align it.
     pub fn bytes_needed(&self) -> usize {
         match self.peak.get() {

@@ -18,6 +18,7 @@ use crate::types::ranking::{Radix, Ranked};
 impl<T: DeviceOrd> Order<T> for Less {}
 impl<T: DeviceOrd> sealed::Order<T> for Less {
     type Route = T::Route;
+    const HAS_WHOLE_KEY: bool = T::HAS_WHOLE_RANK;
     const KEY_BITS: u32 = T::RANK_BITS;
 
     #[inline]
@@ -42,6 +43,7 @@ macro_rules! wrapper {
         impl<$($generics)*> sealed::Order<T> for $ty {
             type Route = <$Inner as sealed::Order<T>>::Route;
             const RUNS_USER_CODE: bool = <$Inner as sealed::Order<T>>::RUNS_USER_CODE;
+            const HAS_WHOLE_KEY: bool = <$Inner as sealed::Order<T>>::HAS_WHOLE_KEY;
             const KEY_BITS: u32 = <$Inner as sealed::Order<T>>::KEY_BITS;
 
             #[inline]

@@ -151,6 +151,8 @@ pub(crate) mod sealed {
         /// Whether a user's code runs, which may fault or be inconsistent.
         const RUNS_USER_CODE: bool = false;
         const KEY_BITS: u32 = 0;
+        /// Whether that key alone gives the order, even if the route is by comparisons.
+        const HAS_WHOLE_KEY: bool = false;
 
         fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault>;
 
@@ -186,7 +188,7 @@ pub(crate) mod sealed {
 pub(crate) struct Typed<'a, T, O>(&'a O, PhantomData<fn(&T)>);
 
 impl<'a, T, O> Typed<'a, T, O> {
-    pub fn new(order: &'a O) -> Self {
+    pub const fn new(order: &'a O) -> Self {
         Self(order, PhantomData)
     }
 }

@@ -30,17 +30,13 @@ pub(crate) struct Narrowed<'a, T, O> {
 }
 
 impl<'a, T: DeviceType, O: Order<T>> Narrowed<'a, T, O> {
-    /// `None` if the order may read everything, or if a key and a gather would not pay.
+    /// `None` if the order may read everything, or reads too much.
     pub fn new(order: &'a O) -> Option<Self> {
-        let record: usize = size_of::<T>();
-        if record <= 16 || record > MAX_RECORD {
+        if size_of::<T>() > MAX_RECORD {
             return None;
         }
         let narrowed = Self { order: Typed::new(order), pieces: pieces(T::TYPE, order.reads())? };
-        let key: usize = narrowed.key_bytes();
-        let pays: bool =
-            key <= MAX_NARROW_KEY && (record > MAX_MERGE_KEY || 2 * (key + 4) <= record);
-        (key > 0 && pays).then_some(narrowed)
+        (1..=MAX_NARROW_KEY).contains(&narrowed.key_bytes()).then_some(narrowed)
     }
 
     pub fn key_bytes(&self) -> usize {

@@ -16,6 +16,8 @@ pub struct Overrides {
     pub wide: bool,
     /// Take the path of long inputs whatever the length.
     pub long: bool,
+    /// A sample sort whatever the length, with so many levels and bits of buckets.
+    pub split: Option<(u32, u32)>,
     /// Threads a block and items a thread, in place of the tuning table's.
     pub tile: Option<(u32, u32)>,
 }

@@ -57,7 +57,7 @@ pub fn radix_sort_pairs<T: DeviceType, V: Copy + Send + Sync + 'static, O: Radix
     sort(Call::with_temp(policy, temp), Data::pairs(keys.io(), values.values()), &order)
 }
 
-/// Merge sort of keys, by any order. Returns the bytes of
+/// Comparison sort of keys, by any order. Returns the bytes of
 /// temporary storage needed.
 ///
 /// ```
@@ -81,7 +81,7 @@ pub fn merge_sort_keys<T: DeviceType, O: Order<T>>(
     sort(Call::with_temp(policy, temp), Data::keys(keys.io()), &order)
 }
 
-/// Merge sort of keys with values, by any order. Returns the bytes of
+/// Comparison sort of keys with values, by any order. Returns the bytes of
 /// temporary storage needed.
 ///
 /// ```

@@ -136,7 +136,7 @@ impl<'a> Launcher<'a> {
             return launch();
         }
         let time: Duration = self.stream.time(launch)?;
-        log::info!("ran {name} on {blocks} blocks of {threads} in {time:.1?}");
+        log::info!("ran {name} on {blocks} blocks of {threads} in {time:.3?}");
         Ok(())
     }
 

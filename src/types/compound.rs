@@ -30,6 +30,7 @@ impl<T: Compared, const N: usize> Compared for [T; N] {
 impl<T: Ranked, const N: usize> Ranked for [T; N] {
     type Route = Merge;
     const RANK_BITS: u32 = T::RANK_BITS * N as u32;
+    const HAS_WHOLE_RANK: bool = T::HAS_WHOLE_RANK;
 
     #[inline]
     fn rank_cmp(a: &Self, b: &Self) -> Ordering {
@@ -75,6 +76,7 @@ macro_rules! tuple {
         impl<$($T: Ranked),*> Ranked for ($($T,)*) {
             type Route = Merge;
             const RANK_BITS: u32 = 0 $(+ $T::RANK_BITS)*;
+            const HAS_WHOLE_RANK: bool = true $(&& $T::HAS_WHOLE_RANK)*;
 
             #[inline]
             fn rank_cmp(a: &Self, b: &Self) -> Ordering {
@@ -126,6 +128,7 @@ impl<T: Compared> Compared for Reverse<T> {
 impl<T: Ranked> Ranked for Reverse<T> {
     type Route = T::Route;
     const RANK_BITS: u32 = T::RANK_BITS;
+    const HAS_WHOLE_RANK: bool = T::HAS_WHOLE_RANK;
 
     #[inline]
     fn rank_cmp(a: &Self, b: &Self) -> Ordering {

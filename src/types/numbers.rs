@@ -30,6 +30,7 @@ macro_rules! scalar {
         impl Ranked for $ty {
             type Route = Radix;
             const RANK_BITS: u32 = $bits;
+            const HAS_WHOLE_RANK: bool = true;
 
             #[inline(always)]
             fn rank_cmp(a: &Self, b: &Self) -> Ordering {

@@ -34,6 +34,9 @@ pub trait Ranked {
     /// The width of an unsigned number that sorts as `Self` does. Only a `RadixKey` has one.
     const RANK_BITS: u32 = 0;
 
+    /// Whether those bits alone give the order, as they do for numbers and tuples of them.
+    const HAS_WHOLE_RANK: bool = false;
+
     fn rank_cmp(a: &Self, b: &Self) -> Ordering;
 
     /// The low 64 bits of that number after a shift left by `shift`, or right if it is negative.

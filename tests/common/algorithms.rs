@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use hipthrust::op::{Max, Plus};
-use hipthrust::order::Project;
+use hipthrust::order::{Bits, Project};
 use hipthrust::{Counting, Map, Policy, Result, Zip, device_fn};
 
 /// Columns in host memory, so that a test can see whether a call changed them.
@@ -16,6 +16,8 @@ pub struct Data {
     /// Four different keys, so that there are ties and runs.
     pub keys: Vec<u32>,
     pub values: Vec<u32>,
+    /// Wide enough for a sample sort.
+    pub wide: Vec<u64>,
     /// Too big for a sort's passes to move.
     pub records: Vec<[u32; 17]>,
     /// A permutation of the positions.
@@ -34,6 +36,7 @@ impl Data {
             keys: (0..len).map(|_| rng.u32(..4) << 28).collect(),
             values: (0..len).map(|_| rng.u32(..)).collect(),
             records: (0..len).map(|_| [rng.u32(..); 17]).collect(),
+            wide: (0..len).map(|_| rng.u64(..)).collect(),
             map,
             bins: [9; 4],
             answer: None,
@@ -58,6 +61,11 @@ impl Data {
         let mut order: Vec<usize> = (0..self.len()).collect();
         order.sort_by_key(|i| key(*i));
         order
+    }
+
+    /// Long runs of equal keys, in falling order.
+    fn falling(&self) -> Vec<u32> {
+        (0..self.values.len() as u32).map(|i| !(i / 3000).wrapping_mul(0x0101_0101)).collect()
     }
 
     /// Whether a run of equal keys starts here.
@@ -144,10 +152,18 @@ pub const ALGORITHMS: &[Algorithm] = algorithms! { |p, d, old|
         => d.records.sort_by_key(|x| x[0]);
     "sort by comparator": hipthrust::sort_with(p, &mut d.values, device_fn!(|a: &u32, b: &u32| a < b))?
         => d.values.sort();
+    "sort by two digits": hipthrust::sort_with(p, &mut d.keys, Bits(16..32))?
+        => d.keys.sort();
+    "sort of wide keys": hipthrust::sort(p, &mut d.wide)?
+        => d.wide.sort();
+    "sort of wide keys by comparator": hipthrust::sort_with(p, (&d.wide.clone(), &mut d.wide), device_fn!(|a: &u64, b: &u64| a < b))?
+        => d.wide.sort();
     "sort by a field": hipthrust::sort_with(p, &mut d.records, device_fn!(|a: &[u32; 17], b: &[u32; 17]| a[0] < b[0]))?
         => d.records.sort_by_key(|x| x[0]);
     "sort_by_key": hipthrust::sort_by_key(p, &mut d.keys, &mut d.values)?
         => (d.keys.sort(), d.values = pick(&old.values, &old.order(|i| old.keys[i])));
+    "sort_by_key of runs": hipthrust::sort_by_key(p, &mut d.falling(), &mut d.map)?
+        => d.map = { let keys = old.falling(); pick(&old.map, &old.order(|i| keys[i])) };
     "argsort": hipthrust::argsort(p, &d.records, &mut d.values)?
         => write(&mut d.values, old.order(|i| old.records[i]).iter().map(|i| *i as u32));
     "segmented_sort": {
@@ -191,6 +207,8 @@ pub const ALGORITHMS: &[Algorithm] = algorithms! { |p, d, old|
         => d.answer = Some(old.values.is_sorted().into());
     "histogram": hipthrust::histogram(p, Map(&d.keys, device_fn!(|x: &u32| x >> 28)), &mut d.bins)?
         => d.bins = [0, 1, 2, 3].map(|bin| old.keys.iter().filter(|x| *x >> 28 == bin).count() as u32);
+    "histogram of many bins": hipthrust::histogram(p, Map(&d.map, device_fn!(|x: &u32| x / 3)), &mut d.values)?
+        => (d.values.fill(0), old.map.iter().for_each(|x| d.values[*x as usize / 3] += 1));
 
     "inclusive_scan": hipthrust::inclusive_scan(p, &mut d.values, Plus)?
         => d.values = sums(0, &old.values).split_off(1);

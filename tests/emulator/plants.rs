@@ -41,13 +41,16 @@ faults! {
     a_look_back_that_does_not_wait: "sort", LONG, "block/look_back.hpp", "while (words[i] < OWN)" => "while (false)";
     a_read_of_unwritten_scratch: "sort", LONG, "kernels/radix_sort/histogram.hpp", "static_cast<Offset*>(args.table)[i] = 0;" => ";";
     a_ticket_read_before_its_barrier: "sort", LONG, "kernels/radix_sort/scatter.hpp", "block_sync();\n            tile = shared.tile;" => "tile = shared.tile;";
-    bins_read_before_their_barrier: "histogram", SHORT, "kernels/histogram/histogram.hpp", "block_sync();\n        for" => "for";
+    bins_read_before_their_barrier: "histogram", SHORT, "kernels/histogram/few_bins.hpp", "block_sync();\n        for" => "for";
+    slots_read_before_their_barrier: "histogram of many bins", SHORT, "kernels/histogram/many_bins.hpp", "}\n            block_sync();\n            HT_UNROLL\n            for (u32 i = 0; i < ITEMS; i++) {\n                const u32 slot" => "}\n            for (u32 i = 0; i < ITEMS; i++) {\n                const u32 slot";
+    a_bucket_left_one_short: "sort of wide keys by comparator", SHORT, "kernels/bucket_sort/by_merging.hpp", "{ sort(from, to, first, len," => "{ sort(from, to, first, len - 1,";
+    offsets_read_before_their_barrier: "sort of wide keys", SHORT, "kernels/sample_sort/offsets.hpp", "block_sync();\n\n            Offset next" => "Offset next";
     a_mirror_one_past_the_end: "reverse", SHORT, "kernels/map/copy.hpp", "len - 1 - i / PIECES" => "len - i / PIECES";
     a_flag_that_is_not_cleared: "merge", SHORT, "kernels/merge/merge.hpp", "*args.broken = 0;" => ";";
     a_last_tile_taken_as_full: "sort by comparator", SHORT, "kernels/merge_sort/sort_tiles.hpp", "args.columns.len - first" => "Config::TILE";
     wave_totals_without_their_barrier: "reduce", SHORT, "kernels/reduce/reduce.hpp", "block_sync();" => "";
     a_transpose_without_its_wave_barrier: "inclusive_scan", SHORT, "kernels/scan/scan.hpp", "wave_sync();\n\n        if constexpr (RUNS)" => "if constexpr (RUNS)";
-    a_search_that_stops_early: "lower_bound", SHORT, "kernels/search/search.hpp", "high = middle;" => "high = low;";
+    a_search_that_stops_early: "lower_bound", SHORT, "kernels/search/each.hpp", "high = middle;" => "high = low;";
     a_store_where_an_atomic_must_be: "segmented_sort", SHORT, "kernels/segmented_sort/mark.hpp", "global_add(args.heads" => "global_store(args.heads";
     a_ballot_that_only_some_lanes_reach: "copy_if", SHORT, "kernels/select/select.hpp", "= ballot(is_kept);" => "= is_kept ? ballot(true) : 0;";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
@@ -64,7 +67,9 @@ fn outcome(algorithm: &str, len: usize) -> String {
     let expected: Data = algorithm.expected(&input);
     let no_spin: bool = std::env::var_os("HIPTHRUST_NO_SPIN").is_some();
     let long = with_overrides(&p, Overrides { long: true, no_spin, ..Default::default() });
-    for p in [p, long] {
+    let split =
+        with_overrides(&p, Overrides { split: Some((1, 4)), no_spin, ..Default::default() });
+    for p in [p, long, split] {
         let mut data: Data = input.clone();
         match (algorithm.call)(&p, &mut data) {
             Ok(()) if data == expected => {}
@@ -151,6 +156,17 @@ fn a_32_bit_lane_mask_is_caught_on_wave_64() {
     }
     Plant::in_a_sort("arch/amd.hpp", "LaneMask(__builtin_amdgcn", "u32(__builtin_amdgcn")
         .is_caught();
+}
+
+/// This shows that such keys take that path, which no log does.
+#[test]
+fn runs_of_one_digit_are_not_ranked_on_wave_32() {
+    if std::env::var("HIPEMU_WAVE").is_ok_and(|wave| wave == "64") {
+        return skip("wave 32").unwrap_or(());
+    }
+    let plant =
+        Plant::in_a_sort("block/radix_rank.hpp", "round * WAVE + lane_id()", "round * WAVE");
+    Plant { algorithm: "sort_by_key of runs", len: SHORT, ..plant }.is_caught();
 }
 
 #[test]

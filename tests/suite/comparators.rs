@@ -1,5 +1,6 @@
 //! Comparators as users write them, and broken ones.
 
+use hipthrust::__private::{Overrides, with_overrides};
 use hipthrust::order::{Bits, Greater, Less, Reverse, TotalOrder};
 use hipthrust::{
     Algorithm, DeviceOrd, DeviceType, Order, algorithm, device_fn, sort_by_key_with, sort_with,
@@ -81,7 +82,13 @@ fn a_new_captured_value_compiles_nothing() {
 fn leaves_a_permutation<const N: usize>(order: impl Order<[u32; N]>) {
     let short = [2, 300, 3001, MANY].map(|len| (policy(), len));
     let long = as_if_long().into_iter().flat_map(|p| [(p.clone(), 9001), (p, MANY)]);
-    for (p, len) in short.into_iter().chain(long) {
+    let split = [(1, 4), (2, 2)].into_iter().filter_map(|split| {
+        Some((
+            with_overrides(&gpu()?, Overrides { split: Some(split), ..Default::default() }),
+            MANY,
+        ))
+    });
+    for (p, len) in short.into_iter().chain(long).chain(split) {
         let keys: Vec<[u32; N]> = generate(Pattern::Random, len, &mut rng());
         let (mut k, mut v) = (on(&p, &keys), on(&p, &(0..len).collect::<Vec<_>>()));
         sort_by_key_with(&p, &mut k, &mut v, &order).unwrap();

@@ -31,7 +31,8 @@ fn these_calls_reach_every_kernel() {
         check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
     });
     assert!(!reached.contains(&"RadixHistogram".into()));
-    for p in [p, as_if_long().unwrap()] {
+    let split = with_overrides(&p, Overrides { split: Some((1, 4)), ..Default::default() });
+    for p in [p, as_if_long().unwrap(), split] {
         reached.extend(kernels_run(&p, |p| check_each(p, 9001)));
     }
     reached.sort();

@@ -37,24 +37,18 @@ fn long() -> Option<(Policy, usize)> {
     if is_emulated() { as_if_long().zip(Some(40_003)) } else { gpu().zip(Some((1 << 22) + 3)) }
 }
 
-fn real_gpu() -> Option<Policy> {
-    if is_emulated() { skip("a real GPU") } else { gpu() }
-}
-
 fn hash(x: u64) -> u64 {
     fastrand::Rng::with_seed(x).u64(..)
 }
 
 /// The ways in which a plan can end.
-const FINISHED: &str = "and a finish, with 0 overflows";
-const OVERFLOWED: &str = "overflows";
+const EVEN: &str = "and an even finish";
+const CROWDED: &str = "and a crowded finish";
+const SPLIT: &str = "splitters";
 
 #[track_caller]
 fn assert_plan(plan: &str, expected: &str) {
-    assert!(
-        plan.ends_with(expected) && (expected == FINISHED) == plan.ends_with(FINISHED),
-        "{plan}"
-    );
+    assert!(plan.ends_with(expected), "{plan}");
 }
 
 /// The plan depends on the length, so it is checked at one that every device can run.
@@ -72,31 +66,77 @@ macro_rules! keys {
 }
 
 keys! {
-    even_keys: |rng, _| rng.u64(..) => FINISHED;
+    even_keys: |rng, _| rng.u64(..) => EVEN;
     digits_that_never_vary: |rng, _| rng.u64(..) & 0x00ff_00ff_0000_ff00 | 0x1200_0034_0000_0056 => "3 passes";
-    a_top_digit_with_few_values: |rng, _| rng.u64(..) >> 22 => FINISHED;
-    each_key_a_few_times: |_, i| hash(i % 10_007 + i / 100_000 * 10_007) => FINISHED;
-    many_copies_under_even_digits: |_, i| ((i % 256) << 56) | ((i % 256) << 48) | hash(i % 512) >> 16 => OVERFLOWED;
-    top_digits_that_depend_on_each_other: |rng, _| rng.u64(..256) * 0x0101_0100_0000_0000 + rng.u64(..1 << 40) => OVERFLOWED;
-    copies_that_differ_only_in_the_middle: |_, i| (i % 256 * 0x0101_0101_0100_0001) ^ (i / 256 % 2 * 0x00ff_ff00) => OVERFLOWED;
-    two_fields_with_a_gap: |rng, _| rng.u64(..) & 0x000f_ffff_000f_ffff => FINISHED;
+    a_top_digit_with_few_values: |rng, _| rng.u64(..) >> 20 => EVEN;
+    each_key_a_few_times: |_, i| hash(i % 10_007 + i / 100_000 * 10_007) => EVEN;
+    each_key_thirty_times: |_, i| hash(i % 1333 + i / 40_003 * 1333) => CROWDED;
+    many_copies_under_even_digits: |_, i| ((i % 256) << 56) | ((i % 256) << 48) | hash(i % 512) >> 16 => SPLIT;
+    top_digits_that_depend_on_each_other: |rng, _| rng.u64(..256) * 0x0101_0100_0000_0000 + rng.u64(..1 << 40) => SPLIT;
+    copies_that_differ_only_in_the_middle: |_, i| (i % 256 * 0x0101_0101_0100_0001) ^ (i / 256 % 2 * 0x00ff_ff00) => SPLIT;
+    two_fields_with_a_gap: |rng, _| rng.u64(..) & 0x000f_ffff_000f_ffff => EVEN;
     sorted_but_for_one_key: |_, i| if i == 4096 { 0 } else { i << 20 } => "3 passes";
     sorted_with_ties: |_, i| i / 7 * 0x0001_0001_0001 => "0 passes";
 }
 
-/// The top two digits are even but always equal, so they leave buckets of more than a finish can
-/// hold.
+/// Sorts keys of which each comes 30 times, but for every `heavy`th, which are all the same. Returns
+/// the passes that merged the buckets.
+fn merge_passes_of_a_crowded_finish(heavy: u64) -> Option<usize> {
+    // One key in a hundred must be more than the chip holds.
+    let (p, len) = if is_emulated() { (as_if_long()?, 600_000) } else { (gpu()?, 1 << 22) };
+    let key = |i: u64| hash(if i % heavy == heavy - 1 { u64::MAX } else { i % (len / 30) });
+    let keys: Vec<u64> = (0..len).map(key).collect();
+    let (mut sorted, mut from) = (on(&p, &keys), on(&p, &vec![0usize; keys.len()]));
+    let lines = logged(|| {
+        hipthrust::sort_by_key(&p.debug_sync(), &mut sorted, Positions(&mut from)).unwrap()
+    });
+    let order = expected_order(&keys, Ord::cmp);
+    assert_permuted(&sorted.to_vec().unwrap(), &keys, &order, "keys");
+    assert!(from.to_vec().unwrap() == order);
+
+    let chosen: Vec<&str> =
+        lines.iter().filter_map(|line| Some(line.split_once(" chose on the device ")?.1)).collect();
+    assert_plan(chosen[0], CROWDED);
+    Some(chosen[chosen.len() - 1].strip_suffix(" merge passes").unwrap().parse().unwrap())
+}
+
+#[test]
+fn a_crowded_finish_sorts_its_buckets_on_chip() {
+    merge_passes_of_a_crowded_finish(u64::MAX).inspect(|passes| assert_eq!(*passes, 0));
+}
+
+#[test]
+fn a_crowded_finish_merges_the_bucket_of_a_common_key() {
+    merge_passes_of_a_crowded_finish(100).inspect(|passes| assert!(*passes > 0));
+}
+
+#[test]
+fn nine_keys_in_ten_are_the_same() {
+    let Some((p, len)) = long() else { return };
+    let mut rng = rng();
+    for common in [0, 0x8182_8384, u32::MAX] {
+        let key = |_| if rng.u8(..10) == 0 { rng.u32(..) } else { common };
+        let keys: Vec<u32> = (0..len).map(key).collect();
+        let (mut sorted, mut from) = (on(&p, &keys), on(&p, &vec![0u32; len]));
+        let sort =
+            |p: &Policy| hipthrust::sort_by_key(p, &mut sorted, Positions(&mut from)).unwrap();
+        assert_plan(&plan_of(&p, sort), "4 passes");
+        let order = expected_order(&keys, Ord::cmp);
+        assert_permuted(&sorted.to_vec().unwrap(), &keys, &order, "keys");
+        assert!(from.to_vec().unwrap().into_iter().map(|i| i as usize).eq(order));
+    }
+}
+
+/// The top four digits are even but always equal, so passes on them would leave buckets of more
+/// than a finish can hold.
 #[test]
 fn buckets_too_long_for_the_chip() {
     let Some(p) = as_if_long() else { return };
-    let (len, mut rng) = (1_300_000, rng());
+    let (len, mut rng) = (1_500_000, rng());
     let mut keys: Vec<u64> =
-        (0..len).map(|_| rng.u64(..256) * 0x01_0100_0000 + rng.u64(..1 << 24)).collect();
+        (0..len).map(|_| rng.u64(..256) * 0x01_0101_0100_0000 + rng.u64(..1 << 24)).collect();
     let mut data = on(&p, &keys);
-    assert_plan(
-        &plan_of(&p, |p| hipthrust::sort_with(p, &mut data, Bits(0..40)).unwrap()),
-        OVERFLOWED,
-    );
+    assert_plan(&plan_of(&p, |p| hipthrust::sort_with(p, &mut data, Bits(0..56)).unwrap()), SPLIT);
     keys.sort_unstable();
     assert!(data.to_vec().unwrap() == keys);
 }
@@ -110,10 +150,7 @@ fn a_bit_range_is_finished_on_chip_too() {
         vec![(len, Random)],
         |a, b| key(a).cmp(&key(b)),
         |k, v| {
-            assert_plan(
-                &plan_of(&p, |p| sort_by_key_with(p, k, v, Bits(5..51)).unwrap()),
-                FINISHED,
-            );
+            assert_plan(&plan_of(&p, |p| sort_by_key_with(p, k, v, Bits(5..51)).unwrap()), EVEN);
             Ok(())
         },
     );
@@ -122,7 +159,7 @@ fn a_bit_range_is_finished_on_chip_too() {
 #[test]
 fn around_the_lengths_at_which_the_method_changes() {
     let Some(p) = real_gpu() else { return };
-    let methods = [(1 << 20) - 1, 1 << 20, (1 << 22) - 1, 1 << 22].map(|len| {
+    let methods = [(3 << 18) - 1, 3 << 18, (1 << 22) - 1, 1 << 22].map(|len| {
         let chosen = std::cell::RefCell::new(Vec::new());
         check::<f32, u32>(&p, vec![(len, Random)], nans_last, |k, v| {
             chosen.replace(choices(&p, "radix_sort", |p| hipthrust::sort_by_key(p, k, v).unwrap()));

@@ -23,6 +23,7 @@ mod protocol;
 mod radix;
 mod records;
 mod reports;
+mod sample_sort;
 mod searches;
 mod segments;
 mod selects;

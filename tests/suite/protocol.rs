@@ -16,6 +16,13 @@ fn merge_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize {
     prim::merge_sort_pairs(p, None, imaginary::<K>(p, len), imaginary::<V>(p, len), Less).unwrap()
 }
 
+/// Under a comparator that reads all of a key, so that the sample is as big as it gets.
+fn whole_size<V: Sample>(p: &Policy, len: usize) -> usize {
+    let (keys, values) = (imaginary::<[u64; 2]>(p, len), imaginary::<V>(p, len));
+    let order = hipthrust::device_fn!(|a: &[u64; 2], b: &[u64; 2]| a[0] ^ a[1] < b[0] ^ b[1]);
+    prim::merge_sort_pairs(p, None, keys, values, order).unwrap()
+}
+
 type Size = fn(&Policy, usize) -> usize;
 
 /// Each in-place sort's size, and the bytes of one of its pairs.
@@ -30,6 +37,48 @@ const SIZES: [(Size, usize); 9] = [
     (merge_size::<[u32; 3], u8>, 13),
     (merge_size::<[u16; 33], ()>, 66),
 ];
+
+/// The same for sorts that split long inputs by a sample, with the most scratch that each may take:
+/// a multiple of the data, and some bytes more.
+const SPLIT_SIZES: [(Size, usize, (f64, usize)); 12] = {
+    let (radix, compared) = ((1.15, 4 << 20), (1.3, 0));
+    [
+        (radix_size::<u64, ()>, 8, radix),
+        (radix_size::<u64, u32>, 12, radix),
+        (radix_size::<u128, ()>, 16, radix),
+        (radix_size::<u64, [u64; 3]>, 32, radix),
+        (merge_size::<u32, u32>, 8, compared),
+        (merge_size::<u64, ()>, 8, compared),
+        (merge_size::<[u32; 3], u8>, 13, compared),
+        (merge_size::<[u32; 4], ()>, 16, compared),
+        (whole_size::<()>, 16, compared),
+        (whole_size::<u64>, 24, compared),
+        (whole_size::<[u32; 4]>, 32, compared),
+        (merge_size::<[u32; 4], [u32; 4]>, 32, compared),
+    ]
+};
+
+#[test]
+fn the_size_never_falls_where_a_long_sort_changes_its_method() {
+    let Some(p) = gpu() else { return };
+    let steps = (17..33).flat_map(|power| (64..128).map(move |step: usize| step << (power - 6)));
+    let lens: Vec<usize> = steps.chain([1 << 33]).flat_map(|len| [len - 1, len, len + 1]).collect();
+    let mut breaches: Vec<String> = Vec::new();
+    for (row, (size, pair_bytes, (factor, more))) in SPLIT_SIZES.into_iter().enumerate() {
+        let mut before: usize = 0;
+        for &len in &lens {
+            let (size, data) = (size(&p, len), len * pair_bytes);
+            // From here a count has 64 bits, and with AMD's small tiles those add a little.
+            let factor: f64 = if len >> 32 > 0 { factor.max(1.155) } else { factor };
+            let bound: usize = (data as f64 * factor) as usize + more;
+            if !(before..=bound).contains(&size) {
+                breaches.push(format!("row {row}: {size} for {len}, not {before} to {bound}"));
+            }
+            before = size;
+        }
+    }
+    assert!(breaches.is_empty(), "{}", breaches.join("\n"));
+}
 
 #[test]
 fn the_size_never_falls_and_stays_near_the_data() {

@@ -140,13 +140,15 @@ fn narrow_keys_take_wide_indices_too() {
 }
 
 fn scratch_is_bounded<K: DeviceType>(p: &Policy, order: impl Order<K>) {
-    let per_item = size_of::<K>() + if size_of::<K>() > 16 { 32 } else { 0 };
+    // A small record is split by a sample, which takes up to three tenths more.
+    let bytes: usize = size_of::<K>();
+    let tenths: usize = if bytes > 16 { (bytes + 32) * 10 } else { bytes * 13 };
     let lens = (0..=33).flat_map(|power| [1usize << power, 3 << power >> 1]);
     let size = |len| prim::merge_sort_keys(p, None, imaginary::<K>(p, len), &order).unwrap();
     let sizes: Vec<_> = lens.filter(|len| *len < 1 << 33).map(|len| (len, size(len))).collect();
     assert!(sizes.is_sorted_by_key(|(_, size)| *size));
     for (len, size) in sizes {
-        assert!(size <= len * per_item + (4 << 20), "{size} bytes for {len}");
+        assert!(size <= len * tenths / 10 + (4 << 20), "{size} bytes for {len}");
     }
 }
 

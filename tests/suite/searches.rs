@@ -29,6 +29,33 @@ fn bounds() {
     );
 }
 
+/// The needles lead tiles to short windows, long ones, and ones that miss some needles.
+#[test]
+fn bounds_of_many_needles() {
+    let (p, mut rng) = (as_if_long().unwrap_or_else(policy), rng());
+    let mut sorted: Vec<u32> = (0..600_000).map(|_| rng.u32(1000..1_000_000)).collect();
+    sorted.sort();
+    let arrangements: [fn(u32) -> u32; 6] = [
+        |i| i,
+        |i| 1_002_000 - i,
+        |i| 500_000 + i * 4,
+        |i| if i % 700 == 5 { 900_000 } else { 2000 + i },
+        |i| i * 7919 % 1_001_000,
+        |_| 1_000_000,
+    ];
+    for arrange in arrangements {
+        let needles: Vec<u32> = (0..9001).map(arrange).collect();
+        let (mut lower, mut upper) = (vec![0usize; 9001], vec![0usize; 9001]);
+        let methods = choices(&p, "search", |p| {
+            hipthrust::lower_bound(p, &sorted, &needles, &mut lower).unwrap();
+            hipthrust::upper_bound(p, &sorted, &needles, &mut upper).unwrap();
+        });
+        assert_eq!(methods, vec!["Windows(256x8)"; if is_gpu(&p) { 2 } else { 0 }]);
+        assert!(lower.into_iter().eq(needles.iter().map(|n| sorted.partition_point(|x| x < n))));
+        assert!(upper.into_iter().eq(needles.iter().map(|n| sorted.partition_point(|x| x <= n))));
+    }
+}
+
 fn merges<T: Sample + DeviceType + Ord>(order: impl Order<T>, key: fn(&T) -> u32) {
     let (p, mut rng) = (policy(), rng());
     for (len, share) in lens::<T>().into_iter().zip([4, 0, 8, 1].into_iter().cycle()) {
@@ -83,4 +110,22 @@ fn histograms() {
         "count too large: 256 does not fit the type of the counts, which holds at most 255",
     );
     assert_eq!(counts, [9; 2]);
+}
+
+#[test]
+fn a_histogram_of_many_bins_with_repeats() {
+    let (p, mut rng, bins) = (policy(), rng(), 50_000);
+    let skewed = |_| rng.u32(..bins) >> rng.u32(..16);
+    let runs = (0..MANY as u32).map(|i| i / 3000 * 4096);
+    let mut items: Vec<u32> = (0..MANY).map(skewed).chain(runs).collect();
+    let (mut counts, mut expected) = (vec![9u32; bins as usize], vec![0; bins as usize]);
+    items.iter().for_each(|&bin| expected[bin as usize] += 1);
+    let methods =
+        choices(&p, "histogram", |p| hipthrust::histogram(p, &items, &mut counts).unwrap());
+    assert!(!is_gpu(&p) || methods[0].starts_with("Hashed"), "{methods:?}");
+    assert_same(&counts, &expected);
+
+    items[MANY] = bins;
+    let message = "bin out of range: a bin number is 50000, but there are 50000 bins";
+    refused(hipthrust::histogram(&p, &items, &mut counts), ErrorKind::OutOfRange, message);
 }

@@ -198,6 +198,10 @@ pub fn as_if_long() -> Option<Policy> {
     gpu().map(|p| with_overrides(&p, Overrides { long: true, ..Default::default() }))
 }
 
+pub fn real_gpu() -> Option<Policy> {
+    if is_emulated() { skip("a real GPU") } else { gpu() }
+}
+
 /// A length that takes several tiles on any device.
 pub const MANY: usize = 20_011;
 

@@ -1,11 +1,12 @@
 //! Other work like that of real programs: narrow keys, records, tuples, histograms and searches.
 
+use hipthrust::__private::sampled_positions;
 use hipthrust::order::Project;
-use hipthrust::{Policy, Result, device_fn, prim};
+use hipthrust::{DeviceVec, Policy, Result, device_fn, prim};
 
 use super::case::{Case, case, case_at};
 use super::merge_sort::on_two_fields;
-use super::radix_sort::radix_keys;
+use super::radix_sort::{radix_keys, radix_pairs};
 use crate::inputs::random::{mix, zipf};
 use crate::inputs::real;
 use crate::inputs::synthetic::{Keys, narrow};
@@ -58,13 +59,28 @@ fn sort_items_and_needles(policy: &Policy, input: &mut Columns<u32, u32>) -> Res
     hipthrust::sort(policy, &mut input.values)
 }
 
+/// Makes each key that a sample sort would sample less than the others, which then share a bucket.
+fn spoil_sample(policy: &Policy, input: &mut Columns<u64, u32>) -> Result<()> {
+    let mut keys: Vec<u64> = input.keys.to_vec()?;
+    for (small, at) in (0..).zip(sampled_positions(policy, keys.len(), 12)) {
+        keys[at] = small;
+    }
+    DeviceVec::from_slice(policy, &keys).map(|keys| input.keys = keys)
+}
+
 pub fn cases() -> Vec<Case> {
     let narrow_keys = |key: fn(usize, usize) -> u32| radix_keys(key, peer!(peer_radix_u32));
     let records = |keys: Keys| on_two_fields::<2>(keys, peer!(peer_merge_16));
     let record_lens: [usize; 3] = [1 << 26, 9 * MILLION, 1000];
     let zipf_bin = |i: usize, _| zipf(mix(i as u64), BINS as u64) as u32 - 1;
+    let uniform_bin = |i: usize, _| (mix(i as u64) % BINS as u64) as u32;
     let sorted_bin = |i: usize, len: usize| (i * BINS / len) as u32;
+    // The top four digits are equal, so no pass on digits would leave small buckets.
+    let dependent =
+        |i: usize, _| (mix(!(i as u64)) % 255 + 1) * (0x0101_0101 << 32) + (mix(i as u64) >> 32);
+    let groups = radix_pairs(dependent, peer!(peer_radix_u64_u32));
     vec![
+        case_at("other useless sample", [30 * MILLION], Work { arrange: spoil_sample, ..groups }),
         case_at("other u32 ids", [LONG], narrow_keys(real::narrow_multiplied_id)),
         case_at("other u32 band", [LONG], narrow_keys(real::band_entry)),
         case_at("other 16-byte uniform", record_lens, records(Keys::Uniform)),
@@ -75,6 +91,7 @@ pub fn cases() -> Vec<Case> {
         case("other tuple u32,u32,u32", [26], tuples!((u32, u32, u32), 0, 1, 2)),
         case_at("other histogram zipf", [LONG], histogram(zipf_bin)),
         case_at("other histogram sorted", [LONG], histogram(sorted_bin)),
+        case_at("other histogram uniform", [LONG], histogram(uniform_bin)),
         case_at("other lower_bound sorted", [LONG], lower_bound(sort_items_and_needles)),
         case_at("other lower_bound random", [LONG], lower_bound(sort_items)),
     ]

@@ -22,14 +22,6 @@ HT_FN bool ended_in_spare(const MergeArgs& args) {
     return stopped_at != 0 && (args.pass - stopped_at) % 2 == 0;
 }
 
-template <class Config> HT_FN void copy_pair(const Columns& columns, u64 i) {
-    using Keys = KeyColumn<Config>;
-    using Values = ValueColumn<Config>;
-    if (columns.to.keys) Keys::store(columns.to.keys, i, Keys::load(columns.from.keys, i));
-    if constexpr (Values::EXISTS)
-        Values::store(columns.to.values, i, Values::load(columns.from.values, i));
-}
-
 template <class Order, class Config> using TileOf =
     MergeTile<typename KeyColumn<Config>::Item, Config, ValueColumn<Config>::EXISTS,
               !Order::IS_VALID>;

@@ -9,8 +9,9 @@ template <class Functor, class Config> struct MergeCopyBack {
     using Shared = Nothing;
 
     static HT_FN void run(const MergeArgs& args, const Functor&, Shared&) {
-        grid_stride<Config::THREADS>(ended_in_spare(args) ? args.columns.len : 0,
-                                     [&](u64 i) { copy_pair<Config>(args.columns, i); });
+        grid_stride<Config::THREADS>(ended_in_spare(args) ? args.columns.len : 0, [&](u64 i) {
+            copy_pair<Config>(args.columns.from, args.columns.to, i);
+        });
     }
 };
 

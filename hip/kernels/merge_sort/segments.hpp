@@ -6,16 +6,11 @@
 
 namespace ht {
 
-// The merge passes that a segment needs.
-HT_FN u64 passes_of(const SegmentMergeArgs& args, const SegmentTile& tile) {
-    return 64 - leading_zeros((tile.len - 1) / args.list.tile_len);
-}
-
 // A segment's pass 0 sorts its tiles, into whichever buffer makes its last pass end at the output.
 template <class Config>
 HT_FN MergeArgs pass_of(const SegmentMergeArgs& args, const SegmentTile& tile, u64 number,
                         u64 pass) {
-    const bool to_spare = (passes_of(args, tile) - pass) % 2;
+    const bool to_spare = (passes_of(args.list, tile.len) - pass) % 2;
     MergeArgs whole{columns_of<Config>(args.list, tile, pass > 0 && !to_spare, to_spare)};
     whole.records = args.records;
     whole.broken_pass = &args.list.tiles[number - tile.index].broken_pass;
@@ -35,15 +30,57 @@ template <class Order, class Config> struct SegmentsSortTiles {
     }
 };
 
+// Without `Config::CHAINED`, a launch makes one pass. With it, one launch makes them all, which
+// matters where there is seldom any to make.
 template <class Order, class Config> struct SegmentsMerge {
-    using Shared = typename MergeTwo<Order, Config>::Shared;
+    struct Shared {
+        typename MergeTwo<Order, Config>::Shared merge;
+        u64 task;
+    };
+
+    static HT_FN void merge(const SegmentMergeArgs& args, u64 number, u64 pass, const Order& order,
+                            Shared& shared) {
+        const SegmentTile& tile = args.list.tiles[number];
+        MergeTwo<Order, Config>::merge(pass_of<Config>(args, tile, number, pass), tile.index, order,
+                                       shared.merge);
+    }
+
+    // Tickets hand out each tile of one pass and then each of the next. A tile waits for its
+    // segment's pass before, whose tiles all have lower tickets and so have started.
+    static HT_FN void chain(const SegmentMergeArgs& args, const Order& order, Shared& shared) {
+        const SegmentList& list = args.list;
+        const u64 tiles = tile_count(list);
+        while (block_id() < tiles) {
+            block_sync();
+            if (thread_id() == 0) shared.task = global_add(&list.state->ticket, u64(1));
+            block_sync();
+            const u64 pass = shared.task / tiles + 1, number = shared.task % tiles;
+            if (pass >= sizeof(list.state->needs_pass) / 4 || !list.state->needs_pass[pass]) return;
+            const u64 len = list.tiles[number].len;
+            if (pass > passes_of(list, len)) continue;
+
+            u32* merged = &list.tiles[number - list.tiles[number].index].merged;
+            if (thread_id() == 0) {
+                while (global_load(merged) < (pass - 1) * tiles_of(list, len)) pause();
+                global_fence();
+            }
+            block_sync();
+            merge(args, number, pass, order, shared);
+            global_fence();
+            block_sync();
+            if (thread_id() == 0) global_add(merged, 1u);
+        }
+    }
 
     static HT_FN void run(const SegmentMergeArgs& args, const Order& order, Shared& shared) {
-        each_tile(args.list, [&](const SegmentTile& tile, u64 number) HT_INLINE {
-            if (args.pass > passes_of(args, tile)) return;
-            MergeTwo<Order, Config>::merge(pass_of<Config>(args, tile, number, args.pass),
-                                           tile.index, order, shared);
-        });
+        if constexpr (Config::CHAINED) {
+            chain(args, order, shared);
+        } else {
+            each_tile(args.list, [&](const SegmentTile& tile, u64 number) HT_INLINE {
+                if (args.pass <= passes_of(args.list, tile.len))
+                    merge(args, number, args.pass, order, shared);
+            });
+        }
     }
 };
 
@@ -52,12 +89,13 @@ template <class Functor, class Config> struct SegmentsCopyBack {
 
     static HT_FN void run(const SegmentMergeArgs& args, const Functor&, Shared&) {
         each_tile(args.list, [&](const SegmentTile& tile, u64 number) {
-            const MergeArgs last = pass_of<Config>(args, tile, number, passes_of(args, tile));
+            const MergeArgs last =
+                pass_of<Config>(args, tile, number, passes_of(args.list, tile.len));
             const u64 first = tile.index * args.list.tile_len;
             const u64 end =
                 ended_in_spare(last) ? smaller(first + args.list.tile_len, tile.len) : 0;
             for (u64 i = first + thread_id(); i < end; i += Config::THREADS)
-                copy_pair<Config>(last.columns, i);
+                copy_pair<Config>(last.columns.from, last.columns.to, i);
         });
     }
 };

@@ -6,8 +6,8 @@ namespace ht {
 
 constexpr u32 MAX_PASSES = 64 / DIGIT_BITS;
 
-// Ranking within one of the finish's bins costs the square of its size. Past this, passes are
-// cheaper.
+// Ranking within one of the even finish's bins costs the square of its size. Past this, the bucket
+// sort is cheaper.
 constexpr u32 MAX_BIN = 48;
 
 HT_FN u32 digit_count(const RadixArgs& args) {
@@ -16,7 +16,7 @@ HT_FN u32 digit_count(const RadixArgs& args) {
 HT_FN u32 pass_count(const RadixArgs& args) {
     return args.plan ? args.plan->passes : digit_count(args);
 }
-HT_FN bool finishes(const RadixArgs& args) { return args.plan && args.plan->finishes; }
+HT_FN bool finishes(const RadixArgs& args) { return args.plan && args.plan->finish != NO_FINISH; }
 
 // Where the items are once `done` of the `count` passes have run. They end at home, unless they
 // started there and the count is odd.

@@ -2,20 +2,44 @@
 // prefix is sorted on chip, in a single read and write however many digits remain.
 //
 // Block `b` takes the buckets from the one that holds position `b * STRIDE` up to the next block's.
-// All but its first lie within one stride, so they always fit.
+// All but its first lie within one stride, so they always fit. What it cannot sort well, it lists
+// for the bucket sort.
 #pragma once
+#include "block/bucket_list.hpp"
+#include "block/copy_columns.hpp"
 #include "kernels/radix_sort/common.hpp"
 
 namespace ht {
 
-// A thread finds the first bucket of one block of the finish.
+// A thread finds the first bucket of one block of the finish. For a crowded finish, it also lists
+// that block's items, and for that the last thread finds one that the next block finds too.
 template <class Order, class Config> struct RadixFindBuckets {
-    using Shared = Nothing;
+    struct Shared {
+        u64 begins[Config::THREADS];
+    };
 
-    static HT_FN void run(const RadixArgs& args, const Order& order, Shared&) {
-        const u64 len = args.columns.len, block = u64(block_id()) * Config::THREADS + thread_id();
+    static HT_FN void run(const FinishArgs& all, const Order& order, Shared& shared) {
+        const RadixArgs& args = all.passes;
+        if (!finishes(args)) return;
+        const u64 len = args.columns.len,
+                  block = u64(block_id()) * (Config::THREADS - 1) + thread_id();
         const u64 at = block * Config::STRIDE;
-        if (!finishes(args) || at >= len) return;
+        if (block == 0) all.list.state->from_spare = after_all(args).keys != args.home.keys;
+        const Stretch first = at < len ? bucket_at(args, order, at) : Stretch{len, len};
+        shared.begins[thread_id()] = first.begin;
+        block_sync();
+        if (at >= len || thread_id() >= Config::THREADS - 1) return;
+        args.buckets[block] = first;
+        if (args.plan->finish != CROWDED_FINISH) return;
+
+        const u64 end = shared.begins[thread_id() + 1];
+        const u64 cut = end - first.begin <= all.list.capacity ? end : first.end;
+        if (cut > first.begin) add_bucket(all.list, first.begin, cut - first.begin);
+        if (end > cut) add_bucket(all.list, cut, end - cut);
+    }
+
+    static HT_FN Stretch bucket_at(const RadixArgs& args, const Order& order, u64 at) {
+        const u64 len = args.columns.len;
         const void* keys = after_all(args).keys;
         const auto prefix = [&, shift = args.plan->prefix_shift](u64 i) {
             return word_of(order, KeyColumn<Config>::load(keys, i), args.part) >> shift;
@@ -38,7 +62,7 @@ template <class Order, class Config> struct RadixFindBuckets {
             else
                 high = right;
         }
-        args.buckets[block] = {begin, end};
+        return {begin, end};
     }
 };
 
@@ -74,8 +98,18 @@ template <class Order, class Config> struct RadixFinish {
         BlockSum<u32, THREADS> sum;
     };
 
-    static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
-        if (!finishes(args)) return;
+    // The lane masks of all the tests on it would not fit CDNA's scalar registers together.
+    static HT_FN u32 thread_id() { return unhoisted(ht::thread_id()); }
+
+    static HT_FN void run(const FinishArgs& all, const Order& order, Shared& shared) {
+        const RadixArgs& args = all.passes;
+        if (!finishes(args)) {
+            // This launch has nothing else to do, so it saves one of `RadixCopyBack`.
+            if (!args.plan->split_len)
+                copy_columns<Config>(after_all(args), args.columns.to, args.columns.len);
+            return;
+        }
+        if (args.plan->finish == CROWDED_FINISH) return;
         const Stretch first = args.buckets[block_id()];
         const u64 end =
             block_id() + 1 < block_count() ? args.buckets[block_id() + 1].begin : args.columns.len;
@@ -84,7 +118,7 @@ template <class Order, class Config> struct RadixFinish {
             const Stretch items{begin, end - begin <= CAPACITY ? end : first.end};
             if (items.end - begin > CAPACITY ||
                 !sort(args, order, shared, begin, u32(items.end - begin))) {
-                if (thread_id() == 0) args.overflows[global_add(&args.plan->overflows, 1u)] = items;
+                if (thread_id() == 0) add_bucket(all.list, begin, items.end - begin);
             }
             begin = items.end;
             if (begin < end) block_sync();

@@ -1,102 +1,120 @@
-// Chooses a long input's passes from its histogram. The host cannot, since it may not wait.
+// Chooses how a long input is sorted, from its histogram and the probes. The host cannot, since it
+// may not wait.
 //
-// Sorted keys get no pass, and neither does a digit that never varies. If the top few digits would
-// leave buckets that fit on chip, only those get a pass, and one more read finishes the rest.
+// Sorted keys get no pass, and neither does a digit that never varies. If the top few digits leave
+// buckets that fit on chip, only those get a pass, and a finish sorts the rest. If that fails and
+// many digits vary, the keys are split by a sample instead.
 #pragma once
-#include "kernels/radix_sort/common.hpp"
+#include "block/copy_columns.hpp"
+#include "kernels/radix_sort/probe.hpp"
 
 namespace ht {
 
-// One block. `BUCKET` is the largest bucket to aim for, and `MIN_SAVED` the fewest passes that a
-// finish must replace to be worth its own cost.
+// One block.
 template <class Functor, class Config> struct RadixChoosePasses {
     using Offset = Unsigned<Config::OFFSET_BYTES>;
+    static constexpr u32 MIN_SAVED = Config::MIN_SAVED;
     struct Shared {
+        // For each digit, its commonest value's count, and the chance that two keys agree in it.
         Offset largest[MAX_PASSES];
+        f32 agreement[MAX_PASSES];
+        u32 matches[MAX_PASSES];
     };
 
     static HT_FN void run(const RadixArgs& args, const Functor&, Shared& shared) {
+        const bool is_open = args.plan->is_unsorted && !args.plan->split_len;
+        const f32 per_key = 1.0f / f32(args.columns.len);
         for (u32 digit = wave_id(); digit < digit_count(args); digit += Config::THREADS / WAVE) {
             const Offset* totals = static_cast<const Offset*>(args.totals) + digit * DIGITS;
+            const u32 matches = args.plan->matches[digit];
             Offset largest = 0;
+            f32 agreement = 0;
             HT_UNROLL
-            for (u32 first = 0; first < DIGITS; first += WAVE)
+            for (u32 first = 0; first < DIGITS; first += WAVE) {
+                const f32 share = f32(totals[first + lane_id()]) * per_key;
                 largest = larger(largest, totals[first + lane_id()]);
-            HT_UNROLL
-            for (u32 bit = 1; bit < WAVE; bit *= 2)
-                largest = larger(largest, shuffle(largest, lane_id() ^ bit));
-            if (lane_id() == 0) shared.largest[digit] = largest;
+                agreement += share * share;
+            }
+            largest = wave_fold(largest, WAVE, [](Offset a, Offset b) { return larger(a, b); });
+            agreement = wave_fold(agreement, WAVE, Add{});
+            if (lane_id() > 0) continue;
+            shared.largest[digit] = largest;
+            shared.agreement[digit] = agreement;
+            shared.matches[digit] = matches;
         }
         block_sync();
-        if (thread_id() == 0 && args.plan->is_unsorted) choose(args, shared, *args.plan);
+        if (thread_id() == 0 && is_open) choose(args, shared, *args.plan);
     }
 
     static HT_FN void choose(const RadixArgs& args, const Shared& shared, RadixPlan& plan) {
-        const u32 lowest = lowest_prefix_digit(args, shared);
-        plan.finishes = lowest > 0;
-        plan.prefix_shift = args.begin + lowest * DIGIT_BITS;
-        for (u32 digit = lowest; digit < digit_count(args); digit++) {
-            if (shared.largest[digit] < args.columns.len) plan.digits[plan.passes++] = digit;
+        const u64 len = args.columns.len;
+        const auto varies = [&](u32 digit) { return shared.largest[digit] < len; };
+        u32 varying = 0;
+        for (u32 digit = 0; digit < digit_count(args); digit++) varying += varies(digit);
+
+        const u32 lowest = choose_finish(args, shared, varying, plan);
+        if (lowest == 0 && varying > args.limits.passes) {
+            plan.split_len = len;
+            return;
         }
+        plan.prefix_shift = args.begin + lowest * DIGIT_BITS;
+        u32 passes = 0;
+        for (u32 digit = lowest; digit < digit_count(args); digit++) {
+            if (varies(digit)) plan.digits[passes++] = digit;
+        }
+        plan.passes = passes;
     }
 
-    // The digit from which the passes must sort for a finish to do well, or 0 if none would.
-    static HT_FN u32 lowest_prefix_digit(const RadixArgs& args, const Shared& shared) {
+    // Returns the digit from which the passes must sort for a finish to pay, or 0 if none would.
+    static HT_FN u32 choose_finish(const RadixArgs& args, const Shared& shared, u32 varying,
+                                   RadixPlan& plan) {
         const u64 len = args.columns.len;
         const auto share = [&](u32 digit) { return f32(shared.largest[digit]) / f32(len); };
-        const auto varies = [&](u32 digit) { return shared.largest[digit] < len; };
+        const auto probed = [&](u32 digit, f32 most) {
+            return is_within(shared.matches[digit], args.probes, most, len);
+        };
+        const f32 limit = f32(args.limits.bucket);
 
-        // Keys that each come many times crowd the finish's bins. They also make every digit's
-        // counts spread more than chance would, which for distinct keys is 3 deviations at the
-        // most.
-        u32 varying = 0;
-        bool are_distinct = false;
-        for (u32 digit = 0; digit < digit_count(args); digit++) {
-            const f32 mean = f32(len) / DIGITS, excess = f32(shared.largest[digit]) - mean;
-            are_distinct |= excess * excess < 10 * 10 * mean;
-            varying += varies(digit);
-        }
+        // The largest bucket and an average key's, if the digits are independent. The probes say
+        // whether they are.
+        f32 bucket = f32(len), usual = f32(len);
+        u32 passes = 0;
+        bool has_gap = false;
+        for (u32 digit = digit_count(args) - 1; digit > 0; digit--) {
+            if (shared.largest[digit] == len) {
+                has_gap |= passes > 0;
+                continue;
+            }
+            bucket *= share(digit), usual *= shared.agreement[digit];
+            const u32 saved = varying - ++passes;
+            if (saved < MIN_SAVED || passes > args.limits.before_even) break;
+            // A few long buckets are merged at little cost, if the rest have room to spare.
+            const f32 most =
+                bucket <= limit ? smaller(limit, larger(2 * bucket, limit / 8)) : limit * 0.6f;
+            if ((bucket > limit && usual > limit / 2) || !probed(digit, most)) continue;
 
-        // The largest bucket if the digits are independent. They may not be, so one of them must
-        // also be near to even: that bounds every bucket, and so the work that falls to a single
-        // block.
-        f32 bucket = f32(len);
-        bool is_bounded = false, has_started = false;
-        for (u32 digit = digit_count(args); are_distinct && varying > Config::MIN_SAVED;) {
-            // The finish spreads keys over its bins by value, so it needs them without gaps.
-            if (!varies(--digit) && has_started) break;
-            if (!varies(digit)) continue;
-            has_started = true;
-            varying--;
-            bucket *= share(digit);
-            is_bounded |= shared.largest[digit] < len / 200 + 64;
-            if (is_bounded && bucket <= Config::BUCKET && bucket * share(digit - 1) <= MAX_BIN / 2)
-                return digit;
+            // The even finish spreads keys over its bins by value, so it needs them without gaps,
+            // not in clumps, and few alike.
+            const f32 next = bucket * share(digit - 1);
+            const bool is_even = bucket <= limit && !has_gap && next <= MAX_BIN / 2 &&
+                                 probed(digit, larger(2 * bucket, f32(MAX_BIN))) &&
+                                 probed(digit - 1, larger(2 * next, 6.0f)) &&
+                                 probed(digit - smaller(digit, 2u), 4);
+            const bool pays_crowded = saved > MIN_SAVED && passes <= args.limits.before_crowded;
+            if (!is_even && !pays_crowded) continue;
+            plan.finish = is_even ? EVEN_FINISH : CROWDED_FINISH;
+            return digit;
         }
         return 0;
     }
 };
 
-// Copies the items to the output if the passes left them elsewhere, and no finish does it.
+// Copies the items to the output if the passes left them elsewhere.
 template <class Functor, class Config> struct RadixCopyBack {
     using Shared = Nothing;
 
-    template <class Items> static HT_FN void copy(const void* from, void* to, u64 len) {
-        if (!Items::EXISTS || !to || from == to) return;
-        if (!from) {
-            return grid_stride<Config::THREADS>(
-                len, [&](u64 i) { Items::store(to, i, Items::load_or_position(from, i)); });
-        }
-        each_key<Items, Config::THREADS>(
-            from, len, block_id(), block_count(),
-            [&](const auto& item, u64 i) { Items::store(to, i, item); });
-    }
-
     static HT_FN void run(const RadixArgs& args, const Functor&, Shared&) {
-        if (finishes(args)) return;
-        const Buffer from = after_all(args);
-        copy<KeyColumn<Config>>(from.keys, args.columns.to.keys, args.columns.len);
-        copy<ValueColumn<Config>>(from.values, args.columns.to.values, args.columns.len);
+        copy_columns<Config>(after_all(args), args.columns.to, args.columns.len);
     }
 };
 

@@ -25,7 +25,7 @@ template <class Order, class Config> struct RadixScatter {
         Shared& shared;
         const KeyDigit<Order>& digit;
         const void* keys;
-        u32 which_digit, tile;
+        u32 tile;
 
         static HT_FN bool has_digit() { return thread_id() < DIGITS; }
         HT_FN Offset* table() const { return static_cast<Offset*>(args.table); }
@@ -53,8 +53,8 @@ template <class Order, class Config> struct RadixScatter {
         HT_FN Offset of_own_digit(u32 in_tile) const {
             Offset before = 0;
             if (OFFSETS != LOOK_BACK || tile == 0) {
-                const Offset* totals =
-                    static_cast<const Offset*>(args.totals) + which_digit * DIGITS;
+                const Offset* totals = static_cast<const Offset*>(args.totals) +
+                                       (digit.shift - args.begin) / DIGIT_BITS * DIGITS;
                 before =
                     shared.sum.exclusive(!has_digit()         ? 0
                                          : OFFSETS == RECOUNT ? u16(shared.recounted[thread_id()])
@@ -97,11 +97,11 @@ template <class Order, class Config> struct RadixScatter {
         if (left >= TILE) {
             shared.items.template scatter<true>(
                 from, to, first, TILE, digit,
-                TileOffsets<true>{args, shared, digit, from.keys, which, tile});
+                TileOffsets<true>{args, shared, digit, from.keys, tile});
         } else {
             shared.items.template scatter<false>(
                 from, to, first, u32(left), digit,
-                TileOffsets<false>{args, shared, digit, from.keys, which, tile});
+                TileOffsets<false>{args, shared, digit, from.keys, tile});
         }
     }
 };

@@ -15,12 +15,12 @@ shared! {
     }
 }
 
-kernels! { in "histogram/histogram.hpp":
-    struct Histogram<'a> {
-        bins: &'a Items<'a>,
-        /// The bins that shared memory has room for, or 0 to count in global memory.
-        on_chip: usize,
-    } takes HistogramArgs;
+kernels! { in "histogram/few_bins.hpp":
+    struct HistogramOfFew<'a> { bins: &'a Items<'a>, on_chip: usize } takes HistogramArgs;
+}
+
+kernels! { in "histogram/many_bins.hpp":
+    struct HistogramOfMany<'a> { bins: &'a Items<'a> } takes HistogramArgs;
 }
 
 pub(super) unsafe fn count(
@@ -30,14 +30,23 @@ pub(super) unsafe fn count(
     counts: Ptr<u64>,
     bins: usize,
 ) -> Result<()> {
-    let (tile, on_chip) = match method {
-        Method::OnChip(tile) => (tile, MAX_ON_CHIP),
-        Method::InGlobalMemory(tile) => (tile, 0),
-    };
+    let (Method::OnChip(tile) | Method::Hashed(tile)) = method;
     // A block's counts have 32 bits.
     let most: usize = gpu.blocks_per_unit(4).max((numbers.len >> 31) + 1);
     let blocks: usize = numbers.len.div_ceil(tile.len()).min(most);
     let args = HistogramArgs { len: numbers.len, bins, counts };
     // SAFETY: the caller vouches for the counts.
-    unsafe { gpu.launch(&Histogram { bins: numbers, on_chip }, tile, blocks, &args) }
+    unsafe {
+        match method {
+            Method::OnChip(_) => gpu.launch(
+                &HistogramOfFew { bins: numbers, on_chip: MAX_ON_CHIP },
+                tile,
+                blocks,
+                &args,
+            ),
+            Method::Hashed(_) => {
+                gpu.launch(&HistogramOfMany { bins: numbers }, tile, blocks, &args)
+            }
+        }
+    }
 }

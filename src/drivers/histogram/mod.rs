@@ -18,12 +18,13 @@ const MAX_ON_CHIP: usize = 8192;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Method {
     OnChip(Tile),
-    InGlobalMemory(Tile),
+    /// In global memory, after a tile has added up its repeats in a hash table.
+    Hashed(Tile),
 }
 
 fn choose(bins: usize, item_bytes: usize, target: Target) -> Method {
     let tile: Tile = target.tile(tuning::COUNT, item_bytes);
-    if bins <= MAX_ON_CHIP { Method::OnChip(tile) } else { Method::InGlobalMemory(tile) }
+    if bins <= MAX_ON_CHIP { Method::OnChip(tile) } else { Method::Hashed(tile) }
 }
 
 /// `numbers`, the bin of each item, is widened.
@@ -56,6 +57,6 @@ mod tests {
     #[test]
     fn the_method_follows_the_number_of_bins() {
         let method = |bins| format!("{:?}", choose(bins, 8, crate::backend::Arch::Cdna.into()));
-        assert_eq!([8192, 8193].map(method), ["OnChip(512x4)", "InGlobalMemory(512x4)"]);
+        assert_eq!([8192, 8193].map(method), ["OnChip(512x4)", "Hashed(512x4)"]);
     }
 }

@@ -128,6 +128,9 @@ pub(super) unsafe fn sort(
 
     // SAFETY: the caller vouches for the pairs, and a tile is read whole before it is written.
     unsafe {
+        if tiles == 1 {
+            return gpu.launch_alone(&MergeSortTiles { merging }, tile, &args(0));
+        }
         gpu.launch(&MergeSortTiles { merging }, tile, tiles, &args(0))?;
         for pass in 1..=passes {
             if !partitions {

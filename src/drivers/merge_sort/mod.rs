@@ -29,6 +29,15 @@ pub(super) struct Comparison<'a> {
     pub records: Option<Ptr>,
     /// Whether the order may contradict itself, as a user's can.
     pub may_be_broken: bool,
+    /// Finds the same order on just the fields that it reads, and their layout.
+    pub fields: Option<&'a dyn Fn() -> Option<(&'a dyn Functor, std::alloc::Layout)>>,
+}
+
+impl<'a> Comparison<'a> {
+    /// An order that is known to be consistent, on the keys themselves.
+    pub fn valid(order: &'a dyn Functor) -> Self {
+        Self { order, records: None, may_be_broken: false, fields: None }
+    }
 }
 
 /// All that the choice of a method depends on, beside the device.

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{DIGIT_BITS, MIN_BIG_TILES, MIN_SAVED, Offsets, RadixKey, Shape, tuning};
+use super::{DIGIT_BITS, MIN_BIG_TILES, MIN_SAVED, Offsets, RadixKey, digit_count, tuning};
 use crate::Result;
-use crate::drivers::pairs::{Buffer, Columns, Pairs};
+use crate::drivers::pairs::{Buffer, Columns, Pairs, held_bytes};
 use crate::exec::{Gpu, PLAIN};
-use crate::kernel::{Functor, Only, Ptr, Tile, kernels, shared};
+use crate::kernel::{Functor, Only, Ptr, Tile, kernels, shared, shared_enum};
 
 const DIGITS: usize = 1 << DIGIT_BITS;
-const MAX_PASSES: usize = 64 / DIGIT_BITS;
+pub(super) const MAX_PASSES: usize = 64 / DIGIT_BITS;
 
 /// For the kernels that only read through the keys.
 const STREAMING: Tile = Tile::plain(512);
@@ -23,26 +23,42 @@ shared! {
         end: u32,
     }
 
-    /// What the device decides for a long input, once it has seen the histogram. It starts as zeros.
-    struct RadixPlan {
+    /// What the device decides for a long input. It starts as zeros.
+    pub(super) struct RadixPlan {
+        /// The length, if the keys are to be split by a sample. They then get no pass.
+        split_len: usize,
+        /// Many threads watch the field above, which is slow if others write to its cache line.
+        gap: [u32; 30],
         is_unsorted: u32,
         /// How many passes run, and which of the part's digits each one sorts by.
         passes: u32,
         digits: [u32; MAX_PASSES],
-        /// Whether the passes sort only by the bits from `prefix_shift` up, leaving buckets to finish.
-        finishes: u32,
+        /// If there is a finish, the passes sort only by the bits from `prefix_shift` up.
+        finish: Finish,
         prefix_shift: u32,
-        /// How many stretches were too much for the finish.
-        overflows: u32,
+        /// For each digit, how many probed keys share all from there up with another.
+        matches: [u32; MAX_PASSES],
+    }
+
+    /// What a plan may choose.
+    #[derive(Default)]
+    pub(super) struct PlanLimits {
+        /// The largest bucket to aim for, or 0 if there is no finish.
+        bucket: u32,
+        /// The most passes before each kind of finish. The second is never the lesser.
+        before_crowded: u32,
+        before_even: u32,
+        /// The most passes in all. Keys that need more are split.
+        passes: u32,
     }
 
     /// Some of the items.
-    struct Stretch {
+    pub(super) struct Stretch {
         begin: usize,
         end: usize,
     }
 
-    struct RadixArgs {
+    pub(super) struct RadixArgs {
         /// Where the whole sort reads and writes.
         columns: Columns,
         /// The two buffers that the passes take turns on. `home` is the output, if that is wanted.
@@ -58,7 +74,10 @@ shared! {
         plan: Option<Ptr<RadixPlan>>,
         /// For each block of the finish, the bucket that its first position lies in.
         buckets: Option<Ptr<Stretch>>,
-        overflows: Option<Ptr<Stretch>>,
+        limits: PlanLimits,
+        /// How many samples the histogram probes, and how many of its blocks work on each.
+        probes: u32,
+        probe_team: u32,
         tiles: usize,
         /// The part of the key, and its bits that matter.
         part: u32,
@@ -70,12 +89,27 @@ shared! {
     }
 }
 
+/// How the buckets that the passes leave are sorted.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+#[allow(clippy::enum_variant_names, reason = "the names stand alone in C++")]
+pub(super) enum Finish {
+    /// The passes leave none.
+    NoFinish,
+    /// By `RadixFinish`, which is the fastest where keys are spread evenly.
+    EvenFinish,
+    /// By the bucket sort.
+    CrowdedFinish,
+}
+shared_enum!(Finish: NoFinish, EvenFinish, CrowdedFinish);
+
 impl fmt::Debug for RadixPlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { passes, overflows, .. } = self;
-        match self.finishes {
-            0 => write!(f, "{passes} passes"),
-            _ => write!(f, "{passes} passes and a finish, with {overflows} overflows"),
+        match self.finish {
+            _ if self.split_len > 0 => write!(f, "splitters"),
+            Finish::NoFinish => write!(f, "{} passes", self.passes),
+            Finish::EvenFinish => write!(f, "{} passes and an even finish", self.passes),
+            Finish::CrowdedFinish => write!(f, "{} passes and a crowded finish", self.passes),
         }
     }
 }
@@ -85,17 +119,18 @@ kernels! { in "radix_sort/one_block.hpp":
 }
 
 kernels! { in "radix_sort/histogram.hpp":
-    struct RadixHistogram<'a> { order: Only<'a>, keys: Pairs, offset_bytes: usize, passes: usize }
-        takes RadixArgs;
+    struct RadixHistogram<'a> {
+        order: Only<'a>,
+        keys: Pairs,
+        offset_bytes: usize,
+        passes: usize,
+        probes: bool,
+        can_split: bool,
+    } takes RadixArgs;
 }
 
 kernels! { in "radix_sort/plan.hpp":
-    struct RadixChoosePasses {
-        offset_bytes: usize,
-        /// The largest bucket to aim for, or 0 if there is no finish.
-        bucket: usize,
-        min_saved: usize,
-    } takes RadixArgs;
+    struct RadixChoosePasses { offset_bytes: usize, min_saved: usize } takes RadixArgs;
 
     /// Copies the items to the output, if the passes have left them elsewhere.
     struct RadixCopyBack { pairs: Pairs } takes RadixArgs;
@@ -109,15 +144,6 @@ kernels! { in "radix_sort/count.hpp":
 kernels! { in "radix_sort/scatter.hpp":
     struct RadixScatter<'a> { order: Only<'a>, pairs: Pairs, offset_bytes: usize, offsets: Offsets }
         takes RadixArgs;
-}
-
-kernels! { in "radix_sort/finish.hpp":
-    struct RadixFindBuckets<'a> { order: Only<'a>, keys: Pairs, stride: usize } takes RadixArgs;
-    struct RadixFinish<'a> { order: Only<'a>, pairs: Pairs, stride: usize } takes RadixArgs;
-}
-
-kernels! { in "radix_sort/overflow.hpp":
-    struct RadixOverflow<'a> { order: Only<'a>, pairs: Pairs } takes RadixArgs;
 }
 
 pub(super) unsafe fn one_block(
@@ -140,23 +166,11 @@ pub(super) struct Passes<'a> {
     pub bits: Range<u32>,
     pub tile: Tile,
     pub offsets: Offsets,
-    /// The tile of the finish, if the device is to plan the passes.
-    pub finish: Option<Tile>,
 }
 
 impl Passes<'_> {
-    fn digits(&self) -> usize {
-        self.bits.len().div_ceil(DIGIT_BITS)
-    }
-
-    /// One digit is not worth a plan.
-    fn is_planned(&self) -> bool {
-        self.finish.is_some() && self.digits() > 1
-    }
-
-    /// The tile of the finish, if there are enough digits for a plan to choose one.
-    fn finish(&self) -> Option<Tile> {
-        self.finish.filter(|_| self.digits() > MIN_SAVED)
+    pub fn digits(&self) -> usize {
+        digit_count(&self.bits)
     }
 
     /// An entry of the look-back table has two bits of state beside its count.
@@ -164,80 +178,96 @@ impl Passes<'_> {
         if self.gpu.target.overrides.wide || self.pairs.len >= 1 << 30 { 8 } else { 4 }
     }
 
-    fn take_scratch(&self) -> Result<RadixArgs> {
-        let Self { gpu, pairs, .. } = *self;
-        let (len, in_place) = (pairs.len, pairs.is_in_place());
-        let mut args = RadixArgs {
+    /// Takes the two buffers, and returns the arguments with no tables yet.
+    pub fn take_buffers(&self) -> RadixArgs {
+        let (pairs, scratch, in_place) = (self.pairs, self.gpu.scratch, self.pairs.is_in_place());
+        RadixArgs {
             columns: pairs.columns(),
-            spare: pairs.spare(gpu.scratch, in_place || self.digits() > 1),
-            home: pairs.home(gpu.scratch, self.digits() > 2),
+            spare: pairs.spare(scratch, in_place || self.digits() > 1),
+            home: pairs.home(scratch, self.digits() > 2),
             totals: None,
             table: None,
             tickets: None,
             plan: None,
             buckets: None,
-            overflows: None,
-            tiles: len.div_ceil(self.tile.len()),
+            limits: PlanLimits::default(),
+            probes: 0,
+            probe_team: 0,
+            tiles: pairs.len.div_ceil(self.tile.len()),
             part: self.part,
             begin: self.bits.start,
             end: self.bits.end,
             pass: 0,
             in_place,
-        };
-        if self.offsets == Offsets::Recount {
-            return Ok(args);
         }
-        (args.totals, args.tickets, args.plan) = gpu.zeroed(|scratch| {
-            let totals: Ptr = scratch.take_words(self.offset_bytes(), MAX_PASSES * DIGITS);
-            (
-                Some(totals),
-                Some(scratch.take(MAX_PASSES)),
-                self.is_planned().then(|| scratch.take(1)),
-            )
-        })?;
-
-        // The size may not fall where the tiles get bigger, and so fewer.
-        let bytes: usize = Shape::of(pairs).held_bytes();
-        let [short, usual] =
-            [tuning::SHORT_PASS, tuning::PASS].map(|t| t.tile(gpu.target.arch, bytes).len());
-        let most_tiles: usize =
-            args.tiles.max(len.div_ceil(usual)).max(len.min(MIN_BIG_TILES).div_ceil(short));
-        args.table = Some(gpu.scratch.take_words(self.offset_bytes(), most_tiles * DIGITS));
-        if let Some(finish) = self.finish() {
-            // Each block has a first bucket, and leaves at most two stretches.
-            let blocks: usize = len.div_ceil(stride(finish));
-            (args.buckets, args.overflows) =
-                (Some(gpu.scratch.take(blocks)), Some(gpu.scratch.take(2 * blocks)));
-        }
-        Ok(args)
     }
 
+    /// Takes the counters, which must start as zeros.
+    pub fn take_counters(&self, args: &mut RadixArgs) {
+        args.totals = Some(self.gpu.scratch.take_words(self.offset_bytes(), MAX_PASSES * DIGITS));
+        args.tickets = Some(self.gpu.scratch.take(MAX_PASSES));
+    }
+
+    pub fn take_table(&self) -> Ptr {
+        // The size may not fall where the tiles get bigger, and so fewer.
+        let (len, arch) = (self.pairs.len, self.gpu.target.arch);
+        let bytes: usize =
+            held_bytes(self.pairs.key_bytes()) + held_bytes(self.pairs.value_bytes());
+        let [short, usual] =
+            [tuning::SHORT_PASS, tuning::PASS].map(|table| table.tile(arch, bytes).len());
+        let tiles: usize =
+            len.div_ceil(usual.min(self.tile.len())).max(len.min(MIN_BIG_TILES).div_ceil(short));
+        self.gpu.scratch.take_words(self.offset_bytes(), tiles * DIGITS)
+    }
+
+    /// Gives every digit its pass.
     pub unsafe fn run(&self) -> Result<()> {
+        let mut args: RadixArgs = self.take_buffers();
+        if self.offsets != Offsets::Recount {
+            self.gpu.zeroed(|_| self.take_counters(&mut args))?;
+            args.table = Some(self.take_table());
+        }
+        // SAFETY: the caller vouches for the pairs, and each table was taken at its size.
+        unsafe {
+            self.launch_passes(&args, self.digits())?;
+            if args.in_place && self.digits() % 2 == 1 { self.copy_back(&args) } else { Ok(()) }
+        }
+    }
+
+    /// Launches the histogram, the choice of any plan, and so many passes.
+    pub unsafe fn launch_passes(&self, args: &RadixArgs, passes: usize) -> Result<()> {
         let Self { gpu, pairs, tile, offsets, .. } = *self;
         let (order, keys, offset_bytes) =
             (Only(self.order), pairs.only_keys(), self.offset_bytes());
-        let args: RadixArgs = self.take_scratch()?;
-        // A kernel that only streams the keys needs no more blocks than fill the GPU.
-        let streaming_blocks: usize = pairs.len.div_ceil(4096).min(gpu.blocks_per_unit(4));
-
-        // SAFETY: the caller vouches for the pairs, and each table was taken at its size.
+        // SAFETY: the caller vouches for the arguments.
         unsafe {
             if offsets == Offsets::LookBack {
-                let histogram = RadixHistogram { order, keys, offset_bytes, passes: self.digits() };
-                gpu.launch(&histogram, STREAMING, streaming_blocks, &args)?;
-            }
-            if self.is_planned() {
-                // Random buckets vary, so the aim is a little under what the finish holds.
-                let bucket: usize = self.finish().map_or(0, |finish| finish.len() * 15 / 16);
+                let (probes, can_split) = (args.probes > 0, passes < self.digits());
+                let histogram = RadixHistogram {
+                    order,
+                    keys,
+                    offset_bytes,
+                    passes: self.digits(),
+                    probes,
+                    can_split,
+                };
                 gpu.launch(
-                    &RadixChoosePasses { offset_bytes, bucket, min_saved: MIN_SAVED },
-                    PLAIN,
-                    1,
-                    &args,
+                    &histogram,
+                    Tile { resident: 4, ..STREAMING },
+                    self.streaming_blocks() + (args.probes * args.probe_team) as usize,
+                    args,
                 )?;
             }
-            for pass in 0..self.digits() as u32 {
-                let args = RadixArgs { pass, ..args };
+            if args.plan.is_some() {
+                gpu.launch(
+                    &RadixChoosePasses { offset_bytes, min_saved: MIN_SAVED },
+                    PLAIN,
+                    1,
+                    args,
+                )?;
+            }
+            for pass in 0..passes as u32 {
+                let args = RadixArgs { pass, ..*args };
                 if offsets == Offsets::FromTable {
                     gpu.launch(&RadixCount { order, keys, offset_bytes }, tile, args.tiles, &args)?;
                     gpu.launch(&RadixScan { offset_bytes }, PLAIN, DIGITS, &args)?;
@@ -249,33 +279,28 @@ impl Passes<'_> {
                     &args,
                 )?;
             }
-            if let Some(finish) = self.finish() {
-                self.run_finish(finish, &args)?;
-            }
-            if self.is_planned() || (args.in_place && self.digits() % 2 == 1) {
-                gpu.launch(&RadixCopyBack { pairs }, STREAMING, streaming_blocks, &args)?;
-            }
-            args.plan.map_or(Ok(()), |plan| gpu.show("radix_sort", plan))
         }
+        Ok(())
     }
 
-    /// The kernels that do nothing unless the plan chose to finish on chip.
-    unsafe fn run_finish(&self, tile: Tile, args: &RadixArgs) -> Result<()> {
-        let (gpu, pairs, order, stride) = (self.gpu, self.pairs, Only(self.order), stride(tile));
-        let blocks: usize = pairs.len.div_ceil(stride);
-        let find = RadixFindBuckets { order, keys: pairs.only_keys(), stride };
-        let small: Tile = tuning::SHORT_PASS.tile(gpu.target.arch, Shape::of(pairs).held_bytes());
-        // SAFETY: as for `run`.
+    pub unsafe fn copy_back(&self, args: &RadixArgs) -> Result<()> {
+        // SAFETY: the caller vouches for the arguments.
         unsafe {
-            gpu.launch(&find, PLAIN, blocks.div_ceil(PLAIN.len()), args)?;
-            gpu.launch(&RadixFinish { order, pairs, stride }, tile, blocks, args)?;
-            gpu.launch(&RadixOverflow { order, pairs }, small, gpu.blocks_per_unit(4), args)
+            self.gpu.launch(
+                &RadixCopyBack { pairs: self.pairs },
+                STREAMING,
+                self.streaming_blocks(),
+                args,
+            )
         }
     }
-}
 
-/// How far apart the blocks of a finish start. The last round of a tile is room for buckets to
-/// vary.
-fn stride(finish: Tile) -> usize {
-    finish.len() - finish.threads as usize
+    /// A kernel that only streams the keys needs no more blocks than fill the GPU. There is
+    /// room left for a few probes.
+    fn streaming_blocks(&self) -> usize {
+        self.pairs
+            .len
+            .div_ceil(4096)
+            .min(self.gpu.blocks_per_unit(4).saturating_sub(MAX_PASSES).max(1))
+    }
 }

@@ -4,12 +4,15 @@
 
 pub(super) mod cpu;
 mod gpu;
+mod planned;
 pub(super) mod segments;
 mod tuning;
 
 use std::ops::Range;
 
-use super::pairs::Pairs;
+use super::bucket_sort::{self, OnePart, SortKey};
+use super::pairs::{Pairs, held_bytes};
+use super::sample_sort;
 use crate::Result;
 use crate::exec::{Gpu, Target};
 use crate::kernel::{Functor, Tile, shared_enum};
@@ -21,10 +24,16 @@ const DIGIT_BITS: usize = 8;
 const MAX_RECOUNTED: usize = 1 << 15;
 
 /// Below this, big tiles are too few to fill a GPU.
-const MIN_BIG_TILES: usize = 1 << 20;
+const MIN_BIG_TILES: usize = 3 << 18;
+
+/// From here a sample sort takes less time than a pass for each of six digits or more.
+const MIN_SPLIT: usize = 1 << 18;
 
 /// From here a pass takes as long as all the launches that a plan adds.
 const MIN_PLANNED: usize = 1 << 22;
+
+/// The same for items of up to 4 bytes, whose passes are shorter.
+const MIN_PLANNED_NARROW: usize = 1 << 23;
 
 /// From here there are enough of the very largest tiles.
 const MIN_HUGE_TILES: usize = 1 << 26;
@@ -38,6 +47,8 @@ pub(super) struct RadixKey<'a> {
     pub order: &'a dyn Functor,
     /// The bits of the key that matter. There is at least one.
     pub bits: Range<u32>,
+    /// The bytes of a part of the key as the order gives it: 4 or 8.
+    pub word_bytes: usize,
 }
 
 /// Each 64-bit part of a key that has some of `bits`, least significant first, with those bits.
@@ -47,23 +58,40 @@ pub(super) fn parts(bits: &Range<u32>) -> impl Iterator<Item = (u32, Range<u32>)
         .map(move |part| (part, start.saturating_sub(part * 64)..(end - part * 64).min(64)))
 }
 
+fn digit_count(bits: &Range<u32>) -> usize {
+    bits.len().div_ceil(DIGIT_BITS)
+}
+
+/// The most passes that cost no more than a sample sort.
+fn passes_for(split: sample_sort::Method) -> usize {
+    (2 * split.levels as usize).max(4)
+}
+
 /// All that the choice of a method depends on, beside the device.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub len: usize,
     pub key_bytes: usize,
     pub value_bytes: usize,
+    /// Those of one 64-bit part of the key.
+    pub digits: usize,
 }
 
 impl Shape {
-    pub(super) fn of(pairs: Pairs) -> Self {
-        Self { len: pairs.len, key_bytes: pairs.key_bytes(), value_bytes: pairs.value_bytes() }
+    /// For the first part of a key.
+    pub(super) fn of(key: &RadixKey<'_>, pairs: Pairs) -> Self {
+        let digits: usize = parts(&key.bits).next().map_or(0, |(_, bits)| digit_count(&bits));
+        Self {
+            len: pairs.len,
+            key_bytes: pairs.key_bytes(),
+            value_bytes: pairs.value_bytes(),
+            digits,
+        }
     }
 
-    /// The bytes of a pair in registers. See `Held` in hip/core/item.hpp.
+    /// The bytes of a pair in registers.
     fn held_bytes(self) -> usize {
-        let held = |bytes: usize| if bytes < 3 { bytes } else { bytes.next_multiple_of(4) };
-        held(self.key_bytes) + held(self.value_bytes)
+        held_bytes(self.key_bytes) + held_bytes(self.value_bytes)
     }
 }
 
@@ -85,8 +113,10 @@ pub(crate) enum Method {
     OneBlock(Tile),
     /// Every digit gets a pass through global memory.
     Passes(Tile, Offsets),
-    /// The device chooses from a histogram which digits get one, and may finish on chip.
-    Planned { pass: Tile, finish: Tile },
+    /// The digits are too many to be worth a look, so the keys are split by a sample.
+    Split(sample_sort::Method),
+    /// The device chooses: which digits get a pass, whether to finish on chip, or to split.
+    Planned { pass: Tile, finish: Tile, split: Option<sample_sort::Method> },
 }
 
 pub(crate) fn choose(shape: Shape, target: Target) -> Method {
@@ -103,29 +133,57 @@ pub(crate) fn choose(shape: Shape, target: Target) -> Method {
         () => tuning::SHORT_PASS,
     };
     let pass: Tile = target.tile(table, bytes);
-    match () {
-        () if !is_from(MAX_RECOUNTED + 1) => Method::Passes(pass, Offsets::Recount),
-        () if target.overrides.no_spin => Method::Passes(pass, Offsets::FromTable),
-        () if !is_from(MIN_PLANNED) => Method::Passes(pass, Offsets::LookBack),
-        () => Method::Planned { pass, finish: tuning::FINISH.tile(target.arch, bytes) },
+    let words = bucket_sort::Shape { pair_bytes: bytes, key_bytes: 8, is_word: true };
+    let split =
+        sample_sort::choose(len, words, target).filter(|split| shape.digits > passes_for(*split));
+    let pays_unplanned: bool =
+        (len >= MIN_SPLIT && shape.digits >= 6) || target.overrides.split.is_some();
+    let plans: bool = is_from(if bytes <= 4 { MIN_PLANNED_NARROW } else { MIN_PLANNED });
+    match split {
+        Some(split) if pays_unplanned && (!plans || target.overrides.no_spin) => {
+            Method::Split(split)
+        }
+        _ if !is_from(MAX_RECOUNTED + 1) => Method::Passes(pass, Offsets::Recount),
+        _ if target.overrides.no_spin => Method::Passes(pass, Offsets::FromTable),
+        _ if !plans => Method::Passes(pass, Offsets::LookBack),
+        _ => Method::Planned { pass, finish: tuning::FINISH.tile(target.arch, bytes), split },
     }
 }
 
 /// Sorts the whole of the pairs. A key of over 64 bits is sorted one part at a time.
 pub(super) unsafe fn sort(gpu: Gpu<'_>, key: &RadixKey<'_>, mut pairs: Pairs) -> Result<()> {
-    let method: Method = gpu.chose("radix_sort", choose(Shape::of(pairs), gpu.target));
-    let (tile, offsets, finish) = match method {
+    let shape = Shape::of(key, pairs);
+    if let Method::OneBlock(tile) = choose(shape, gpu.target) {
+        gpu.chose("radix_sort", Method::OneBlock(tile));
         // SAFETY: the caller vouches for the pairs.
-        Method::OneBlock(tile) => return unsafe { gpu::one_block(gpu, tile, key, pairs) },
-        Method::Passes(tile, offsets) => (tile, offsets, None),
-        Method::Planned { pass, finish } => (pass, Offsets::LookBack, Some(finish)),
-    };
+        return unsafe { gpu::one_block(gpu, tile, key, pairs) };
+    }
     pairs.keys.dst = pairs.home(gpu.scratch, parts(&key.bits).count() > 1).keys;
     for (part, bits) in parts(&key.bits) {
-        let passes =
-            gpu::Passes { gpu, order: key.order, pairs, part, bits, tile, offsets, finish };
+        let method = gpu
+            .chose("radix_sort", choose(Shape { digits: digit_count(&bits), ..shape }, gpu.target));
+        let order = OnePart { order: key.order, part };
+        let words = SortKey::word(&order, key.word_bytes);
+        let passes = |tile: Tile, offsets: Offsets| gpu::Passes {
+            gpu,
+            order: key.order,
+            pairs,
+            part,
+            bits,
+            tile,
+            offsets,
+        };
         // SAFETY: the caller vouches for the pairs, and each part leaves them at their outputs.
-        gpu.scratch.scope(|| unsafe { passes.run() })?;
+        gpu.scratch.scope(|| unsafe {
+            match method {
+                Method::OneBlock(_) => unreachable!("that does not depend on the digits"),
+                Method::Passes(tile, offsets) => passes(tile, offsets).run(),
+                Method::Split(split) => sample_sort::sort(gpu, split, words, pairs, false),
+                Method::Planned { pass, finish, split } => {
+                    planned::sort(&passes(pass, Offsets::LookBack), words, finish, split)
+                }
+            }
+        })?;
         pairs = Pairs {
             keys: pairs.keys.sorted(),
             values: pairs.values.map(|values| values.sorted()),
@@ -142,25 +200,29 @@ mod tests {
 
     #[test]
     fn the_method_follows_the_length() {
-        for (arch, len, value_bytes, no_spin, method) in [
-            (Hopper, 1024, 0, false, "OneBlock(512x2)"),
-            (Hopper, 4096, 0, false, "OneBlock(512x8)"),
-            (Cdna, 2049, 0, false, "Passes(256x4, Recount)"),
-            (Hopper, 1 << 15, 0, true, "Passes(512x4, Recount)"),
-            (Hopper, 1 << 16, 0, false, "Passes(512x4, LookBack)"),
-            (Hopper, 1 << 20, 0, false, "Passes(512x24, LookBack)"),
-            (Volta, 1 << 20, 0, false, "Passes(256x16, LookBack)"),
-            (Hopper, 1 << 22, 0, true, "Passes(512x24, FromTable)"),
-            (Hopper, 1 << 22, 4, false, "Planned { pass: 384x24, finish: 512x9 }"),
-            (Hopper, 1 << 26, 4, false, "Planned { pass: 768x24, finish: 512x9 }"),
-            (Ampere, 1 << 26, 4, false, "Planned { pass: 384x24, finish: 512x9 }"),
+        for (arch, len, [key_bytes, value_bytes], no_spin, method) in [
+            (Hopper, 1024, [4, 0], false, "OneBlock(512x2)"),
+            (Hopper, 4096, [4, 0], false, "OneBlock(512x8)"),
+            (Cdna, 2049, [4, 0], false, "Passes(256x4, Recount)"),
+            (Hopper, 1 << 15, [4, 0], true, "Passes(512x4, Recount)"),
+            (Hopper, 1 << 16, [4, 0], false, "Passes(512x4, LookBack)"),
+            (Hopper, 1 << 22, [4, 0], false, "Passes(512x24, LookBack)"),
+            (Volta, 1 << 20, [4, 0], false, "Passes(256x16, LookBack)"),
+            (Hopper, 1 << 23, [4, 0], true, "Passes(512x24, FromTable)"),
+            (Hopper, 1 << 23, [4, 0], false, "Planned { pass: 512x24, finish: 512x9, split: None"),
+            (Hopper, 1 << 22, [4, 4], false, "Planned { pass: 384x24, finish: 512x9, split: None"),
+            (Hopper, 1 << 26, [4, 4], false, "Planned { pass: 768x24"),
+            (Ampere, 1 << 26, [4, 4], false, "Planned { pass: 384x24"),
+            (Hopper, (1 << 18) - 1, [8, 4], false, "Passes("),
+            (Hopper, 1 << 18, [8, 4], false, "Split("),
+            (Hopper, 1 << 22, [8, 4], false, "Planned { pass: 256x24, finish: 512x9, split: Some"),
+            (Hopper, 1 << 22, [8, 4], true, "Split("),
         ] {
             let mut target: Target = arch.into();
             target.overrides.no_spin = no_spin;
-            assert_eq!(
-                format!("{:?}", choose(Shape { len, key_bytes: 4, value_bytes }, target)),
-                method
-            );
+            let shape = Shape { len, key_bytes, value_bytes, digits: key_bytes };
+            let chosen: String = format!("{:?}", choose(shape, target));
+            assert!(chosen.starts_with(method), "{len}: {chosen}");
         }
     }
 }

@@ -49,7 +49,7 @@ pub(in crate::drivers) unsafe fn sort(
 
     let (LongSegments { list, pairs, tile, .. }, order) = (long, Only(key.order));
     let offset_bytes: usize = gpu.target.overrides.count_bytes(pairs.len);
-    let len = Len { most: long.most_tiles * ENTRIES, live: Some(list.entries) };
+    let len = Len { most: long.most_tiles * ENTRIES, live: Some(list.state.cast()) };
     let table: Ptr = gpu.scratch.take_words(offset_bytes, len.most);
     let counts = &Items::buffer(table, pairs::word(offset_bytes), len.most);
     let (zero, op): (Items<'_>, &dyn Fold) = match offset_bytes {

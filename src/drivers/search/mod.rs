@@ -1,29 +1,39 @@
-//! `lower_bound` and `upper_bound`: a binary search for each needle. It is small enough for one file.
+//! `lower_bound` and `upper_bound`: a binary search for each needle.
+
+mod cpu;
+mod gpu;
+mod tuning;
 
 use crate::Result;
 use crate::args::{Integers, check_positions};
-use crate::exec::cpu::{chunks, partition_point};
-use crate::exec::{Arg, Call, Executor};
-use crate::fault::Faults;
+use crate::exec::{Arg, Call, Executor, Target};
 use crate::items::Items;
-use crate::items::chunk::Chunk;
 use crate::items::function::Relation;
-use crate::kernel::{Functor, kernels, shared};
+use crate::kernel::Tile;
 
-shared! {
-    struct SearchArgs {
-        needles: usize,
-        len: usize,
-    }
+/// From this many needles, their tiles are enough to fill a GPU.
+const MIN_WINDOWS: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    sorted: &'a Items<'a>,
+    needles: &'a Items<'a>,
+    is_before: &'a dyn Relation,
+    output: &'a Items<'a>,
 }
 
-kernels! { in "search/search.hpp":
-    struct Search<'a> {
-        sorted: &'a Items<'a>,
-        needles: &'a Items<'a>,
-        is_before: &'a dyn Functor,
-        output: &'a Items<'a>,
-    } takes SearchArgs;
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Method {
+    /// A thread takes one needle, and searches all the items.
+    Each,
+    /// A block takes a tile of needles, and first narrows the items down to a window.
+    Windows(Tile),
+}
+
+fn choose(len: usize, needles: usize, item_bytes: usize, target: Target) -> Method {
+    let is_long: bool = len > 0 && (needles >= MIN_WINDOWS || target.overrides.long);
+    let tile = tuning::WINDOWS.find(target.arch, item_bytes).filter(|_| is_long);
+    tile.map_or(Method::Each, Method::Windows)
 }
 
 /// For each needle, writes how many of the sorted items are before it.
@@ -43,36 +53,37 @@ pub(crate) fn search<'a>(
     ];
     args[1].same_len(&args[2])?;
     let call = call.applying(is_before).prepare(args)?;
-    let (sorted, needles, output) = (&sorted, &needles, &positions.counts(limit.1, None));
+    let output: &Items<'_> = &positions.counts(limit.1, None);
+    let search = Search { sorted: &sorted, needles: &needles, is_before, output };
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe {
         match executor {
             Executor::Gpu(gpu) => {
-                let args = SearchArgs { needles: needles.len, len: sorted.len };
-                gpu.launch_over(&Search { sorted, needles, is_before, output }, needles.len, &args)
+                let bytes: usize = sorted.widest().max(needles.widest());
+                let method =
+                    gpu.chose("search", choose(sorted.len, needles.len, bytes, gpu.target));
+                gpu::search(gpu, method, search)
             }
-            Executor::Cpu(cpu) => {
-                cpu.run(|faults| on_cpu(sorted, needles, output, is_before, faults))
-            }
+            Executor::Cpu(cpu) => cpu.run(|faults| cpu::search(search, faults)),
         }
     })
 }
 
-unsafe fn on_cpu(
-    sorted: &Items<'_>,
-    needles: &Items<'_>,
-    output: &Items<'_>,
-    is_before: &dyn Relation,
-    faults: &Faults,
-) {
-    // SAFETY: the chunks are in bounds, and apart.
-    chunks(needles.len, needles, |_, range| unsafe {
-        let chunk: Chunk = needles.read(range.clone(), faults);
-        for (i, at) in range.enumerate() {
-            let position: usize = partition_point(0, sorted.len, |middle| {
-                is_before.holds(sorted.read_one(middle, faults).at(0), chunk.at(i), faults)
-            });
-            output.write(at, 1, (&raw const position).cast(), faults);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_method_follows_the_needles() {
+        for (len, needles, bytes, method) in [
+            (9, (1 << 20) - 1, 4, "Each"),
+            (9, 1 << 20, 4, "Windows(256x8)"),
+            (9, 1 << 20, 16, "Windows(256x4)"),
+            (9, 1 << 20, 17, "Each"),
+            (0, 1 << 20, 4, "Each"),
+        ] {
+            let target: Target = crate::backend::Arch::Cdna.into();
+            assert_eq!(format!("{:?}", choose(len, needles, bytes, target)), method);
         }
-    });
+    }
 }

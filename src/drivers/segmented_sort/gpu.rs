@@ -68,19 +68,18 @@ pub(super) unsafe fn sort_short(
     let Method { tile, window, row, may_be_long } =
         gpu.chose("segmented_sort", choose(Shape::of(by, pairs), gpu.target));
     let (len, columns, offsets) = (pairs.len, pairs.columns(), segments.offsets);
-    let (entries, heads) =
+    let (state, heads) =
         gpu.zeroed(|scratch| (scratch.take(1), scratch.take((len + tile.len()) / 32 + 2)))?;
-    // At most one long segment starts in a window, and only its last tile is not full.
-    let most_tiles: usize = if may_be_long { len / long_tile.len() + len / window + 1 } else { 0 };
-    let list = SegmentList {
-        tiles: gpu.scratch.take(most_tiles),
-        entries,
-        tile_len: long_tile.len(),
-        home: columns.to,
-        spare: pairs.spare(gpu.scratch, may_be_long),
+    // At most one long segment starts in a window.
+    let buffers = [columns.to, pairs.spare(gpu.scratch, may_be_long)];
+    let long = LongSegments::new(gpu.scratch, state, pairs, buffers, long_tile, len / window + 1);
+    let mark = MarkArgs {
+        checked: offset_args(segments, len),
+        heads,
+        window,
+        reach: tile.len(),
+        list: long.list,
     };
-    let mark =
-        MarkArgs { checked: offset_args(segments, len), heads, window, reach: tile.len(), list };
     let short = SegmentsShort { merging: Merging::new(by, pairs, tile.len()), window, row };
     // SAFETY: the caller vouches for the pairs, and the list has room for any valid offsets.
     unsafe {
@@ -92,5 +91,5 @@ pub(super) unsafe fn sort_short(
             &ShortArgs { columns, records: by.records, heads },
         )?;
     }
-    Ok(may_be_long.then_some(LongSegments { list, pairs, tile: long_tile, most_tiles }))
+    Ok(may_be_long.then_some(long))
 }

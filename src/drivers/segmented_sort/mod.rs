@@ -67,8 +67,8 @@ pub(crate) fn sort<'a>(
 
 impl Passes for Segments<'_> {
     unsafe fn by_digits(&self, gpu: Gpu<'_>, key: &RadixKey<'_>, pairs: Pairs) -> Result<()> {
-        let tile: Tile = radix_sort::segments::tile(radix_sort::Shape::of(pairs), gpu.target);
-        let by = Comparison { order: key.order, records: None, may_be_broken: false };
+        let tile: Tile = radix_sort::segments::tile(radix_sort::Shape::of(key, pairs), gpu.target);
+        let by = Comparison::valid(key.order);
         // SAFETY: the caller vouches for the pairs.
         unsafe {
             let long = gpu::sort_short(gpu, self, by, pairs, tile)?;

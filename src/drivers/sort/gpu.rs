@@ -11,6 +11,10 @@ use crate::kernel::{Functor, Only, Ptr, kernels, shared};
 use crate::order::{Less, Typed};
 use crate::{Algorithm, Result};
 
+/// Tuples of numbers of up to so many bytes are sorted by their digits, from so many of them.
+const MAX_PACKED: usize = 16;
+const MIN_PACKED: usize = 1 << 22;
+
 shared! {
     struct CutKeysArgs {
         records: Ptr,
@@ -32,7 +36,12 @@ kernels! { in "sort/cut_keys.hpp":
 
 fn comparison(order: &dyn SortOrder) -> Comparison<'_> {
     let function = order.function();
-    Comparison { order: function, records: None, may_be_broken: function.runs_user_code() }
+    Comparison {
+        order: function,
+        records: None,
+        may_be_broken: function.runs_user_code(),
+        fields: None,
+    }
 }
 
 pub(super) unsafe fn sort(
@@ -41,12 +50,24 @@ pub(super) unsafe fn sort(
     pairs: Pairs,
     passes: &dyn Passes,
 ) -> Result<()> {
-    let key = RadixKey { order: order.function(), bits: order.key_bits() };
+    let key = RadixKey {
+        order: order.function(),
+        bits: order.key_bits(),
+        word_bytes: order.word_bytes(),
+    };
+    let packs: bool = order.is_packed_numbers()
+        && pairs.key_bytes() <= MAX_PACKED
+        && (pairs.len >= MIN_PACKED || gpu.target.overrides.long);
+    let fields = || order.narrowed();
     // SAFETY: the caller vouches for the pairs.
     unsafe {
         match order.algorithm() {
-            Algorithm::Radix => passes.by_digits(gpu, &key, pairs),
-            Algorithm::Merge => passes.by_comparisons(gpu, comparison(order), pairs),
+            Algorithm::Merge if !packs => passes.by_comparisons(
+                gpu,
+                Comparison { fields: Some(&fields), ..comparison(order) },
+                pairs,
+            ),
+            _ => passes.by_digits(gpu, &key, pairs),
         }
     }
 }
@@ -80,8 +101,8 @@ pub(super) unsafe fn sort_indices(
                 passes.by_comparisons(gpu, by, beside(keys, key, indices))
             }
             (Algorithm::Radix, _) => {
-                let (word, by_word): (Layout, &dyn Functor) = match order.key_bits().end {
-                    ..=32 => (pairs::word(4), &Typed::<u32, Less>::new(&Less)),
+                let (word, by_word): (Layout, &dyn Functor) = match order.word_bytes() {
+                    4 => (pairs::word(4), &Typed::<u32, Less>::new(&Less)),
                     _ => (pairs::word(8), &Typed::<u64, Less>::new(&Less)),
                 };
                 let keys: Ptr = gpu.scratch.take_like(word, len);
@@ -95,7 +116,7 @@ pub(super) unsafe fn sort_indices(
                         len,
                         &CutKeysArgs { records, indices: indices.src, keys, len, part },
                     )?;
-                    let key = RadixKey { order: by_word, bits };
+                    let key = RadixKey { order: by_word, bits, word_bytes: word.size() };
                     gpu.scratch
                         .scope(|| passes.by_digits(gpu, &key, beside(keys, word, indices)))?;
                     indices = indices.sorted();

@@ -12,10 +12,11 @@ use std::ops::Range;
 pub(crate) use data::Data;
 pub(crate) use order::{SortOrder, Sorting};
 
-use super::map;
+use super::bucket_sort::SortKey;
 use super::merge_sort::{self, Comparison};
 use super::pairs::{self, Column, Pairs};
 use super::radix_sort::{self, RadixKey};
+use super::{map, sample_sort};
 use crate::exec::{Call, Executor, Gpu};
 use crate::fault::Faults;
 use crate::items::Items;
@@ -67,6 +68,13 @@ pub(crate) fn choose(shape: Shape) -> Method {
     }
 }
 
+/// Whether cutting a comparator's fields out of records of this size, and gathering the records
+/// afterwards, moves fewer bytes than carrying them does.
+fn pays_to_narrow(order: &dyn SortOrder, record: usize) -> bool {
+    let pays = |(_, key): (_, Layout)| record > MAX_MERGE_KEY || 2 * (key.size() + 4) <= record;
+    order.algorithm() == Algorithm::Merge && record > 16 && order.narrowed().is_some_and(pays)
+}
+
 /// Which items the passes sort: the whole input, or each of its segments.
 pub(super) trait Passes {
     unsafe fn by_digits(&self, gpu: Gpu<'_>, key: &RadixKey<'_>, pairs: Pairs) -> Result<()>;
@@ -91,8 +99,18 @@ impl Passes for Whole {
     }
 
     unsafe fn by_comparisons(&self, gpu: Gpu<'_>, by: Comparison<'_>, pairs: Pairs) -> Result<()> {
+        let is_long: bool = sample_sort::is_long(pairs.len, gpu.target) && by.records.is_none();
+        let key = is_long
+            .then(|| SortKey::compared(by, pairs.keys.item, by.fields.and_then(|fields| fields())));
+        let split =
+            key.and_then(|key| sample_sort::choose(pairs.len, key.shape(pairs), gpu.target));
         // SAFETY: the caller vouches for the pairs.
-        unsafe { merge_sort::sort(gpu, by, pairs) }
+        unsafe {
+            match key.zip(split) {
+                Some((key, method)) => sample_sort::sort(gpu, method, key, pairs, true),
+                None => merge_sort::sort(gpu, by, pairs),
+            }
+        }
     }
 
     unsafe fn each_stretch(&self, len: usize, _: &Faults, sort: &(dyn Fn(Range<usize>) + Sync)) {
@@ -123,7 +141,8 @@ unsafe fn run(
         key_bytes: pairs.key_bytes(),
         value_bytes: pairs.value_bytes(),
         all_tie: len == 0 || pairs.key_bytes() == 0 || has_no_bits,
-        is_narrowed: matches!(executor, Executor::Gpu(_)) && order.narrowed().is_some(),
+        is_narrowed: matches!(executor, Executor::Gpu(_))
+            && pays_to_narrow(order, keys.item.size()),
     });
     if let Executor::Gpu(gpu) = executor {
         method = gpu.chose("sort", method);

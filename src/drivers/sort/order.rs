@@ -3,6 +3,7 @@
 use std::alloc::Layout;
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use num_traits::AsPrimitive;
 
@@ -26,7 +27,14 @@ pub(crate) trait SortOrder: Sync {
 
     fn function(&self) -> &dyn Function;
 
-    /// The order on just the fields that it reads, and their layout, if a merge sort should use it.
+    /// The bytes of a part of a radix key: 4 or 8.
+    fn word_bytes(&self) -> usize;
+
+    /// Whether the keys are tuples or arrays of numbers, which digits can sort as well as
+    /// comparisons can.
+    fn is_packed_numbers(&self) -> bool;
+
+    /// The order on just the fields that it reads, and their layout, if those are few.
     fn narrowed(&self) -> Option<(&dyn Functor, Layout)>;
 
     unsafe fn sort_on_cpu(&self, stretch: Stretch<'_>);
@@ -57,7 +65,8 @@ impl Stretch<'_> {
 pub(crate) struct Sorting<'a, R, T, V, O> {
     order: &'a O,
     typed: Typed<'a, T, O>,
-    narrowed: Option<Narrowed<'a, T, O>>,
+    /// Short sorts of small items never ask for it.
+    narrowed: OnceLock<Option<Narrowed<'a, T, O>>>,
     key_bits: Range<u32>,
     types: PhantomData<fn(R, V)>,
 }
@@ -66,8 +75,7 @@ impl<'a, R: Route, T: DeviceType, V: Copy, O: Order<T>> Sorting<'a, R, T, V, O> 
     const IS_RADIX: bool = matches!(R::ALGORITHM, Algorithm::Radix);
 
     pub fn new(order: &'a O) -> Result<Self> {
-        let narrowed: Option<Narrowed<'a, T, O>> =
-            if Self::IS_RADIX { None } else { Narrowed::new(order) };
+        let narrowed = OnceLock::new();
         Ok(Self {
             order,
             typed: Typed::new(order),
@@ -140,12 +148,21 @@ impl<R: Route, T: DeviceType, V: Copy, O: Order<T>> SortOrder for Sorting<'_, R,
         self.key_bits.clone()
     }
 
+    fn word_bytes(&self) -> usize {
+        if O::KEY_BITS <= 32 { 4 } else { 8 }
+    }
+
+    fn is_packed_numbers(&self) -> bool {
+        O::HAS_WHOLE_KEY && O::KEY_BITS > 0 && O::Route::ALGORITHM == Algorithm::Merge
+    }
+
     fn function(&self) -> &dyn Function {
         &self.typed
     }
 
     fn narrowed(&self) -> Option<(&dyn Functor, Layout)> {
-        let order: &Narrowed<'_, T, O> = self.narrowed.as_ref()?;
+        let order: &Narrowed<'_, T, O> =
+            self.narrowed.get_or_init(|| Narrowed::new(self.order)).as_ref()?;
         Some((order, Layout::array::<u32>(order.key_bytes() / 4).ok()?))
     }
 

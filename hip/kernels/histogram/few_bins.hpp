@@ -1,17 +1,17 @@
-// Counts each bin number, in shared memory first if there are at most `Config::ON_CHIP` bins.
+// Counts each bin number, first in shared memory, which has room for `Config::ON_CHIP` bins.
 #pragma once
 #include "block/stream.hpp"
 #include "views/items.hpp"
 
 namespace ht {
 
-template <class Parts, class Config> struct Histogram {
+template <class Parts, class Config> struct HistogramOfFew {
     struct Shared {
-        u32 counts[Config::ON_CHIP > 0 ? Config::ON_CHIP : 1];
+        u32 counts[Config::ON_CHIP];
     };
 
     static HT_FN void run(const HistogramArgs& args, const Parts& parts, Shared& shared) {
-        const u32 on_chip = Config::ON_CHIP > 0 ? u32(args.bins) : 0;
+        const u32 on_chip = u32(args.bins);
         for (u32 bin = thread_id(); bin < on_chip; bin += Config::THREADS) shared.counts[bin] = 0;
         block_sync();
         u64 stray = 0;
@@ -21,10 +21,8 @@ template <class Parts, class Config> struct Histogram {
             [&](u64, u64 bin) {
                 if (bin >= args.bins)
                     stray = bin, has_stray = true;
-                else if (Config::ON_CHIP > 0)
-                    shared_add(shared.counts + u32(bin), 1);
                 else
-                    global_add(args.counts + bin, u64(1));
+                    shared_add(shared.counts + u32(bin), 1);
             });
         if (has_stray)
             parts.sink.refuse(BAD_BIN, stray, args.bins, decltype(parts.bins)::IS_NEGATABLE);

@@ -1,0 +1,51 @@
+//! A search on a GPU.
+
+use super::{Method, Search};
+use crate::Result;
+use crate::exec::Gpu;
+use crate::items::Items;
+use crate::kernel::{Functor, kernels, shared};
+
+shared! {
+    struct SearchArgs {
+        needles: usize,
+        len: usize,
+    }
+}
+
+kernels! { in "search/each.hpp":
+    struct SearchEach<'a> {
+        sorted: &'a Items<'a>,
+        needles: &'a Items<'a>,
+        is_before: &'a dyn Functor,
+        output: &'a Items<'a>,
+    } takes SearchArgs;
+}
+
+kernels! { in "search/windows.hpp":
+    struct SearchWindows<'a> {
+        sorted: &'a Items<'a>,
+        needles: &'a Items<'a>,
+        is_before: &'a dyn Functor,
+        output: &'a Items<'a>,
+    } takes SearchArgs;
+}
+
+pub(super) unsafe fn search(gpu: Gpu<'_>, method: Method, search: Search<'_>) -> Result<()> {
+    let Search { sorted, needles, is_before, output } = search;
+    let args = SearchArgs { needles: needles.len, len: sorted.len };
+    // SAFETY: the caller vouches for the items.
+    unsafe {
+        match method {
+            Method::Each => gpu.launch_over(
+                &SearchEach { sorted, needles, is_before, output },
+                needles.len,
+                &args,
+            ),
+            Method::Windows(tile) => {
+                let kernel = SearchWindows { sorted, needles, is_before, output };
+                gpu.launch(&kernel, tile, needles.len.div_ceil(tile.len()), &args)
+            }
+        }
+    }
+}
