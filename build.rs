@@ -78,7 +78,6 @@ fn regenerate_bindings(out: &Path) -> io::Result<()> {
 /// `HIPTHRUST_PEER_INCLUDE` come before the toolkit's own. Only the benchmarks link it.
 #[cfg(feature = "bench-peer")]
 fn build_peer(out: &Path) {
-    const PARTS: [&str; 5] = ["algorithms", "merge_sort", "radix_sort", "support", "thrust"];
     println!("cargo::rerun-if-changed=benches/peer");
     for setting in ["HIPTHRUST_PEER", "HIPTHRUST_PEER_ARCH", "HIPTHRUST_PEER_INCLUDE"] {
         println!("cargo::rerun-if-env-changed={setting}");
@@ -96,7 +95,10 @@ fn build_peer(out: &Path) {
     let mut build = cc::Build::new();
     build.compiler(&compiler).no_default_flags(true).warnings(false).inherit_rustflags(false);
     build.cargo_metadata(false).cargo_warnings(false).flags(["-std=c++17", "-O3"]);
-    build.files(PARTS.map(|part| format!("benches/peer/{part}.cu")));
+    let files = fs::read_dir("benches/peer").expect("the package has the peer").flatten();
+    build.files(
+        files.map(|file| file.path()).filter(|path| path.extension() == Some("cu".as_ref())),
+    );
     build.includes(env::var_os("HIPTHRUST_PEER_INCLUDE"));
     let runtime: &str = if compiler.ends_with("nvcc") {
         build.flags([&format!("-arch={arch}"), "-Xcompiler=-fPIC"]);

@@ -67,8 +67,11 @@ mod testing;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod types;
 
-pub use algorithms::{fold::*, map::*, scan::*, search::*, segments::*, select::*, sort::*};
-pub use args::{Counting, Map, Positions, Zip};
+pub use algorithms::{
+    fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sort::*,
+    top_k::*,
+};
+pub use args::{Counting, Discard, LocalPositions, Map, Positions, Rows, Zip};
 pub use error::{Error, ErrorKind, Result};
 ///
 /// ```

@@ -50,6 +50,21 @@ template <u32 BYTES> struct Counting {
     HT_FN Item load(u64 i) const { return with_bits<Item>(low + i, high + (low + i < low)); }
 };
 
+// The offsets of rows of one width.
+struct Multiples {
+    using Item = u64;
+    static constexpr bool IS_NEGATABLE = false;
+    u64 width;
+
+    HT_FN Item load(u64 i) const { return i * width; }
+};
+
+template <u32 BYTES> struct Discarded {
+    using Item = Blob<BYTES>;
+
+    HT_FN void store(u64, const Item&) const {}
+};
+
 template <class Inner, class Function> struct Mapped {
     using Item = Blob<sizeof(typename Function::Output)>;
     alignas(16) Inner inner;

@@ -4,9 +4,11 @@ pub(crate) mod fold;
 pub(crate) mod map;
 pub(crate) mod scan;
 pub(crate) mod search;
+pub(crate) mod segmented_folds;
 pub(crate) mod segments;
 pub(crate) mod select;
 pub(crate) mod sort;
+pub(crate) mod top_k;
 
 use crate::Result;
 use crate::args::sealed::Write;

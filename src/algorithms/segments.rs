@@ -1,6 +1,6 @@
 //! Many sorts in one call.
 
-use crate::args::{InOut, Index, Input, Values};
+use crate::args::{InOut, Index, Offsets, Values};
 use crate::drivers::segmented_sort;
 use crate::drivers::sort::{Data, Sorting};
 use crate::exec::Call;
@@ -24,7 +24,7 @@ use crate::{DeviceOrd, DeviceType, Policy, Result};
 pub fn segmented_sort<T: DeviceOrd, I: Index>(
     policy: &Policy,
     keys: impl InOut<T>,
-    offsets: impl Input<I>,
+    offsets: impl Offsets<I>,
 ) -> Result<()> {
     segmented_sort_with(policy, keys, offsets, Less)
 }
@@ -43,11 +43,11 @@ pub fn segmented_sort<T: DeviceOrd, I: Index>(
 pub fn segmented_sort_with<T: DeviceType, I: Index, O: Order<T>>(
     policy: &Policy,
     mut keys: impl InOut<T>,
-    offsets: impl Input<I>,
+    offsets: impl Offsets<I>,
     order: O,
 ) -> Result<()> {
     let order = Sorting::<O::Route, T, (), O>::new(&order)?;
-    let (data, offsets) = (Data::keys(keys.io()), I::widen(offsets.source()));
+    let (data, offsets) = (Data::keys(keys.io()), offsets.bounds());
     segmented_sort::sort(Call::pooled(policy), data, offsets, &order).map(drop)
 }
 
@@ -67,7 +67,7 @@ pub fn segmented_sort_by_key<T: DeviceOrd, V: Copy + Send + Sync + 'static, I: I
     policy: &Policy,
     keys: impl InOut<T>,
     values: impl Values<V>,
-    offsets: impl Input<I>,
+    offsets: impl Offsets<I>,
 ) -> Result<()> {
     segmented_sort_by_key_with(policy, keys, values, offsets, Less)
 }
@@ -93,10 +93,10 @@ pub fn segmented_sort_by_key_with<
     policy: &Policy,
     mut keys: impl InOut<T>,
     mut values: impl Values<V>,
-    offsets: impl Input<I>,
+    offsets: impl Offsets<I>,
     order: O,
 ) -> Result<()> {
     let order = Sorting::<O::Route, T, V, O>::new(&order)?;
-    let (data, offsets) = (Data::pairs(keys.io(), values.values()), I::widen(offsets.source()));
+    let (data, offsets) = (Data::pairs(keys.io(), values.values()), offsets.bounds());
     segmented_sort::sort(Call::pooled(policy), data, offsets, &order).map(drop)
 }

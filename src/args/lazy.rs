@@ -1,4 +1,4 @@
-//! The inputs that are computed as they are read, and columns side by side.
+//! The inputs and outputs that take no memory of their own, and columns side by side.
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -46,6 +46,26 @@ pub struct Map<I, F>(pub I, pub F);
 #[derive(Clone, Copy, Debug)]
 pub struct Zip<Columns>(pub Columns);
 
+/// An output of any type and length, which stores nothing. It can be a column of a [`Zip`].
+///
+/// ```
+/// use hipthrust::{Discard, Policy, op::Plus};
+///
+/// let (p, mut totals) = (Policy::auto()?, [0; 2]);
+/// hipthrust::reduce_by_key(&p, (&[7, 7, 9], Discard), (&[1, 2, 4], &mut totals), Plus)?;
+/// assert_eq!(totals, [3, 4]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Discard;
+
+impl<T: sealed::Item> Output<T> for Discard {}
+impl<T: sealed::Item> Write<T> for Discard {
+    fn target(&mut self) -> Items<'_> {
+        Items::new::<T>(0, Kind::Discard)
+    }
+}
+
 impl<I: Index> Input<I> for Counting<I> {}
 impl<I: Index> Read<I> for Counting<I> {
     fn source(&self) -> Items<'_> {
@@ -62,7 +82,11 @@ impl<R, I: Read<F::Input>, F: UnaryOp<Output = R>> Read<R> for Map<I, F> {
 }
 
 fn zip<T>(parts: Vec<(usize, Items<'_>)>) -> Items<'_> {
-    Items::new::<T>(parts[0].1.len, Kind::Zip(parts))
+    let stored = parts.iter().find(|(_, part)| !part.is_discarded());
+    let len: usize = stored.map_or(0, |(_, part)| part.len);
+    let mut items = Items::new::<T>(len, Kind::Zip(parts));
+    items.fit(len);
+    items
 }
 
 macro_rules! zip {

@@ -5,13 +5,14 @@
 //! | `&mut x` | in place |
 //! | `(&src, &mut dst)` | out of place; both are equally long |
 //! | `Positions(&mut idx)` | for values only: where each key came from |
+//! | `LocalPositions(&mut idx)` | the same, counted from the start of the key's segment |
 //!
 //! `x` is a [`DeviceVec`], a [`DeviceSlice`] or a [`DeviceSliceMut`], and a device slice can also
 //! be passed by value. It may be a host `Vec`, slice or array too, which is staged through the
 //! device.
 //!
 //! [`Counting`], [`Map`] and [`Zip`] go wherever an input does, by value or by reference. A `Zip`
-//! of outputs is an output.
+//! of outputs is an output, and so is [`Discard`]. [`Rows`] goes wherever offsets do.
 //!
 //! [`DeviceVec`]: crate::DeviceVec
 //! [`DeviceSlice`]: crate::DeviceSlice
@@ -34,15 +35,19 @@
 
 mod buffers;
 mod lazy;
+mod positions;
+mod segments;
 
 use std::ops::Range;
 
-pub use lazy::{Counting, Map, Zip};
+pub use lazy::{Counting, Discard, Map, Zip};
 use num_traits::{AsPrimitive, PrimInt};
-pub(crate) use sealed::{Integers, Io, Limit, SortValues};
+pub(crate) use positions::check_positions;
+pub use positions::{IndexOutput, LocalPositions, Positions};
+pub(crate) use sealed::{Bounds, Integers, Io, Limit, SortValues};
+pub use segments::{Offsets, Rows};
 
 use crate::DeviceType;
-use crate::error::{Result, refuse};
 use crate::items::Items;
 
 /// Items that a call reads: `&x`, a device slice, or a lazy input.
@@ -62,7 +67,7 @@ use crate::items::Items;
 )]
 pub trait Input<T>: sealed::Read<T> {}
 
-/// Items that a call writes: `&mut x`, a `DeviceSliceMut`, or a [`Zip`] of those.
+/// Items that a call writes: `&mut x`, a `DeviceSliceMut`, [`Discard`], or a [`Zip`] of those.
 ///
 /// ```
 /// use hipthrust::{Policy, Result, args::Output};
@@ -101,7 +106,8 @@ pub trait Output<T>: sealed::Write<T> {}
 )]
 pub trait InOut<T, R = T>: sealed::InOut<T, R> {}
 
-/// The values of a sort: an [`InOut`] of any `Copy + Send + Sync + 'static` type, or [`Positions`].
+/// The values of a sort: an [`InOut`] of any `Copy + Send + Sync + 'static` type, [`Positions`] or
+/// [`LocalPositions`].
 ///
 /// ```
 /// use hipthrust::{Policy, Result, args::Values};
@@ -138,20 +144,6 @@ pub trait Values<V>: sealed::Values<V> {}
 )]
 pub trait Index: DeviceType + sealed::Index {}
 
-/// Values that are each key's position in the input, written to the wrapped output. Its integer
-/// type must be able to hold `len - 1`.
-///
-/// ```
-/// use hipthrust::{Policy, Positions};
-///
-/// let (mut keys, mut from) = ([30, 10, 20], [0u8; 3]);
-/// hipthrust::sort_by_key(&Policy::auto()?, &mut keys, Positions(&mut from))?;
-/// assert_eq!((keys, from), ([10, 20, 30], [1, 2, 0]));
-/// # Ok::<(), hipthrust::Error>(())
-/// ```
-#[derive(Debug)]
-pub struct Positions<O>(pub O);
-
 pub(crate) mod sealed {
     use super::{Items, Range};
 
@@ -166,7 +158,8 @@ pub(crate) mod sealed {
     }
 
     impl<'a> Io<'a> {
-        pub(crate) fn apart(src: Items<'a>, dst: Items<'a>) -> Self {
+        pub(crate) fn apart(src: Items<'a>, mut dst: Items<'a>) -> Self {
+            dst.fit(src.len);
             Self { src, dst, is_in_place: false }
         }
 
@@ -185,6 +178,15 @@ pub(crate) mod sealed {
     pub enum SortValues<'a> {
         Items(Io<'a>),
         Positions(Integers<'a>),
+        LocalPositions(Integers<'a>),
+    }
+
+    /// Where the segments of an input lie.
+    pub enum Bounds<'a> {
+        /// Each has this width.
+        Rows(usize),
+        /// These are widened.
+        Offsets(Items<'a>),
     }
 
     /// The bounds on an item that is only moved.
@@ -205,6 +207,14 @@ pub(crate) mod sealed {
 
     pub trait Values<V> {
         fn values(&mut self) -> SortValues<'_>;
+    }
+
+    pub trait Offsets<I> {
+        fn bounds(&self) -> Bounds<'_>;
+    }
+
+    pub trait IndexOutput<I> {
+        fn integers(&mut self) -> Integers<'_>;
     }
 
     pub trait Index: Sized {
@@ -238,17 +248,6 @@ impl<T: PrimInt + AsPrimitive<u128>> sealed::Index for T {
     }
 }
 
-/// Refuses positions among `len` items whose type cannot hold `last`.
-pub(crate) fn check_positions((name, largest): Limit, len: usize, last: usize) -> Result<()> {
-    if last as u128 > largest {
-        refuse!(
-            PositionsTooNarrow,
-            "positions too narrow: {len} items need {last}, but {name} holds at most {largest}"
-        );
-    }
-    Ok(())
-}
-
 /// Makes an output an [`InOut`] and a [`Values`] that works in place.
 macro_rules! in_place {
     ([$($generics:tt)*] $ty:ty, $T:ty) => {
@@ -279,12 +278,5 @@ impl<V, I: Input<V>, O: Output<V>> Values<V> for (I, O) {}
 impl<V, I: Input<V>, O: Output<V>> sealed::Values<V> for (I, O) {
     fn values(&mut self) -> SortValues<'_> {
         SortValues::Items(sealed::InOut::<V, V>::io(self))
-    }
-}
-
-impl<I: Index, O: Output<I>> Values<I> for Positions<O> {}
-impl<I: Index, O: Output<I>> sealed::Values<I> for Positions<O> {
-    fn values(&mut self) -> SortValues<'_> {
-        SortValues::Positions(I::output(self.0.target()))
     }
 }

@@ -20,12 +20,15 @@ pub(crate) mod reduce;
 pub(crate) mod sample_sort;
 pub(crate) mod scan;
 pub(crate) mod search;
+pub(crate) mod segmented_reduce;
 pub(crate) mod segmented_sort;
 pub(crate) mod select;
 pub(crate) mod sort;
+pub(crate) mod top_k;
 
 // What several of them share.
 mod chain;
 mod host_pairs;
 mod long_segments;
 mod pairs;
+mod segments;

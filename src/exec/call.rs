@@ -37,6 +37,7 @@ impl<'r, 'a> Arg<'r, 'a> {
 
     /// The output of a call that gives one value.
     pub fn single(role: &'static str, items: &'r mut Items<'a>) -> Result<Self> {
+        items.fit(1);
         let len: usize = items.len;
         if len != 1 {
             refuse!(
@@ -155,6 +156,12 @@ impl<'a> Call<'a> {
                     if region.home.is_some() || !takes_host {
                         region.check_place(policy, role)?;
                     }
+                }
+                if mode == Mode::Read && matches!(part.kind, Kind::Discard) {
+                    refuse!(
+                        InvalidArgument,
+                        "nothing to read: the {role} hold a `Discard`, which is only an output"
+                    );
                 }
                 part.check_shape(role)
             })?;

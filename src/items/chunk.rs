@@ -107,6 +107,8 @@ impl Items<'_> {
                 Kind::Counting(first) => (0..count).for_each(|i| {
                     chunk.set(i, first.wrapping_add((start + i) as u128).to_le_bytes().as_ptr());
                 }),
+                Kind::Multiples(width) => (0..count)
+                    .for_each(|i| chunk.at(i).cast::<usize>().write_unaligned((start + i) * width)),
                 Kind::Mapped(inner, function) => {
                     function.map(inner.read(range, faults).at(0), chunk.at(0), count, faults);
                 }
@@ -152,6 +154,7 @@ impl Items<'_> {
                 }
                 Kind::Buffer(..)
                 | Kind::Repeated(_)
+                | Kind::Discard
                 | Kind::Converted(..)
                 | Kind::Counts { .. } => {
                     unreachable!("the CPU computes no such input")
@@ -177,6 +180,7 @@ impl Items<'_> {
                 Kind::Buffer(ptr, _) => {
                     move_item(from, ptr.bytes().add(start * bytes), count * bytes)
                 }
+                Kind::Discard => {}
                 Kind::Converted(inner, function) => {
                     let converted = Chunk::new(inner.bytes(), count);
                     function.map(from, converted.at(0), count, faults);

@@ -20,6 +20,8 @@ impl Functor for Items<'_> {
             Kind::Counts { inner, .. } => (8, 0, Some(inner)),
             Kind::Zip(parts) => (9, parts.len() as u64, None),
             Kind::Converted(inner, _) => (10, 0, Some(inner)),
+            Kind::Multiples(_) => (11, 0, None),
+            Kind::Discard => (12, 0, None),
         };
         id.push(Token::Number(tag << 32 | detail));
         id.push(Token::Number(self.bytes() as u64));
@@ -40,6 +42,8 @@ impl Functor for Items<'_> {
             Kind::Constant(_) => format!("Constant<{bytes}>"),
             Kind::Repeated(inner) => format!("Repeated<{}, {}>", inner.declare(source), inner.len),
             Kind::Counting(_) => format!("Counting<{bytes}>"),
+            Kind::Multiples(_) => "Multiples".into(),
+            Kind::Discard => format!("Discarded<{bytes}>"),
             Kind::Mapped(inner, function) => {
                 format!("Mapped<{}, {}>", inner.declare(source), function.declare(source))
             }
@@ -61,6 +65,8 @@ impl Functor for Items<'_> {
             // SAFETY: the constant is borrowed for as long as the items are.
             Kind::Constant(value) => unsafe { arguments.push_bytes(*value, self.item) },
             Kind::Counting(start) => arguments.push(start),
+            Kind::Multiples(width) => arguments.push(width),
+            Kind::Discard => arguments.push(&0u8),
             Kind::Repeated(inner) | Kind::Widened(inner, _) => inner.arguments(sink, arguments),
             Kind::Mapped(inner, _) | Kind::Converted(inner, _) | Kind::Neighbours(inner, _) => {
                 arguments.push_part(sink, Some(&**inner));

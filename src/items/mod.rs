@@ -38,6 +38,10 @@ pub(crate) enum Kind<'a> {
     Repeated(Box<Items<'a>>),
     /// Integers, from these bits upward.
     Counting(u128),
+    /// The multiples of a width from zero, as `u64`.
+    Multiples(usize),
+    /// An output that stores nothing. It has no length until it is [fitted](Items::fit).
+    Discard,
     Mapped(Box<Items<'a>>, &'a dyn Unary),
     /// An output that stores the function of each item that it is given.
     Converted(Box<Items<'a>>, &'a dyn Unary),
@@ -111,6 +115,24 @@ impl<'a> Items<'a> {
         Self { len, item: item.pad_to_align(), kind: Kind::Zip(vec![(0, self), (offset, other)]) }
     }
 
+    /// Whether nothing that is written to these items is stored.
+    pub(crate) fn is_discarded(&self) -> bool {
+        match &self.kind {
+            Kind::Zip(parts) => parts.iter().all(|(_, part)| part.is_discarded()),
+            kind => matches!(kind, Kind::Discard),
+        }
+    }
+
+    /// Gives an output the length of what will be written to it, unless it has one of its own.
+    pub(crate) fn fit(&mut self, len: usize) {
+        if self.is_discarded() {
+            self.len = len;
+        }
+        if let Kind::Zip(parts) = &mut self.kind {
+            parts.iter_mut().for_each(|(_, part)| part.fit(self.len));
+        }
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.item.size()
     }
@@ -182,7 +204,7 @@ impl<'a> Items<'a> {
             Kind::Counting(_) if self.len > isize::MAX as usize => {
                 refuse!(InvalidArgument, "too many items: the {role} count past 2^63")
             }
-            Kind::Buffer(..) | Kind::Constant(_) => Ok(()),
+            Kind::Buffer(..) | Kind::Constant(_) | Kind::Discard => Ok(()),
             _ => self.check_held(),
         }
     }

@@ -35,8 +35,13 @@ mod fold;
 mod map;
 mod scan;
 mod search;
+mod segmented_folds;
 mod segments;
 mod select;
 mod sort;
+mod top_k;
 
-pub use self::{fold::*, map::*, scan::*, search::*, segments::*, select::*, sort::*};
+pub use self::{
+    fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sort::*,
+    top_k::*,
+};

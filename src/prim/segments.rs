@@ -1,6 +1,6 @@
 //! The segmented sorts, in two calls.
 
-use crate::args::{InOut, Index, Input, Values};
+use crate::args::{InOut, Index, Offsets, Values};
 use crate::drivers::segmented_sort;
 use crate::drivers::sort::{Data, Sorting};
 use crate::exec::Call;
@@ -26,11 +26,11 @@ pub fn segmented_sort<T: DeviceType, I: Index, O: Order<T>>(
     policy: &Policy,
     temp: Option<DeviceSliceMut<'_, u8>>,
     mut keys: impl InOut<T>,
-    offsets: impl Input<I>,
+    offsets: impl Offsets<I>,
     order: O,
 ) -> Result<usize> {
     let order = Sorting::<O::Route, T, (), O>::new(&order)?;
-    let (data, offsets) = (Data::keys(keys.io()), I::widen(offsets.source()));
+    let (data, offsets) = (Data::keys(keys.io()), offsets.bounds());
     segmented_sort::sort(Call::with_temp(policy, temp), data, offsets, &order)
 }
 
@@ -60,10 +60,10 @@ pub fn segmented_sort_by_key<
     temp: Option<DeviceSliceMut<'_, u8>>,
     mut keys: impl InOut<T>,
     mut values: impl Values<V>,
-    offsets: impl Input<I>,
+    offsets: impl Offsets<I>,
     order: O,
 ) -> Result<usize> {
     let order = Sorting::<O::Route, T, V, O>::new(&order)?;
-    let (data, offsets) = (Data::pairs(keys.io(), values.values()), I::widen(offsets.source()));
+    let (data, offsets) = (Data::pairs(keys.io(), values.values()), offsets.bounds());
     segmented_sort::sort(Call::with_temp(policy, temp), data, offsets, &order)
 }

@@ -25,6 +25,8 @@ mod records;
 mod reports;
 mod sample_sort;
 mod searches;
+mod segmented_folds;
 mod segments;
 mod selects;
 mod streams;
+mod top_k;

@@ -6,6 +6,9 @@ mod merge_sort;
 mod other_work;
 mod radix_sort;
 mod real_keys;
+mod rows;
+mod segmented_folds;
+mod top_k;
 
 pub use case::Case;
 pub use radix_sort::{radix_keys, radix_pairs};
@@ -23,5 +26,7 @@ pub fn cases(all: bool) -> Vec<Case> {
 
 /// The cases whose inputs are like those of real programs.
 pub fn realistic_cases() -> Vec<Case> {
-    real_keys::cases().into_iter().chain(other_work::cases()).collect()
+    let families =
+        [real_keys::cases, other_work::cases, rows::cases, top_k::cases, segmented_folds::cases];
+    families.into_iter().flat_map(|cases| cases()).collect()
 }

@@ -1,7 +1,7 @@
 // Marks where each segment starts, and lists the long ones.
 #pragma once
 #include "block/long_segments.hpp"
-#include "views/items.hpp"
+#include "views/segments.hpp"
 
 namespace ht {
 
@@ -9,8 +9,9 @@ template <class Parts, class Config> struct SegmentsMark {
     using Shared = Nothing;
 
     static HT_FN void run(const MarkArgs& args, const Parts& parts, Shared&) {
-        grid_stride<Config::THREADS>(*args.checked.failed ? 0 : args.checked.offsets, [&](u64 i) {
-            const bool is_last = i + 1 == args.checked.offsets;
+        const u64 count = segment_count(args.segments);
+        grid_stride<Config::THREADS>(count + (count > 0), [&](u64 i) {
+            const bool is_last = i == count;
             const u64 begin = parts.offsets.load(i), end = parts.offsets.load(i + !is_last);
             // No two threads set the same bit, so adding it will do.
             if (end > begin || is_last) global_add(args.heads + begin / 32, 1u << begin % 32);

@@ -35,6 +35,9 @@ pub(crate) fn histogram<'a>(
 ) -> Result<usize> {
     let args = &mut [Arg::reads("bin numbers", &mut numbers), Arg::fills("counts", &mut counts)];
     let call = call.refusing(true).prepare(args)?;
+    if counts.is_discarded() {
+        return call.run(&|_| Ok(()));
+    }
     let (bins, counts) = (counts.len, counts.counts(limit.1, None));
     // SAFETY: there is a total for each count, and each bin number is checked.
     call.run(&|executor| unsafe {

@@ -37,6 +37,7 @@ fn choose(item_bytes: usize, widest: usize, addresses: Option<usize>, target: Ta
 }
 
 pub(crate) fn copy<'a>(call: Call<'a>, mut src: Items<'a>, mut dst: Items<'a>) -> Result<usize> {
+    dst.fit(src.len);
     let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
     args[0].same_len(&args[1])?;
     // SAFETY: the lengths agree.
@@ -63,6 +64,7 @@ pub(crate) fn gather<'a>(
     mut src: Items<'a>,
     mut dst: Items<'a>,
 ) -> Result<usize> {
+    dst.fit(map.len);
     let args = &mut [
         Arg::reads("indices", &mut map),
         Arg::reads("inputs", &mut src),
@@ -91,6 +93,7 @@ pub(crate) fn scatter<'a>(
     // SAFETY: the lengths agree, and each index is checked.
     call.refusing(true).prepare(args)?.run(&|executor| unsafe {
         match executor {
+            _ if dst.is_discarded() => Ok(()),
             Executor::Gpu(gpu) => gpu::scatter(gpu, &src, &map, &dst),
             Executor::Cpu(cpu) => {
                 let winners: Ptr<usize> = cpu.scratch.take(dst.len);

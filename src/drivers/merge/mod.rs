@@ -35,6 +35,7 @@ pub(crate) fn merge<'a>(
     less: &'a dyn Relation,
 ) -> Result<usize> {
     output.check_held()?;
+    output.fit(a.len.saturating_add(b.len));
     let (a_len, b_len, len) = (a.len, b.len, output.len);
     if a_len.checked_add(b_len) != Some(len) {
         refuse!(

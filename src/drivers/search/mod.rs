@@ -45,6 +45,7 @@ pub(crate) fn search<'a>(
     is_before: &'a dyn Relation,
 ) -> Result<usize> {
     sorted.check_held()?;
+    positions.fit(needles.len);
     check_positions(limit, sorted.len, sorted.len)?;
     let args = &mut [
         Arg::reads("sorted items", &mut sorted),

@@ -1,23 +1,18 @@
-//! Checks the offsets on a GPU, sorts the short segments, and lists the long ones.
+//! Sorts the short segments on a GPU, and lists the long ones.
 
-use super::{Method, Segments, choose};
+use super::{Method, choose};
 use crate::Result;
 use crate::drivers::long_segments::{LongSegments, SegmentList};
 use crate::drivers::merge_sort::{Comparison, Merging, Shape};
 use crate::drivers::pairs::{Columns, Pairs};
+use crate::drivers::segments::{SegmentArgs, Segments};
 use crate::exec::Gpu;
 use crate::items::Items;
 use crate::kernel::{Ptr, Tile, kernels, shared};
 
 shared! {
-    struct OffsetArgs {
-        offsets: usize,
-        len: usize,
-        failed: Ptr<u32>,
-    }
-
     struct MarkArgs {
-        checked: OffsetArgs,
+        segments: SegmentArgs,
         /// A bit for each position where a segment starts, and for where the last one ends.
         heads: Ptr<u32>,
         window: usize,
@@ -33,27 +28,12 @@ shared! {
     }
 }
 
-kernels! { in "segmented_sort/check.hpp":
-    struct SegmentsCheck<'a> { offsets: &'a Items<'a> } takes OffsetArgs;
-}
-
 kernels! { in "segmented_sort/mark.hpp":
     struct SegmentsMark<'a> { offsets: &'a Items<'a> } takes MarkArgs, Columns;
 }
 
 kernels! { in "segmented_sort/short.hpp":
     struct SegmentsShort<'a> { merging: Merging<'a>, window: usize, row: usize } takes ShortArgs;
-}
-
-fn offset_args(segments: &Segments<'_>, len: usize) -> OffsetArgs {
-    OffsetArgs { offsets: segments.offsets.len, len, failed: segments.failed }
-}
-
-/// Refuses offsets that do not suit `len` items.
-pub(super) unsafe fn check(gpu: Gpu<'_>, segments: &Segments<'_>, len: usize) -> Result<()> {
-    let offsets: &Items<'_> = segments.offsets;
-    // SAFETY: the caller vouches for the offsets.
-    unsafe { gpu.launch_over(&SegmentsCheck { offsets }, offsets.len, &offset_args(segments, len)) }
 }
 
 /// Puts every item at the output, with the short segments sorted. If any can be long, it returns
@@ -73,13 +53,8 @@ pub(super) unsafe fn sort_short(
     // At most one long segment starts in a window.
     let buffers = [columns.to, pairs.spare(gpu.scratch, may_be_long)];
     let long = LongSegments::new(gpu.scratch, state, pairs, buffers, long_tile, len / window + 1);
-    let mark = MarkArgs {
-        checked: offset_args(segments, len),
-        heads,
-        window,
-        reach: tile.len(),
-        list: long.list,
-    };
+    let mark =
+        MarkArgs { segments: segments.args, heads, window, reach: tile.len(), list: long.list };
     let short = SegmentsShort { merging: Merging::new(by, pairs, tile.len()), window, row };
     // SAFETY: the caller vouches for the pairs, and the list has room for any valid offsets.
     unsafe {

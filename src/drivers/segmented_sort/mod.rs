@@ -3,7 +3,6 @@
 //! A GPU sorts the short segments on chip, many to a block. It lists the long ones for the radix
 //! sort's or the merge sort's passes, which do nothing if there are none.
 
-mod cpu;
 mod gpu;
 mod tuning;
 
@@ -12,12 +11,13 @@ use std::ops::Range;
 use super::merge_sort::{self, Comparison};
 use super::pairs::Pairs;
 use super::radix_sort::{self, RadixKey};
+use super::segments::{self, Segments, Unchecked};
 use super::sort::{Data, Passes, SortOrder};
 use crate::Result;
-use crate::exec::{Arg, Call, Executor, Gpu, Target};
+use crate::args::Bounds;
+use crate::exec::{Arg, Call, Gpu, Target};
 use crate::fault::Faults;
-use crate::items::Items;
-use crate::kernel::{Ptr, Tile};
+use crate::kernel::Tile;
 
 /// How a GPU shares out the segments. A block takes those that start in its `window`, and that end
 /// within its tile. Any other is long.
@@ -36,33 +36,19 @@ fn choose(shape: merge_sort::Shape, target: Target) -> Method {
     Method { tile, window: tile.len() * 3 / 4 / 32 * 32, row, may_be_long: shape.len > tile.len() }
 }
 
-/// Offsets that have been checked.
-struct Segments<'a> {
-    offsets: &'a Items<'a>,
-    /// Set on a GPU if they are bad. There are then no segments.
-    failed: Ptr<u32>,
-}
-
-/// `offsets` is widened.
 pub(crate) fn sort<'a>(
     call: Call<'a>,
     mut data: Data<'a>,
-    mut offsets: Items<'a>,
+    bounds: Bounds<'a>,
     order: &'a dyn SortOrder,
 ) -> Result<usize> {
-    let mut args: Vec<Arg<'_, 'a>> = data.args()?;
-    args.push(Arg::reads("offsets", &mut offsets));
-    let call = call.applying(order.function()).refusing(true).prepare(&mut args)?;
+    let mut segments = Unchecked::new(bounds, data.len())?;
+    let call = call.applying(order.function()).refusing(segments.can_refuse());
+    let mut args: Vec<Arg<'_, 'a>> = data.args(segments.longest())?;
+    args.push(segments.arg());
     // SAFETY: the lengths agree, and bad offsets stop the CPU and leave a GPU no segments.
-    call.run(&|executor| unsafe {
-        let segments = Segments { offsets: &offsets, failed: executor.zeroed(1)? };
-        match executor {
-            Executor::Gpu(gpu) => gpu::check(gpu, &segments, data.len()),
-            Executor::Cpu(cpu) => cpu.run(|faults| cpu::check(&offsets, data.len(), faults)),
-        }?;
-        executor.check_faults()?;
-        data.sort(executor, order, &segments)
-    })
+    call.prepare(&mut args)?
+        .run(&|executor| unsafe { data.sort(executor, order, &segments.check(executor)?) })
 }
 
 impl Passes for Segments<'_> {
@@ -87,7 +73,13 @@ impl Passes for Segments<'_> {
 
     unsafe fn each_stretch(&self, _: usize, faults: &Faults, sort: &(dyn Fn(Range<usize>) + Sync)) {
         // SAFETY: the offsets were checked.
-        unsafe { cpu::each_segment(self.offsets, faults, sort) }
+        unsafe {
+            segments::cpu::each_segment(*self, faults, &|_, items| {
+                if items.len() > 1 {
+                    sort(items)
+                }
+            })
+        }
     }
 }
 

@@ -172,7 +172,8 @@ impl<'a> Plan<'a> {
                     reduce::run_count(executor, &self.flags, &Items::scratch(needed, 1))
                 })?;
             }
-            let count: Option<Ptr<usize>> = count.as_plain().map(Ptr::cast);
+            // A count that is discarded still says how much to copy back.
+            let count = Some(count.as_plain().map_or_else(|| scratch.take(1), Ptr::cast));
             let capacity =
                 Capacity { len: self.room(), needed: counts_first.then_some(needed), count };
             let failed: Option<Ptr<u32>> =

@@ -35,7 +35,7 @@ impl<'a> Data<'a> {
             SortValues::Items(Io { src, dst, .. }) => {
                 Self { values: Some(src), values_out: Some(dst), ..Self::keys(keys) }
             }
-            SortValues::Positions(positions) => {
+            SortValues::Positions(positions) | SortValues::LocalPositions(positions) => {
                 Self { keys_out: Some(keys.dst), ..Self::positions(keys.src, positions) }
             }
         }
@@ -56,7 +56,7 @@ impl<'a> Data<'a> {
     }
 
     /// The arguments for a call, once their lengths have been checked.
-    pub(in crate::drivers) fn args(&mut self) -> Result<Vec<Arg<'_, 'a>>> {
+    pub(in crate::drivers) fn args(&mut self, _longest: usize) -> Result<Vec<Arg<'_, 'a>>> {
         let (len, limit) = (self.len(), self.position_limit);
         let args = vec![
             Arg::reads("keys", &mut self.keys),

@@ -123,7 +123,8 @@ pub(crate) fn sort<'a>(
     mut data: Data<'a>,
     order: &'a dyn SortOrder,
 ) -> Result<usize> {
-    let call = call.applying(order.function()).prepare(&mut data.args()?)?;
+    let len: usize = data.len();
+    let call = call.applying(order.function()).prepare(&mut data.args(len)?)?;
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe { data.sort(executor, order, &Whole) })
 }

@@ -1,4 +1,4 @@
-// Refuses a segmented sort's offsets if they fall, or lie outside the items.
+// Refuses offsets if they fall, or lie outside the items.
 #pragma once
 #include "views/items.hpp"
 
@@ -7,13 +7,14 @@ namespace ht {
 template <class Parts, class Config> struct SegmentsCheck {
     using Shared = Nothing;
 
-    static HT_FN void run(const OffsetArgs& args, const Parts& parts, Shared&) {
-        grid_stride<Config::THREADS>(args.offsets, [&](u64 i) {
+    static HT_FN void run(const OffsetArgs& all, const Parts& parts, Shared&) {
+        const SegmentArgs& args = all.segments;
+        grid_stride<Config::THREADS>(all.offsets, [&](u64 i) {
             const u64 before = parts.offsets.load(i - (i > 0)), own = parts.offsets.load(i);
             if (own > args.len)
                 parts.sink.refuse(BAD_OFFSET, own, args.len, decltype(parts.offsets)::IS_NEGATABLE);
             else if (before > own && before <= args.len)
-                parts.sink.refuse(FALLING_OFFSET, i, args.offsets);
+                parts.sink.refuse(FALLING_OFFSET, i, all.offsets);
             if (own > args.len || before > own) global_store(args.failed, 1u);
         });
     }

@@ -1,0 +1,7 @@
+//! Todo.
+
+use super::Case;
+
+pub fn cases() -> Vec<Case> {
+    Vec::new()
+}

@@ -1,0 +1,76 @@
+//! Checks offsets on the CPU, and shares out the segments.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Segments;
+use crate::exec::cpu::{chunks, partition_point};
+use crate::fault::{Faults, Refusal};
+use crate::items::Items;
+use crate::items::chunk::Chunk;
+
+/// Offsets are read this many at a time.
+const BATCH: usize = 4096;
+
+/// Calls `work` with each batch of offsets and the position of its first. Batches overlap by one.
+unsafe fn each_batch(all: &Items<'_>, faults: &Faults, mut work: impl FnMut(usize, &[usize])) {
+    let len: usize = all.len;
+    for start in (0..len).step_by(BATCH) {
+        let range: Range<usize> = start..len.min(start + BATCH + 1);
+        // SAFETY: the range is in bounds, and the offsets are widened.
+        let offsets: Vec<usize> = unsafe {
+            let chunk: Chunk = all.read(range.clone(), faults);
+            (0..range.len()).map(|i| chunk.get(i)).collect()
+        };
+        work(start, &offsets);
+    }
+}
+
+/// Notes a fault unless the offsets suit the input.
+pub(super) unsafe fn check(Segments { offsets: all, args, .. }: Segments<'_>, faults: &Faults) {
+    let (len, count, signed) = (args.len, all.len as u64, all.is_signed());
+    let check = |start: usize, offsets: &[usize]| {
+        if let Some(&past) = offsets.iter().find(|&&offset| offset > len) {
+            faults.refuse(Refusal::BadOffset, past as u64, len as u64, signed);
+        } else if let Some(i) = offsets.windows(2).position(|pair| pair[0] > pair[1]) {
+            faults.refuse(Refusal::FallingOffset, (start + i + 1) as u64, count, false);
+        }
+    };
+    // SAFETY: the caller vouches for the offsets.
+    unsafe { each_batch(all, faults, check) }
+}
+
+/// Calls `work` with each segment's number and its items, in parallel.
+pub(in crate::drivers) unsafe fn each_segment(
+    segments: Segments<'_>,
+    faults: &Faults,
+    work: &(dyn Fn(usize, Range<usize>) + Sync),
+) {
+    let share = |first: usize, offsets: &[usize]| {
+        offsets.par_windows(2).enumerate().for_each(|(i, ends)| work(first + i, ends[0]..ends[1]));
+    };
+    // SAFETY: the caller vouches for the offsets.
+    unsafe { each_batch(segments.offsets, faults, share) }
+}
+
+pub(super) unsafe fn number(segments: Segments<'_>, output: &Items<'_>, faults: &Faults) {
+    let (offsets, count) = (segments.offsets, segments.offsets.len);
+    // SAFETY: each offset that is read exists, and the chunks are in bounds and apart.
+    chunks(segments.args.len, output, |_, range| unsafe {
+        let offset = |i: usize| offsets.read_one(i, faults).get::<usize>(0);
+        // How many offsets are at or before the item, and those on either side of it.
+        let mut passed: usize = partition_point(0, count, |i| offset(i) <= range.start);
+        let or_none = |i: usize| if i < count { offset(i) } else { usize::MAX };
+        let (mut begin, mut end) = (or_none(passed.wrapping_sub(1)), or_none(passed));
+        let position = |at: usize| {
+            while end <= at {
+                passed += 1;
+                (begin, end) = (end, or_none(passed));
+            }
+            if passed > 0 && passed < count { at - begin } else { 0 }
+        };
+        let positions: Vec<usize> = range.clone().map(position).collect();
+        output.write(range.start, range.len(), positions.as_ptr().cast(), faults);
+    });
+}

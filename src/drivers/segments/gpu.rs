@@ -1,0 +1,45 @@
+//! Checks offsets on a GPU, and numbers the items of each segment.
+
+use super::{SegmentArgs, Segments};
+use crate::Result;
+use crate::exec::Gpu;
+use crate::items::Items;
+use crate::kernel::{Tile, kernels, shared};
+
+/// A wave finds the segments at both ends of its items, and its lanes search only between them.
+const NUMBERING: Tile = Tile { threads: 256, items: 16, resident: 0 };
+
+shared! {
+    struct OffsetArgs {
+        segments: SegmentArgs,
+        offsets: usize,
+    }
+}
+
+kernels! { in "segments/check.hpp":
+    struct SegmentsCheck<'a> { offsets: &'a Items<'a> } takes OffsetArgs;
+}
+
+kernels! { in "segments/number.hpp":
+    struct SegmentsNumber<'a> { offsets: &'a Items<'a>, output: &'a Items<'a> } takes SegmentArgs;
+}
+
+pub(super) unsafe fn check(
+    gpu: Gpu<'_>,
+    Segments { offsets, args, .. }: Segments<'_>,
+) -> Result<()> {
+    let args = OffsetArgs { segments: args, offsets: offsets.len };
+    // SAFETY: the caller vouches for the offsets.
+    unsafe { gpu.launch_over(&SegmentsCheck { offsets }, offsets.len.div_ceil(4), &args) }
+}
+
+pub(super) unsafe fn number(
+    gpu: Gpu<'_>,
+    segments: Segments<'_>,
+    output: &Items<'_>,
+) -> Result<()> {
+    let Segments { offsets, args, .. } = segments;
+    let blocks: usize = args.len.div_ceil(NUMBERING.len());
+    // SAFETY: the caller vouches for the segments and the output.
+    unsafe { gpu.launch(&SegmentsNumber { offsets, output }, NUMBERING, blocks, &args) }
+}

@@ -1,0 +1,114 @@
+//! An input's segments, for every algorithm that takes them: their checks, and each item's position
+//! in its own.
+
+pub(super) mod cpu;
+mod gpu;
+
+use crate::args::Bounds;
+use crate::error::{Result, refuse};
+use crate::exec::{Arg, Executor};
+use crate::items::{Items, Kind};
+use crate::kernel::{Ptr, shared};
+
+shared! {
+    /// What a kernel needs beside the offsets. See hip/views/segments.hpp.
+    pub(super) struct SegmentArgs {
+        count: usize,
+        /// That of the whole input.
+        len: usize,
+        /// Set if the offsets are bad. There are then no segments. `None` if they cannot be.
+        failed: Option<Ptr<u32>>,
+    }
+}
+
+/// The segments of an input, before they are checked.
+pub(super) struct Unchecked<'a> {
+    offsets: Items<'a>,
+    len: usize,
+}
+
+/// Segments that lie in order inside their input, unless `args.failed` says otherwise.
+#[derive(Clone, Copy)]
+pub(super) struct Segments<'a> {
+    /// As `u64`. There is one more than there are segments, if there are any.
+    pub offsets: &'a Items<'a>,
+    /// That of every segment, if the host knows it.
+    pub width: Option<usize>,
+    pub args: SegmentArgs,
+}
+
+impl<'a> Unchecked<'a> {
+    /// Refuses rows that do not divide `len` items.
+    pub fn new(bounds: Bounds<'a>, len: usize) -> Result<Self> {
+        let offsets: Items<'a> = match bounds {
+            Bounds::Offsets(offsets) => offsets,
+            Bounds::Rows(width) if !len.is_multiple_of(width) => refuse!(
+                LengthMismatch,
+                "lengths differ: {len} items are not a whole number of rows of {width}"
+            ),
+            Bounds::Rows(width) => {
+                Items::new::<u64>((len / width.max(1)).saturating_add(1), Kind::Multiples(width))
+            }
+        };
+        Ok(Self { offsets, len })
+    }
+
+    pub fn count(&self) -> usize {
+        self.offsets.len.saturating_sub(1)
+    }
+
+    pub fn width(&self) -> Option<usize> {
+        if let Kind::Multiples(width) = self.offsets.kind { Some(width) } else { None }
+    }
+
+    /// The length that no segment can be over.
+    pub fn longest(&self) -> usize {
+        self.width().map_or(self.len, |width| width.min(self.len))
+    }
+
+    /// Whether the device may find them bad.
+    pub fn can_refuse(&self) -> bool {
+        self.width().is_none()
+    }
+
+    pub fn arg(&mut self) -> Arg<'_, 'a> {
+        Arg::reads("offsets", &mut self.offsets)
+    }
+
+    /// The first step of a driver. Bad offsets are an error here if the call waits, and otherwise
+    /// leave the kernels no segments.
+    pub unsafe fn check(&self, executor: Executor<'_>) -> Result<Segments<'_>> {
+        let failed: Option<Ptr<u32>> = self.can_refuse().then(|| executor.zeroed(1)).transpose()?;
+        let args = SegmentArgs { count: self.count(), len: self.len, failed };
+        let segments = Segments { offsets: &self.offsets, width: self.width(), args };
+        if self.can_refuse() {
+            // SAFETY: the caller vouches for the offsets.
+            unsafe {
+                match executor {
+                    Executor::Gpu(gpu) => gpu::check(gpu, segments),
+                    Executor::Cpu(cpu) => cpu.run(|faults| cpu::check(segments, faults)),
+                }
+            }?;
+            executor.check_faults()?;
+        }
+        Ok(segments)
+    }
+}
+
+impl Segments<'_> {
+    /// Their usual length, as far as the host can tell. It only ever picks a method.
+    pub fn mean_len(self) -> usize {
+        self.args.len.div_ceil(self.args.count.max(1))
+    }
+
+    /// Writes each item's position in its segment, or 0 if it is in none. `output` takes `u64`.
+    pub unsafe fn number(self, executor: Executor<'_>, output: &Items<'_>) -> Result<()> {
+        // SAFETY: the caller vouches for the output, which is as long as the input.
+        unsafe {
+            match executor {
+                Executor::Gpu(gpu) => gpu::number(gpu, self, output),
+                Executor::Cpu(cpu) => cpu.run(|faults| cpu::number(self, output, faults)),
+            }
+        }
+    }
+}
