@@ -47,6 +47,7 @@ fn others<T: hipthrust::DeviceOrd>(p: &Policy) {
     hipthrust::unique(p, items()).unwrap();
     hipthrust::merge(p, items(), items(), imaginary::<T>(p, 2 * LONG)).unwrap();
     hipthrust::segmented_sort_by_key(p, items(), items(), offsets).unwrap();
+    hipthrust::segmented_sort_by_key(p, items(), items(), imaginary::<u32>(p, LONG / 60)).unwrap();
 }
 
 /// With the calls below, one pair at the top of each row of the tuning table, where registers and LDS
@@ -65,6 +66,7 @@ fn remaining_rows(p: &Policy) {
     merge::<(bool, i128), u32>(p, Less);
     merge::<Record, ()>(p, Less);
     others::<u64>(&p.dry_run());
+    others::<f32>(&p.dry_run());
 
     // The sample sort: pairs of 32 bytes by their words, then whole keys and narrowed ones.
     radix::<u64, [u64; 3]>(p, &[LONG], Less);

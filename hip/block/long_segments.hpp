@@ -39,6 +39,20 @@ template <class Work> HT_FN void each_tile(const SegmentList& list, Work work) {
     }
 }
 
+// Where one launch takes several steps, a thread waits here until each tile of this one's segment
+// has been through so many.
+HT_FN void await_steps(const SegmentList& list, u64 number, u64 steps) {
+    const SegmentTile& tile = list.tiles[number];
+    const u32* done = &list.tiles[number - tile.index].steps_done;
+    while (global_load(done) < steps * tiles_of(list, tile.len)) pause();
+    global_fence();
+}
+
+// One thread counts a tile's step as done, after its whole block has passed a fence and a barrier.
+HT_FN void end_step(const SegmentList& list, u64 number) {
+    global_add(&list.tiles[number - list.tiles[number].index].steps_done, 1u);
+}
+
 // A tile's segment, as the whole of a pass.
 template <class Config> HT_FN Columns columns_of(const SegmentList& list, const SegmentTile& tile,
                                                  bool from_spare, bool to_spare) {

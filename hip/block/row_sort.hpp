@@ -1,21 +1,8 @@
 // Sorts a few items in one thread's registers.
 #pragma once
-#include "arch/intrinsics.hpp"
+#include "wave/network.hpp"
 
 namespace ht {
-
-// Calls `exchange(low, high)` on the pairs of Batcher's odd-even merge sort of `N` places.
-template <u32 N, u32 RUN = 1, u32 GAP = 1, class Exchange> HT_FN void batcher(Exchange exchange) {
-    HT_UNROLL
-    for (u32 low = GAP % RUN; low + GAP < N; low++) {
-        if ((low - GAP % RUN) / GAP % 2 == 0 && low / (2 * RUN) == (low + GAP) / (2 * RUN))
-            exchange(low, low + GAP);
-    }
-    if constexpr (GAP > 1)
-        batcher<N, RUN, GAP / 2>(exchange);
-    else if constexpr (2 * RUN < N)
-        batcher<N, 2 * RUN, 2 * RUN>(exchange);
-}
 
 // `N` keys, and for each where it came from.
 template <class Key, u32 N> struct Row {

@@ -39,8 +39,8 @@ template <class Config, class Offset> struct ScatterTile {
     // count of the thread's own digit, and its `of_own_digit` with the same count as late as it
     // can.
     template <bool FULL, class Digits, class Offsets>
-    HT_FN void scatter(Buffer from, Buffer to, u64 first, u32 count, const Digits& digits,
-                       const Offsets& offsets) {
+    HT_FN void scatter(const Buffer& from, const Buffer& to, u64 first, u32 count,
+                       const Digits& digits, const Offsets& offsets) {
         const u64 own_first = first + striped_index(0, ITEMS);
         const auto each_item = [&](auto work) {
             HT_UNROLL

@@ -20,15 +20,15 @@ shared! {
         index: usize,
         /// As in a merge sort. That of a segment's first tile serves all of them.
         broken_pass: u32,
-        /// In a segment's first tile, how many of its tiles have been merged, over all passes.
-        merged: u32,
+        /// In a segment's first tile, the steps that all its tiles have been through in one launch.
+        steps_done: u32,
     }
 
     /// It starts as zeros.
     pub(super) struct SegmentState {
         /// [`ENTRIES`] times the number of tiles.
         entries: usize,
-        /// The next tile to merge, counted over all passes.
+        /// The next tile to start, counted over all the steps of one launch.
         ticket: usize,
         /// For each merge pass, whether any segment is long enough to need it.
         needs_pass: [u32; 48],
@@ -86,4 +86,14 @@ impl LongSegments {
     pub fn blocks(self, gpu: Gpu<'_>) -> usize {
         self.most_tiles.min(gpu.blocks_per_unit(16))
     }
+}
+
+/// The segments that a segmented sort could not sort on chip.
+#[derive(Clone, Copy)]
+pub(super) struct Leftover {
+    pub segments: LongSegments,
+    /// No two of them start between the same two multiples of this.
+    pub spacing: usize,
+    /// Whether their items have been copied home, or still lie at the input.
+    pub is_at_home: bool,
 }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use hipthrust::op::{Max, Plus};
 use hipthrust::order::{Bits, Project};
-use hipthrust::{Counting, Map, Policy, Result, Zip, device_fn};
+use hipthrust::{Counting, LocalPositions, Map, Policy, Result, Rows, Zip, device_fn};
 
 /// Columns in host memory, so that a test can see whether a call changed them.
 #[derive(Clone, Debug, PartialEq)]
@@ -170,6 +170,17 @@ pub const ALGORITHMS: &[Algorithm] = algorithms! { |p, d, old|
         let offsets = d.offsets();
         hipthrust::segmented_sort(p, (&d.keys, &mut d.values), &offsets)?
     } => d.values = pick(&old.keys, &old.order(|i| (old.segment_of(i), old.keys[i])));
+    "segmented_sort of many segments": {
+        let offsets = Vec::from_iter((0..d.len() / 8).chain([d.len()]));
+        hipthrust::segmented_sort(p, &mut d.values, &offsets)?
+    } => d.values[(old.len() / 8).saturating_sub(1)..].sort();
+    "segmented_sort_by_key of rows": {
+        let (len, order) = (d.len() / 9 * 9, device_fn!(|a: &u32, b: &u32| a < b));
+        hipthrust::segmented_sort_by_key_with(p, &mut d.keys[..len], LocalPositions(&mut d.map[..len]), Rows(9), order)?
+    } => {
+        let order = &old.order(|i| (i / 9, old.keys[i]))[..old.len() / 9 * 9];
+        (write(&mut d.keys, pick(&old.keys, order)), write(&mut d.map, order.iter().map(|i| *i as u32 % 9)))
+    };
     "segmented_sort_by_key": {
         let (offsets, order) = (d.offsets(), device_fn!(|a: &u32, b: &u32| a > b));
         hipthrust::segmented_sort_by_key_with(p, &mut d.keys, Zip((&mut d.values, &mut d.map)), &offsets, order)?

@@ -51,7 +51,10 @@ faults! {
     wave_totals_without_their_barrier: "reduce", SHORT, "kernels/reduce/reduce.hpp", "block_sync();" => "";
     a_transpose_without_its_wave_barrier: "inclusive_scan", SHORT, "kernels/scan/scan.hpp", "wave_sync();\n\n        if constexpr (RUNS)" => "if constexpr (RUNS)";
     a_search_that_stops_early: "lower_bound", SHORT, "kernels/search/each.hpp", "high = middle;" => "high = low;";
-    a_store_where_an_atomic_must_be: "segmented_sort", SHORT, "kernels/segmented_sort/mark.hpp", "global_add(args.heads" => "global_store(args.heads";
+    a_store_where_an_atomic_must_be: "segmented_sort_by_key", SHORT, "kernels/segmented_sort/mark.hpp", "global_add(args.heads" => "global_store(args.heads";
+    a_team_sorted_before_its_load: "segmented_sort", SHORT, "kernels/segmented_sort/in_waves.hpp", "count);\n            wave_sync();" => "count);";
+    a_step_that_does_not_wait: "segmented_sort of many segments", LONG, "kernels/radix_sort/segment_steps.hpp", "await_steps(args.list, number, step);" => "";
+    a_position_that_does_not_wrap: "segmented_sort_by_key of rows", SHORT, "kernels/segments/number.hpp", "step - width" => "step";
     a_ballot_that_only_some_lanes_reach: "copy_if", SHORT, "kernels/select/select.hpp", "= ballot(is_kept);" => "= is_kept ? ballot(true) : 0;";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
 }

@@ -3,7 +3,7 @@
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::Policy;
 
-use crate::support::algorithms::{ALGORITHMS, Data};
+use crate::support::algorithms::{ALGORITHMS, Algorithm, Data};
 use crate::support::*;
 
 fn check_each(p: &Policy, len: usize) {
@@ -28,7 +28,8 @@ fn these_calls_reach_every_kernel() {
     let Some(p) = gpu() else { return };
     let no_spin = with_overrides(&p, Overrides { no_spin: true, long: true, ..Default::default() });
     let mut reached = kernels_run(&no_spin, |p| {
-        check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v))
+        check::<u32, u32>(p, both_sizes(), Ord::cmp, |k, v| hipthrust::sort_by_key(p, k, v));
+        (Algorithm::named("segmented_sort").call)(p, &mut Data::new(9001)).unwrap();
     });
     assert!(!reached.contains(&"RadixHistogram".into()));
     let split = with_overrides(&p, Overrides { split: Some((1, 4)), ..Default::default() });

@@ -23,6 +23,7 @@ mod protocol;
 mod radix;
 mod records;
 mod reports;
+mod rows;
 mod sample_sort;
 mod searches;
 mod segmented_folds;

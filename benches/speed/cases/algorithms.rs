@@ -2,13 +2,14 @@
 
 use hipthrust::op::Plus;
 use hipthrust::order::Less;
-use hipthrust::{DeviceVec, Policy, Result, device_fn, prim};
+use hipthrust::{device_fn, prim};
 
 use super::case::{Case, case};
-use crate::inputs::random::{fraction, mix};
+use super::rows::{power_law, segment};
+use crate::inputs::random::mix;
 use crate::inputs::synthetic::{Keys, narrow};
 use crate::peer::{Sort, peer};
-use crate::work::{Arrange, Columns, Form, Ours, Rival, Work, keys_only};
+use crate::work::{Arrange, Form, Ours, Rival, Work, keys_only};
 
 fn on_keys(
     key: impl Fn(usize, usize) -> u32 + Sync + 'static,
@@ -31,17 +32,6 @@ fn on_pairs(
         ours,
         rival: Rival::Peer(peer),
     }
-}
-
-/// Covers the input with segments, of which segment `i` has `length(i)` items.
-fn segment(policy: &Policy, input: &mut Columns<u32, ()>, length: fn(u64) -> usize) -> Result<()> {
-    let len: usize = input.keys.len();
-    let mut offsets: Vec<u32> = vec![0];
-    while let Some(&end) = offsets.last().filter(|end| (**end as usize) < len) {
-        offsets.push(len.min(end as usize + length(offsets.len() as u64)) as u32);
-    }
-    input.offsets = DeviceVec::from_slice(policy, &offsets)?;
-    Ok(())
 }
 
 pub fn cases() -> Vec<Case> {
@@ -115,10 +105,7 @@ pub fn cases() -> Vec<Case> {
         ("16", |p, input| segment(p, input, |_| 16)),
         ("1000", |p, input| segment(p, input, |_| 1000)),
         ("2^20", |p, input| segment(p, input, |_| 1 << 20)),
-        // One segment in `x` has `x` items or more, up to 2^16.
-        ("power law", |p, input| {
-            segment(p, input, |i| (fraction(mix(i)).recip() as usize).min(1 << 16))
-        }),
+        ("power law", |p, input| segment(p, input, power_law)),
     ];
     for (lengths, arrange) in layouts {
         for (name, peer) in

@@ -56,19 +56,14 @@ template <class Order, class Config> struct SegmentsMerge {
             block_sync();
             const u64 pass = shared.task / tiles + 1, number = shared.task % tiles;
             if (pass >= sizeof(list.state->needs_pass) / 4 || !list.state->needs_pass[pass]) return;
-            const u64 len = list.tiles[number].len;
-            if (pass > passes_of(list, len)) continue;
+            if (pass > passes_of(list, list.tiles[number].len)) continue;
 
-            u32* merged = &list.tiles[number - list.tiles[number].index].merged;
-            if (thread_id() == 0) {
-                while (global_load(merged) < (pass - 1) * tiles_of(list, len)) pause();
-                global_fence();
-            }
+            if (thread_id() == 0) await_steps(list, number, pass - 1);
             block_sync();
             merge(args, number, pass, order, shared);
             global_fence();
             block_sync();
-            if (thread_id() == 0) global_add(merged, 1u);
+            if (thread_id() == 0) end_step(list, number);
         }
     }
 

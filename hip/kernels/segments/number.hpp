@@ -14,6 +14,16 @@ template <class Parts, class Config> struct SegmentsNumber {
         const u64 end = smaller(first + SHARE, args.len), count = segment_count(args);
         if (first >= end) return;
 
+        if constexpr (IS_SAME<decltype(parts.offsets), Multiples>) {
+            const u64 width = parts.offsets.width, step = WAVE % width;
+            u64 position = (first + lane_id()) % width;
+            for (u64 at = first + lane_id(); at < end; at += WAVE) {
+                parts.output.store(at, position);
+                position += position + step < width ? step : step - width;
+            }
+            return;
+        }
+
         // An item's segment is the first that ends after it.
         const auto ends_by = [&](u64 at) {
             return [&parts, at](u64 segment) { return parts.offsets.load(segment + 1) <= at; };

@@ -53,16 +53,6 @@ pub(super) const FINISH: Table = Table(&[
     Row { on: AMPERE | HOPPER, bytes: 32, threads: 256, items: 9, resident: 2, timed: false },
 ]);
 
-/// For a pass over long segments.
-pub(super) const SEGMENT_PASS: Table = Table(&[
-    Row { on: AMD | VOLTA, bytes: 8, threads: 256, items: 8, resident: 0, timed: false },
-    Row { on: AMPERE, bytes: 8, threads: 256, items: 16, resident: 0, timed: false },
-    Row { on: HOPPER, bytes: 8, threads: 256, items: 16, resident: 0, timed: true },
-    Row { on: AMD | VOLTA, bytes: 16, threads: 256, items: 4, resident: 0, timed: false },
-    Row { on: AMPERE | HOPPER, bytes: 16, threads: 256, items: 8, resident: 0, timed: false },
-    Row { on: ALL, bytes: 32, threads: 256, items: 4, resident: 0, timed: false },
-]);
-
 /// For an input that takes one block, smallest first, since a block's time follows its tile and not
 /// its input. On AMD, more items a thread would spill scalar registers.
 pub(super) const ONE_BLOCK: [Table; 3] = [SMALL_BLOCK, MEDIUM_BLOCK, LARGE_BLOCK];

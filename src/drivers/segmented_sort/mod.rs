@@ -1,9 +1,11 @@
 //! Many sorts in one call. It is a plain sort whose passes keep each item inside its segment.
 //!
-//! A GPU sorts the short segments on chip, many to a block. It lists the long ones for the radix
-//! sort's or the merge sort's passes, which do nothing if there are none.
+//! A GPU sorts on chip the segments that fit there: [`by_words`] if the order gives each key one
+//! word, and otherwise [`by_comparisons`]. It lists the long ones for the radix sort's or the merge
+//! sort's passes, which do nothing if there are none.
 
-mod gpu;
+mod by_comparisons;
+mod by_words;
 mod tuning;
 
 use std::ops::Range;
@@ -15,26 +17,9 @@ use super::segments::{self, Segments, Unchecked};
 use super::sort::{Data, Passes, SortOrder};
 use crate::Result;
 use crate::args::Bounds;
-use crate::exec::{Arg, Call, Gpu, Target};
+use crate::exec::{Arg, Call, Executor, Gpu};
 use crate::fault::Faults;
 use crate::kernel::Tile;
-
-/// How a GPU shares out the segments. A block takes those that start in its `window`, and that end
-/// within its tile. Any other is long.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Method {
-    tile: Tile,
-    window: usize,
-    /// Where no segment of a window is longer, a thread sorts each in its registers.
-    row: usize,
-    may_be_long: bool,
-}
-
-fn choose(shape: merge_sort::Shape, target: Target) -> Method {
-    let tile: Tile = target.tile(tuning::SHORT, shape.held_bytes());
-    let row: usize = if shape.held_bytes() <= 8 { 16 } else { 4 };
-    Method { tile, window: tile.len() * 3 / 4 / 32 * 32, row, may_be_long: shape.len > tile.len() }
-}
 
 pub(crate) fn sort<'a>(
     call: Call<'a>,
@@ -47,18 +32,32 @@ pub(crate) fn sort<'a>(
     let mut args: Vec<Arg<'_, 'a>> = data.args(segments.longest())?;
     args.push(segments.arg());
     // SAFETY: the lengths agree, and bad offsets stop the CPU and leave a GPU no segments.
-    call.prepare(&mut args)?
-        .run(&|executor| unsafe { data.sort(executor, order, &segments.check(executor)?) })
+    call.prepare(&mut args)?.run(&|executor| unsafe {
+        let segments: Segments<'_> = segments.check(executor)?;
+        match data.local_positions() {
+            None => data.sort(executor, order, &segments),
+            Some(_) if matches!(executor, Executor::Gpu(_)) && data.goes_by_one_word(order) => {
+                data.sort(executor, order, &Segments { counts_locally: true, ..segments })
+            }
+            // Other methods count from the start of the input, so these go as any values do.
+            Some(positions) => {
+                segments.number(executor, &positions.clone().counts(u128::MAX, None))?;
+                data.with_values(positions).sort(executor, order, &segments)
+            }
+        }
+    })
 }
 
 impl Passes for Segments<'_> {
     unsafe fn by_digits(&self, gpu: Gpu<'_>, key: &RadixKey<'_>, pairs: Pairs) -> Result<()> {
         let tile: Tile = radix_sort::segments::tile(radix_sort::Shape::of(key, pairs), gpu.target);
-        let by = Comparison::valid(key.order);
         // SAFETY: the caller vouches for the pairs.
         unsafe {
-            let long = gpu::sort_short(gpu, self, by, pairs, tile)?;
-            long.map_or(Ok(()), |long| radix_sort::segments::sort(gpu, key, long))
+            let long = match radix_sort::parts(&key.bits).count() {
+                1 => by_words::sort(gpu, *self, key, pairs, tile),
+                _ => by_comparisons::sort(gpu, *self, Comparison::valid(key.order), pairs, tile),
+            }?;
+            long.map_or(Ok(()), |long| radix_sort::segments::sort(gpu, *self, key, long))
         }
     }
 
@@ -66,35 +65,18 @@ impl Passes for Segments<'_> {
         let tile: Tile = merge_sort::segments::tile(merge_sort::Shape::of(by, pairs), gpu.target);
         // SAFETY: the caller vouches for the pairs.
         unsafe {
-            let long = gpu::sort_short(gpu, self, by, pairs, tile)?;
-            long.map_or(Ok(()), |long| merge_sort::segments::sort(gpu, by, long))
+            let long = by_comparisons::sort(gpu, *self, by, pairs, tile)?;
+            long.map_or(Ok(()), |long| merge_sort::segments::sort(gpu, by, long.segments))
         }
     }
 
     unsafe fn each_stretch(&self, _: usize, faults: &Faults, sort: &(dyn Fn(Range<usize>) + Sync)) {
+        let work = |_, items: Range<usize>| {
+            if items.len() > 1 {
+                sort(items);
+            }
+        };
         // SAFETY: the offsets were checked.
-        unsafe {
-            segments::cpu::each_segment(*self, faults, &|_, items| {
-                if items.len() > 1 {
-                    sort(items)
-                }
-            })
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_method_follows_the_items_and_the_length() {
-        for (len, key_bytes, method) in [
-            (4352, 4, "Method { tile: 256x17, window: 3264, row: 16, may_be_long: false }"),
-            (4352, 16, "Method { tile: 256x7, window: 1344, row: 4, may_be_long: true }"),
-        ] {
-            let shape = merge_sort::Shape { len, key_bytes, value_bytes: 0, indirect: false };
-            assert_eq!(format!("{:?}", choose(shape, crate::backend::Arch::Hopper.into())), method);
-        }
+        unsafe { segments::cpu::each_segment(*self, faults, &work) }
     }
 }

@@ -6,6 +6,8 @@ use crate::exec::Gpu;
 use crate::items::Items;
 use crate::kernel::{Tile, kernels, shared};
 
+const CHECKING: Tile = Tile { threads: 256, items: 4, resident: 0 };
+
 /// A wave finds the segments at both ends of its items, and its lanes search only between them.
 const NUMBERING: Tile = Tile { threads: 256, items: 16, resident: 0 };
 
@@ -29,8 +31,9 @@ pub(super) unsafe fn check(
     Segments { offsets, args, .. }: Segments<'_>,
 ) -> Result<()> {
     let args = OffsetArgs { segments: args, offsets: offsets.len };
+    let blocks: usize = offsets.len.div_ceil(CHECKING.len()).min(gpu.blocks_per_unit(256));
     // SAFETY: the caller vouches for the offsets.
-    unsafe { gpu.launch_over(&SegmentsCheck { offsets }, offsets.len.div_ceil(4), &args) }
+    unsafe { gpu.launch(&SegmentsCheck { offsets }, CHECKING, blocks, &args) }
 }
 
 pub(super) unsafe fn number(

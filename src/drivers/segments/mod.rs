@@ -35,6 +35,8 @@ pub(super) struct Segments<'a> {
     /// That of every segment, if the host knows it.
     pub width: Option<usize>,
     pub args: SegmentArgs,
+    /// Whether a sort counts positions from the start of each segment.
+    pub counts_locally: bool,
 }
 
 impl<'a> Unchecked<'a> {
@@ -80,7 +82,8 @@ impl<'a> Unchecked<'a> {
     pub unsafe fn check(&self, executor: Executor<'_>) -> Result<Segments<'_>> {
         let failed: Option<Ptr<u32>> = self.can_refuse().then(|| executor.zeroed(1)).transpose()?;
         let args = SegmentArgs { count: self.count(), len: self.len, failed };
-        let segments = Segments { offsets: &self.offsets, width: self.width(), args };
+        let segments =
+            Segments { offsets: &self.offsets, width: self.width(), args, counts_locally: false };
         if self.can_refuse() {
             // SAFETY: the caller vouches for the offsets.
             unsafe {

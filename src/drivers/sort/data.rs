@@ -1,14 +1,15 @@
 //! A sort's arguments: their checks, and the way from lazy ones to plain columns and back.
 
-use super::{Passes, SortOrder, run};
-use crate::Result;
+use super::{Passes, SortOrder, max_carried_key, run};
 use crate::args::{Integers, Io, Limit, SortValues, check_positions};
-use crate::drivers::map;
 use crate::drivers::pairs::{Column, Pairs};
+use crate::drivers::{map, radix_sort};
 use crate::exec::{Arg, Executor};
 use crate::items::Items;
+use crate::{Algorithm, Result};
 
 /// A sort's inputs and outputs.
+#[derive(Clone)]
 pub(crate) struct Data<'a> {
     keys: Items<'a>,
     /// `None` for an argsort.
@@ -17,6 +18,8 @@ pub(crate) struct Data<'a> {
     values: Option<Items<'a>>,
     values_out: Option<Items<'a>>,
     position_limit: Option<Limit>,
+    /// Whether positions count from the start of each segment.
+    is_local: bool,
 }
 
 impl<'a> Data<'a> {
@@ -27,27 +30,31 @@ impl<'a> Data<'a> {
             values: None,
             values_out: None,
             position_limit: None,
+            is_local: false,
         }
     }
 
     pub fn pairs(keys: Io<'a>, values: SortValues<'a>) -> Self {
+        let is_local: bool = matches!(values, SortValues::LocalPositions(_));
         match values {
             SortValues::Items(Io { src, dst, .. }) => {
                 Self { values: Some(src), values_out: Some(dst), ..Self::keys(keys) }
             }
             SortValues::Positions(positions) | SortValues::LocalPositions(positions) => {
-                Self { keys_out: Some(keys.dst), ..Self::positions(keys.src, positions) }
+                Self { keys_out: Some(keys.dst), is_local, ..Self::positions(keys.src, positions) }
             }
         }
     }
 
-    pub fn positions(keys: Items<'a>, Integers { items, limit }: Integers<'a>) -> Self {
+    pub fn positions(keys: Items<'a>, Integers { mut items, limit }: Integers<'a>) -> Self {
+        items.fit(keys.len);
         Self {
             keys,
             keys_out: None,
             values: None,
             values_out: Some(items),
             position_limit: Some(limit),
+            is_local: false,
         }
     }
 
@@ -55,9 +62,27 @@ impl<'a> Data<'a> {
         self.keys.len
     }
 
-    /// The arguments for a call, once their lengths have been checked.
-    pub(in crate::drivers) fn args(&mut self, _longest: usize) -> Result<Vec<Arg<'_, 'a>>> {
-        let (len, limit) = (self.len(), self.position_limit);
+    /// The output of positions that count from the start of each segment, if there is one.
+    pub(in crate::drivers) fn local_positions(&self) -> Option<&Items<'a>> {
+        stored(&self.values_out).filter(|_| self.is_local)
+    }
+
+    /// The same keys, beside these values in place.
+    pub(in crate::drivers) fn with_values(&self, values: &Items<'a>) -> Self {
+        Self { values: Some(values.clone()), values_out: Some(values.clone()), ..self.clone() }
+    }
+
+    /// Whether the passes carry the keys themselves, and sort them by one word.
+    pub(in crate::drivers) fn goes_by_one_word(&self, order: &dyn SortOrder) -> bool {
+        order.algorithm() == Algorithm::Radix
+            && (1..=max_carried_key(Algorithm::Radix)).contains(&self.keys.bytes())
+            && !order.key_bits().is_empty()
+            && radix_sort::parts(&order.key_bits()).count() == 1
+    }
+
+    /// The arguments for a call, once their lengths have been checked. No segment is over `longest`.
+    pub(in crate::drivers) fn args(&mut self, longest: usize) -> Result<Vec<Arg<'_, 'a>>> {
+        let (len, limit) = (if self.is_local { longest } else { self.len() }, self.position_limit);
         let args = vec![
             Arg::reads("keys", &mut self.keys),
             Arg::fills("output keys", self.keys_out.as_mut()),
@@ -78,21 +103,27 @@ impl<'a> Data<'a> {
         order: &dyn SortOrder,
         passes: &dyn Passes,
     ) -> Result<()> {
-        let len: usize = self.len();
+        let (len, keys_out) = (self.len(), stored(&self.keys_out));
+        let mut values_out: Option<&Items<'_>> =
+            self.values_out.as_ref().filter(|values| values.bytes() > 0);
+        if values_out.is_none_or(Items::is_discarded) {
+            match (keys_out, executor) {
+                (None, _) => return Ok(()),
+                (_, Executor::Gpu(_)) => values_out = None,
+                // Its passes are compiled for the values' type, so they carry them all the same.
+                (_, Executor::Cpu(_)) => {}
+            }
+        }
         // SAFETY: the caller vouches for the items, and a column in scratch is filled before the sort.
         unsafe {
-            let keys: Column = in_memory(executor, Some(&self.keys), self.keys_out.as_ref())?;
-            let values_out: Option<&Items<'_>> = self.values_out.as_ref();
+            let keys: Column = in_memory(executor, Some(&self.keys), keys_out)?;
             let values = values_out
                 .map(|out| in_memory(executor, self.values.as_ref(), Some(out)))
                 .transpose()?;
-            let pairs = Pairs { len, keys, values: values.filter(|values| values.item.size() > 0) };
-            run(executor, order, pairs, passes)?;
+            run(executor, order, Pairs { len, keys, values }, passes)?;
 
             // A `Zip` was sorted in scratch.
-            for (column, output) in
-                [Some(keys), values].into_iter().zip([self.keys_out.as_ref(), values_out])
-            {
+            for (column, output) in [Some(keys), values].into_iter().zip([keys_out, values_out]) {
                 if let (Some(Column { dst: Some(sorted), item, .. }), Some(output)) =
                     (column, output.filter(|out| is_lazy(out)))
                 {
@@ -102,6 +133,11 @@ impl<'a> Data<'a> {
         }
         Ok(())
     }
+}
+
+/// An output, unless it is left out or discarded.
+fn stored<'r, 'a>(output: &'r Option<Items<'a>>) -> Option<&'r Items<'a>> {
+    output.as_ref().filter(|output| !output.is_discarded())
 }
 
 fn is_lazy(items: &Items<'_>) -> bool {
