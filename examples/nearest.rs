@@ -1,12 +1,12 @@
-//! Prints the ten places in a CSV file that are nearest to a point, by sorting them as structs
-//! with a comparator that captures the point.
+//! Prints the ten places in a CSV file that are nearest to a point, by taking the first ten structs
+//! under a comparator that captures the point.
 
 mod input;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use hipthrust::{DeviceType, DeviceVec, Policy, device_fn};
+use hipthrust::{DeviceType, Discard, Policy, device_fn};
 use input::places::{self, degrees};
 
 const EARTH_RADIUS_KM: f64 = 6371.0;
@@ -18,12 +18,6 @@ struct Point {
     x: f64,
     y: f64,
     z: f64,
-}
-
-#[derive(Clone, Copy, DeviceType)]
-struct Place {
-    at: Point,
-    row: usize,
 }
 
 impl Point {
@@ -55,19 +49,15 @@ fn run([path, latitude, longitude]: [String; 3]) -> input::Result<Vec<u8>> {
     let p = Policy::auto()?;
     eprintln!("device: {p}");
 
-    let place = |(row, place): (usize, &places::Located<f64>)| Place {
-        at: Point::new(place.latitude, place.other),
-        row,
-    };
-    let mut places =
-        DeviceVec::from_slice(&p, &rows.iter().enumerate().map(place).collect::<Vec<Place>>())?;
-    let nearer = device_fn!([here: Point] |a: &Place, b: &Place| a.at.chord_squared(here) < b.at.chord_squared(here));
-    hipthrust::sort_with(&p, &mut places, nearer)?;
-    places.truncate(10);
+    let points: Vec<Point> = rows.iter().map(|row| Point::new(row.latitude, row.other)).collect();
+    let nearer = device_fn!([here: Point] |a: &Point, b: &Point| a.chord_squared(here) < b.chord_squared(here));
+    let mut nearest: Vec<usize> = vec![0; points.len().min(10)];
+    hipthrust::top_k_with(&p, &points, nearest.len(), Discard, &mut nearest, nearer)?;
 
     let mut out: Vec<u8> = Vec::new();
-    for Place { at, row } in places.to_vec()? {
-        let km: f64 = 2.0 * EARTH_RADIUS_KM * (at.chord_squared(here).sqrt() / 2.0).min(1.0).asin();
+    for row in nearest {
+        let chord: f64 = points[row].chord_squared(here).sqrt();
+        let km: f64 = 2.0 * EARTH_RADIUS_KM * (chord / 2.0).min(1.0).asin();
         writeln!(out, "{km:9.2} km  {}", rows[row].label)?;
     }
     Ok(out)

@@ -7,7 +7,7 @@ use common::algorithms::{ALGORITHMS, Data};
 use common::*;
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
-use hipthrust::{DeviceType, DeviceVec, Order, Policy, Positions, device_fn, prim};
+use hipthrust::{DeviceType, DeviceVec, Discard, Order, Policy, Positions, Rows, device_fn, prim};
 use hipthrust_corpus::types::Record;
 
 const SHORT: usize = 1000;
@@ -50,6 +50,16 @@ fn others<T: hipthrust::DeviceOrd>(p: &Policy) {
     hipthrust::segmented_sort_by_key(p, items(), items(), imaginary::<u32>(p, LONG / 60)).unwrap();
 }
 
+/// Top-k in each of its ways: short rows, many long ones, mixed segments, and many results.
+fn selections<T: DeviceType>(p: &Policy, order: impl Order<T>) {
+    let (keys, offsets) = (imaginary::<T>(p, LONG), imaginary::<u32>(p, 9));
+    let best = |k: usize| imaginary::<T>(p, k);
+    prim::segmented_top_k(p, None, &keys, Rows(1024), 200, best(200 << 16), Discard, &order)
+        .unwrap();
+    prim::segmented_top_k(p, None, &keys, &offsets, 128, best(8 * 128), Discard, &order).unwrap();
+    prim::top_k(p, None, &keys, MEDIUM, best(MEDIUM), Discard, &order).unwrap();
+}
+
 /// With the calls below, one pair at the top of each row of the tuning table, where registers and LDS
 /// are tightest.
 fn remaining_rows(p: &Policy) {
@@ -75,6 +85,10 @@ fn remaining_rows(p: &Policy) {
     merge::<[u32; 4], ()>(p, device_fn!(|a: &[u32; 4], b: &[u32; 4]| a[1] < b[1]));
     merge::<[u64; 4], ()>(p, device_fn!(|a: &[u64; 4], b: &[u64; 4]| (a[0], a[3]) < (b[0], b[3])));
     searches::<u128>(&p.dry_run());
+
+    selections::<f64>(p, Greater);
+    selections::<[u32; 4]>(p, device_fn!(|a: &[u32; 4], b: &[u32; 4]| a < b));
+    selections::<[u64; 16]>(p, device_fn!(|a: &[u64; 16], b: &[u64; 16]| a[3] < b[3]));
 }
 
 /// A policy on a device that saves what it is asked to load.
@@ -136,6 +150,7 @@ fn every_kernel_family_compiles() {
         let dry = p.dry_run();
         let long = with_overrides(&dry, Overrides { long: true, ..Default::default() });
         searches::<u32>(&dry);
+        selections::<f32>(&p, Greater);
         let mut data = Data::new(MEDIUM);
         for algorithm in ALGORITHMS {
             (algorithm.call)(&dry, &mut data).and((algorithm.call)(&long, &mut data)).unwrap();

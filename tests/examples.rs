@@ -266,6 +266,15 @@ fn nearest_goes_by_the_great_circle() {
 }
 
 #[test]
+fn nearest_keeps_ten_places_and_ties_in_the_order_of_the_file() {
+    let rows: String = (0..30).map(|i| format!("{},0,p{i}\n", 14 - i / 2)).collect();
+    let output: String =
+        run("nearest", format!("latitude,longitude,name\n{rows}"), &["0", "0"]).unwrap();
+    let names: Vec<&str> = output.lines().filter_map(|line| line.rsplit(' ').next()).collect();
+    assert_eq!(names.join(" "), "p28 p29 p26 p27 p24 p25 p22 p23 p20 p21");
+}
+
+#[test]
 fn nearest_names_the_line_and_the_cause() {
     for (old, new, message) in [
         (
@@ -299,7 +308,10 @@ fn words_sorts_lines_by_their_bytes() {
 #[test]
 fn moe_routing_agrees_with_the_host() {
     let output = Command::new(example("moe_routing")).output().unwrap();
-    assert!(output.stdout.starts_with(b"40000 tokens went to 48 experts and back"), "{output:?}");
+    assert!(
+        output.stdout.starts_with(b"40000 tokens each went to 2 of 48 experts and back"),
+        "{output:?}"
+    );
 }
 
 /// A pyramid on a square, whose tip is given twice, beside a vertex that nothing uses.

@@ -106,7 +106,7 @@ pub struct Buffers<'a, K, V> {
     work: &'a Work<K, V>,
     pub input: Columns<K, V>,
     /// Ours, then the rival's.
-    outputs: [Columns<K, V>; 2],
+    pub outputs: [Columns<K, V>; 2],
     temp: DeviceVec<u8>,
 }
 

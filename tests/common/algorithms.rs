@@ -63,6 +63,16 @@ impl Data {
         order
     }
 
+    /// Writes the `k` greatest keys of a segment, and their positions in it.
+    fn top(&self, segment: std::ops::Range<usize>, k: usize, to: (&mut [u32], &mut [u32])) {
+        let keys: &[u32] = &self.keys[segment];
+        let mut order: Vec<usize> = (0..keys.len()).collect();
+        order.sort_by_key(|i| Reverse(keys[*i]));
+        order.truncate(k);
+        write(to.0, pick(keys, &order));
+        write(to.1, order.iter().map(|i| *i as u32));
+    }
+
     /// Long runs of equal keys, in falling order.
     fn falling(&self) -> Vec<u32> {
         (0..self.values.len() as u32).map(|i| !(i / 3000).wrapping_mul(0x0101_0101)).collect()
@@ -188,6 +198,28 @@ pub const ALGORITHMS: &[Algorithm] = algorithms! { |p, d, old|
         let order = old.order(|i| (old.segment_of(i), Reverse(old.keys[i])));
         [d.keys, d.values, d.map] = [&old.keys, &old.values, &old.map].map(|column| pick(column, &order));
     };
+
+    "top_k": {
+        let k = d.len().min(9);
+        hipthrust::top_k(p, &d.keys, k, &mut d.values[..k], &mut d.map[..k])?
+    } => old.top(0..old.len(), 9, (&mut d.values, &mut d.map));
+    "top_k of half": {
+        let k = d.len() / 2;
+        hipthrust::top_k(p, &d.keys, k, &mut d.values[..k], &mut d.map[..k])?
+    } => old.top(0..old.len(), old.len() / 2, (&mut d.values, &mut d.map));
+    "segmented_top_k": {
+        let (offsets, k) = (d.offsets(), (d.len() / 3).min(5));
+        hipthrust::segmented_top_k(p, &d.keys, &offsets, k, &mut d.values[..3 * k], &mut d.map[..3 * k])?
+    } => for (i, ends) in old.offsets().windows(2).enumerate() {
+        let k = (old.len() / 3).min(5);
+        old.top(ends[0]..ends[1], k, (&mut d.values[i * k..], &mut d.map[i * k..]));
+    };
+    "segmented_top_k of narrow rows": {
+        let rows = d.len() / 4;
+        hipthrust::segmented_top_k(p, &d.keys[..4 * rows], hipthrust::Rows(4), 1, &mut d.values[..rows], &mut d.map[..rows])?
+    } => (0..old.len() / 4).for_each(|i| old.top(4 * i..4 * i + 4, 1, (&mut d.values[i..], &mut d.map[i..])));
+    "select_nth": if d.len() > 0 { d.answer = Some(hipthrust::select_nth(p, &d.keys, d.len() / 2)?.1) }
+        => d.answer = old.order(|i| old.keys[i]).get(old.len() / 2).copied();
 
     "fill": hipthrust::fill(p, &mut d.records, [7; 17])?
         => d.records.fill([7; 17]);

@@ -1,0 +1,154 @@
+//! A selection on the CPU. A sample brackets the wanted ranks, one parallel read lists the positions
+//! inside the bracket, and quickselect finishes on those (after Floyd and Rivest, 1975).
+//!
+//! `is_before` compares two positions, and never ties. If it contradicts itself, the results are
+//! still different positions.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::Selection;
+use crate::Result;
+use crate::drivers::host_pairs::HostPairs;
+use crate::drivers::pairs::Buffer;
+use crate::drivers::{map, merge_sort, segments};
+use crate::exec::cpu::each_chunk;
+use crate::exec::{Cpu, Executor};
+use crate::items::Items;
+use crate::kernel::Ptr;
+
+/// From this many items, a sample saves more comparisons than it costs.
+const MIN_SAMPLED: usize = 1 << 10;
+
+/// The items that one task reads.
+const CHUNK: usize = 1 << 16;
+
+pub(super) unsafe fn select(cpu: Cpu<'_>, selection: Selection<'_>) -> Result<()> {
+    let Selection { keys, segments, order, first, count, best, positions } = selection;
+    // SAFETY: the caller vouches for the items. Each segment has slots of its own, and each
+    // position lies inside its segment.
+    unsafe {
+        let items: Ptr = match keys.as_plain() {
+            Some(items) => items,
+            None => {
+                let copy: Ptr = cpu.scratch.take_like(keys.item, keys.len);
+                map::run_copy(Executor::Cpu(cpu), keys, &Items::buffer(copy, keys.item, keys.len))?;
+                copy
+            }
+        };
+        cpu.run(|faults| {
+            segments::cpu::each_segment(segments, faults, &|segment, range| {
+                let item = |at: usize| items.at((range.start + at) * keys.bytes());
+                let ranks: Range<usize> = first..range.len().min(first + count);
+                if ranks.is_empty() {
+                    return;
+                }
+                let found = order.select_on_cpu(Ptr::new(item(0)), range.len(), ranks, faults);
+                for (slot, &at) in (segment * count..).zip(&found) {
+                    best.write(slot, 1, item(at).cast(), faults);
+                }
+                positions.write(segment * count, found.len(), found.as_ptr().cast(), faults);
+            });
+        })
+    }
+}
+
+/// The positions of these ranks among `len` items, in order.
+pub(super) fn positions_of<F>(len: usize, ranks: Range<usize>, is_before: &F) -> Vec<usize>
+where
+    F: Fn(usize, usize) -> bool + Sync,
+{
+    let narrowed =
+        (len >= MIN_SAMPLED).then(|| sift(len, bracket(len, &ranks, is_before), is_before));
+    let (before, mut inside): (usize, Vec<usize>) = narrowed
+        .filter(|(before, inside)| *before <= ranks.start && ranks.end <= before + inside.len())
+        .unwrap_or_else(|| (0, (0..len).collect()));
+    quickselect(&mut inside, ranks.end - before - 1, is_before);
+    inside.truncate(ranks.end - before);
+    // Ranks that do not start at 0 are just one, which is now in its place.
+    inside.drain(..ranks.start - before);
+
+    let mut spare: Vec<usize> = vec![0; inside.len()];
+    let [data, room]: [HostPairs<usize, ()>; 2] = [&mut inside, &mut spare].map(|column| {
+        HostPairs::new(Buffer { keys: Some(Ptr::new(column.as_mut_ptr()).cast()), values: None })
+    });
+    // SAFETY: the two columns are equally long, and apart.
+    unsafe { merge_sort::cpu::sort(data, room, spare.len(), &|&a, &b| is_before(a, b)) };
+    inside
+}
+
+/// A number below `len` that looks random.
+fn pick(seed: usize, len: usize) -> usize {
+    let word: u64 = (seed as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let word: u64 = (word ^ word >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    ((u128::from(word) * len as u128) >> 64) as usize
+}
+
+/// Two positions between which the ranks should lie, both included. Either end may be open.
+fn bracket(
+    len: usize,
+    ranks: &Range<usize>,
+    is_before: &impl Fn(usize, usize) -> bool,
+) -> [Option<usize>; 2] {
+    const SIGMAS: usize = 4;
+    let samples: usize = (len / 16).min(16 * len.isqrt());
+    let start = |j: usize| (j as u128 * len as u128 / samples as u128) as usize;
+    let mut sample: Vec<usize> =
+        (0..samples).map(|j| start(j) + pick(j, start(j + 1) - start(j))).collect();
+    let [from, to] = [ranks.start, ranks.end]
+        .map(|rank| (rank as u128 * samples as u128 / len as u128) as usize);
+    let slack = |place: usize| SIGMAS * (place.min(samples - place).isqrt() + 1);
+    [from.checked_sub(slack(from)), Some(to + slack(to))].map(|place| {
+        let place: usize = place.filter(|place| *place < samples)?;
+        quickselect(&mut sample, place, is_before);
+        Some(sample[place])
+    })
+}
+
+/// How many items are before the bracket, and the positions of those inside it.
+fn sift<F>(len: usize, [low, high]: [Option<usize>; 2], is_before: &F) -> (usize, Vec<usize>)
+where
+    F: Fn(usize, usize) -> bool + Sync,
+{
+    let parts: Vec<OnceLock<(usize, Vec<usize>)>> = vec![OnceLock::new(); len.div_ceil(CHUNK)];
+    each_chunk(len, CHUNK, &|start, count| {
+        let (mut before, mut inside) = (0, Vec::new());
+        for at in start..start + count {
+            let is_early: bool = low.is_some_and(|low| is_before(at, low));
+            before += usize::from(is_early);
+            if !(is_early | high.is_some_and(|high| is_before(high, at))) {
+                inside.push(at);
+            }
+        }
+        parts[start / CHUNK].get_or_init(|| (before, inside));
+    });
+    let parts = || parts.iter().filter_map(OnceLock::get);
+    (parts().map(|part| part.0).sum(), parts().flat_map(|part| &part.1).copied().collect())
+}
+
+/// Puts the position of this rank in its place, with those of lower ranks before it. Unlike `std`'s,
+/// it may not panic on a broken order.
+fn quickselect(
+    mut items: &mut [usize],
+    mut rank: usize,
+    is_before: &impl Fn(usize, usize) -> bool,
+) {
+    while let Some(last) = items.len().checked_sub(1).filter(|last| *last > 0) {
+        items.swap(pick(items[last] ^ last, last + 1), last);
+        let (pivot, mut place) = (items[last], 0);
+        for i in 0..last {
+            let goes_first: bool = is_before(items[i], pivot);
+            items.swap(i, place);
+            place += usize::from(goes_first);
+        }
+        items.swap(place, last);
+        if rank == place {
+            return;
+        }
+        (items, rank) = if rank < place {
+            (&mut items[..place], rank)
+        } else {
+            (&mut items[place + 1..], rank - place - 1)
+        };
+    }
+}

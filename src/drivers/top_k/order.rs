@@ -1,0 +1,71 @@
+//! A selection's order with its types erased. This is the only generic code of a selection.
+
+use std::ops::Range;
+
+use super::cpu;
+use crate::drivers::sort::{SortOrder, Sorting};
+use crate::fault::Faults;
+use crate::kernel::Ptr;
+use crate::order::Order;
+use crate::{Algorithm, DeviceType, Result};
+
+pub(crate) trait Selector: Sync {
+    fn sorting(&self) -> &dyn SortOrder;
+
+    /// The positions of these ranks, in order, among `len` items that lie end to end in host memory.
+    unsafe fn select_on_cpu(
+        &self,
+        items: Ptr,
+        len: usize,
+        ranks: Range<usize>,
+        faults: &Faults,
+    ) -> Vec<usize>;
+
+    /// Whether the order is by a key of no bits.
+    fn has_no_bits(&self) -> bool {
+        self.sorting().algorithm() == Algorithm::Radix && self.sorting().key_bits().is_empty()
+    }
+
+    /// The bytes of one word that alone gives the order, if there is one.
+    fn word_bytes(&self) -> Option<usize> {
+        let order: &dyn SortOrder = self.sorting();
+        let has_key: bool = order.algorithm() == Algorithm::Radix || order.is_packed_numbers();
+        (has_key && order.key_bits().end <= 64).then(|| order.word_bytes())
+    }
+}
+
+/// The order `O` on keys `T`.
+pub(crate) struct Selecting<'a, T, O: Order<T>> {
+    order: &'a O,
+    sorting: Sorting<'a, O::Route, T, (), O>,
+}
+
+impl<'a, T: DeviceType, O: Order<T>> Selecting<'a, T, O> {
+    pub fn new(order: &'a O) -> Result<Self> {
+        Ok(Self { order, sorting: Sorting::new(order)? })
+    }
+}
+
+impl<T: DeviceType, O: Order<T>> Selector for Selecting<'_, T, O> {
+    fn sorting(&self) -> &dyn SortOrder {
+        &self.sorting
+    }
+
+    unsafe fn select_on_cpu(
+        &self,
+        items: Ptr,
+        len: usize,
+        ranks: Range<usize>,
+        faults: &Faults,
+    ) -> Vec<usize> {
+        let first: Ptr<T> =
+            if size_of::<T>() == 0 { Ptr::new(std::ptr::dangling_mut()) } else { items.cast() };
+        // SAFETY: the caller vouches for the items.
+        let items: &[T] = unsafe { std::slice::from_raw_parts(first.raw(), len) };
+        let is_before = |a: usize, b: usize| {
+            let (earlier, later) = (&items[a.min(b)], &items[a.max(b)]);
+            (faults.or_else(self.order.is_less(later, earlier), || false) != (a < b)) & (a != b)
+        };
+        cpu::positions_of(len, ranks, &is_before)
+    }
+}
