@@ -7,6 +7,7 @@ mod support;
 mod cache;
 mod comparators;
 mod differential;
+mod discard;
 mod every_algorithm;
 mod folds;
 mod forms;

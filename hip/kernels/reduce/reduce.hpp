@@ -1,7 +1,7 @@
 // Folds each tile to one item. The host launches it again on those, until one is left.
 #pragma once
 #include "views/items.hpp"
-#include "wave/scan.hpp"
+#include "wave/fold.hpp"
 
 namespace ht {
 
@@ -13,40 +13,14 @@ template <class Parts, class Config> struct Reduce {
         Item of_waves[WAVES];
     };
 
-    // The fold of the `count` items from `first`, in every lane.
-    static HT_FN Item fold_stretch(const Parts& parts, u64 first, u32 count) {
-        Item items[ITEMS] = {};
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) {
-            if (i * WAVE + lane_id() < count)
-                items[i] = parts.input.load(first + lane_id() + i * WAVE);
-        }
-        Item total = items[0];
-        if constexpr (decltype(parts.op)::COMMUTES) {
-            HT_UNROLL
-            for (u32 i = 1; i < ITEMS; i++) {
-                if (i * WAVE + lane_id() < count) total = parts.op(total, items[i]);
-            }
-            return wave_fold(total, count, parts.op);
-        } else {
-            total = wave_fold(total, count, parts.op);
-            HT_UNROLL
-            for (u32 i = 1; i < ITEMS; i++) {
-                if (i * WAVE < count)
-                    total = parts.op(total, wave_fold(items[i], count - i * WAVE, parts.op));
-            }
-            return total;
-        }
-    }
-
     static HT_FN void run(u64 len, const Parts& parts, Shared& shared) {
         const u64 first = u64(block_id()) * TILE;
         const u32 count = u32(smaller<u64>(TILE, len - first)), own = wave_id() * STRETCH;
         Item total{};
         if (ITEMS > 8 && count == TILE)
-            total = fold_stretch(parts, first + own, STRETCH);
+            total = fold_stretch<ITEMS>(parts.input, first + own, STRETCH, parts.op);
         else if (own < count)
-            total = fold_stretch(parts, first + own, smaller(count - own, STRETCH));
+            total = fold_stretch<ITEMS>(parts.input, first + own, smaller(count - own, STRETCH), parts.op);
         if (lane_id() == 0) shared.of_waves[wave_id()] = total;
         block_sync();
         if (thread_id() > 0) return;

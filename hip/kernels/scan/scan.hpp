@@ -3,14 +3,19 @@
 // A run starts at the first item, and at each whose head flag is set. With `init` the scan is
 // exclusive. With `keys_out`, it writes only each run's first key and its total.
 //
+// In a scan of segments, `starts` gives the heads. With `origin` too, the items before that one are
+// left out, and the heads and the length count from there.
+//
 // A wave loads and stores its stretch in rounds of one item a lane. In between, each lane takes a
 // row of neighbours from shared memory, so that the wave scans only one total a lane.
 #pragma once
 #include "block/chain.hpp"
+#include "views/heads.hpp"
 
 namespace ht {
 
-// What crosses from one wave to the next: how many runs have started, and the last one so far.
+// What crosses from one wave to the next: how many runs have started, and the last one so far. For
+// segments, it matters only whether any has.
 template <class Item, class Count> struct Carry {
     Item value;
     Count heads;
@@ -23,7 +28,8 @@ template <class Item> struct Carry<Item, Nothing> {
 template <class Parts, class Config> struct Scan {
     using Item = typename decltype(Parts::input)::Item;
     static constexpr u32 ITEMS = Config::ITEMS, WAVES = Config::THREADS / WAVE;
-    static constexpr bool KEYED = IS_GIVEN<decltype(Parts::heads)>;
+    static constexpr bool SEGMENTED = IS_GIVEN<decltype(Parts::starts)>;
+    static constexpr bool FLAGGED = IS_GIVEN<decltype(Parts::heads)>, KEYED = FLAGGED || SEGMENTED;
     static constexpr bool EXCLUSIVE = IS_GIVEN<decltype(Parts::init)>;
     static constexpr bool RUNS = IS_GIVEN<decltype(Parts::keys_out)>;
     using Count = Unsigned<Config::COUNT_BYTES>;
@@ -49,6 +55,13 @@ template <class Parts, class Config> struct Scan {
         u32 heads[WAVES][ITEMS * WAVE / 32 + 1];
     };
 
+    static HT_FN u64 origin(const Parts& parts) {
+        if constexpr (IS_GIVEN<decltype(parts.origin)>)
+            return parts.origin.load(0);
+        else
+            return 0;
+    }
+
     // The lanes up to and including this one.
     static HT_FN LaneMask so_far(LaneMask lanes) { return lanes << (WAVE - 1 - lane_id()); }
 
@@ -65,7 +78,7 @@ template <class Parts, class Config> struct Scan {
                                                       Shared& shared, const Join& join, u64 tile,
                                                       u32 in_tile, u32 count) {
         const u32 lane = lane_id(), row = lane * ITEMS;
-        const u64 first = Tiles::first_of_wave(tile);
+        const u64 first = Tiles::first_of_wave(tile), place = origin(parts) + first + lane;
         const auto is_live = [&](u32 slot) { return count == ITEMS * WAVE || slot < count; };
         Item only{};
         const auto item = [&](u32 slot) -> Item& {
@@ -75,14 +88,20 @@ template <class Parts, class Config> struct Scan {
                 return only;
         };
         u32* heads = shared.heads[wave_id()];
+        u32 own_heads = first + row == 0;
+        if constexpr (SEGMENTED) {
+            if (is_live(row))
+                own_heads = heads_from(parts.starts, Count(first + row)) & ((1u << ITEMS) - 1);
+        }
 
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
             if (is_live(i * WAVE + lane))
-                item(i * WAVE + lane) = parts.input.load(first + lane + i * WAVE);
+                item(i * WAVE + lane) = parts.input.load(place + i * WAVE);
         }
         u32 runs = 0;
-        if constexpr (KEYED) {
+        if constexpr (SEGMENTED) runs = ballot(own_heads != 0) != 0;
+        if constexpr (FLAGGED) {
             Key keys[ITEMS];
             bool is_head[ITEMS] = {};
             HT_UNROLL
@@ -103,8 +122,7 @@ template <class Parts, class Config> struct Scan {
         }
         wave_sync();
 
-        u32 own_heads = first + row == 0;
-        if constexpr (KEYED)
+        if constexpr (FLAGGED)
             own_heads = (u64(heads[row / 32 + 1]) << 32 | heads[row / 32]) >> row % 32 &
                         ((1u << ITEMS) - 1);
         Item total{};
@@ -168,7 +186,7 @@ template <class Parts, class Config> struct Scan {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
                 if (is_live(i * WAVE + lane))
-                    parts.output.store(first + lane + i * WAVE, item(i * WAVE + lane));
+                    parts.output.store(place + i * WAVE, item(i * WAVE + lane));
             }
         }
     }
@@ -182,7 +200,7 @@ template <class Parts, class Config> struct Scan {
             if constexpr (KEYED) sum.heads = a.heads + b.heads;
             return sum;
         };
-        Tiles::read_ahead(live(args.len), parts.heads, parts.input);
+        Tiles::read_ahead(origin(parts), live(args.len), parts.heads, parts.input);
         shared.chain.with_tile(args, join, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
             scan_tile(args, parts, shared, join, tile, in_tile, count);
         });

@@ -59,7 +59,7 @@ template <class Parts, class Config> struct Select {
     static HT_FN void run(ChainArgs args, const Parts& parts, Shared& chain) {
         if (is_too_short(args.capacity, parts.sink)) return;
         args.len = loaded(args.len);
-        Shared::read_ahead(live(args.len), parts.flags, parts.input);
+        Shared::read_ahead(0, live(args.len), parts.flags, parts.input);
         chain.with_tile(args, Add{}, [&](u64 tile, u32 in_tile, u32 count) HT_INLINE {
             select_tile(args, parts, chain, tile, in_tile, count);
         });

@@ -41,8 +41,12 @@ pub(crate) fn copy<'a>(call: Call<'a>, mut src: Items<'a>, mut dst: Items<'a>) -
     let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
     args[0].same_len(&args[1])?;
     // SAFETY: the lengths agree.
-    call.prepare(args)?
-        .run(&|executor| unsafe { run_copy(executor, &on_device(executor, &src)?, &dst) })
+    call.prepare(args)?.run(&|executor| unsafe {
+        if dst.is_discarded() {
+            return Ok(());
+        }
+        run_copy(executor, &on_device(executor, &src)?, &dst)
+    })
 }
 
 pub(crate) fn reverse<'a>(call: Call<'a>, Io { mut src, mut dst, .. }: Io<'a>) -> Result<usize> {
@@ -51,6 +55,7 @@ pub(crate) fn reverse<'a>(call: Call<'a>, Io { mut src, mut dst, .. }: Io<'a>) -
     // SAFETY: the lengths agree.
     call.prepare(args)?.run(&|executor| unsafe {
         match executor {
+            _ if dst.is_discarded() => Ok(()),
             Executor::Gpu(gpu) => gpu::reverse(gpu, &src, &dst),
             Executor::Cpu(cpu) => cpu.run(|faults| cpu::reverse(&src, &dst, faults)),
         }
@@ -71,10 +76,13 @@ pub(crate) fn gather<'a>(
         Arg::fills("outputs", &mut dst),
     ];
     args[0].same_len(&args[2])?;
+    let call = call.refusing(true).prepare(args)?;
+    if dst.is_discarded() {
+        // Only the indices are checked, so the items may be of any size.
+        (src, dst) = (Items::constant(&0u8, src.len), Items::new::<u8>(dst.len, Kind::Discard));
+    }
     // SAFETY: the lengths agree, and each index is checked.
-    call.refusing(true)
-        .prepare(args)?
-        .run(&|executor| unsafe { run_gather(executor, &map, &src, &dst) })
+    call.run(&|executor| unsafe { run_gather(executor, &map, &src, &dst) })
 }
 
 /// `map` is widened.
@@ -124,6 +132,7 @@ pub(super) unsafe fn run_copy_some(
     // SAFETY: the caller vouches for the items, the length and the flag.
     unsafe {
         match executor {
+            _ if dst.is_discarded() => Ok(()),
             Executor::Gpu(gpu) => gpu::copy(gpu, src, dst, len, failed),
             Executor::Cpu(cpu) => cpu.run(|faults| {
                 if failed.is_none_or(|failed| *failed.raw() == 0) {

@@ -51,7 +51,7 @@ pub(crate) fn merge<'a>(
     // SAFETY: the lengths agree.
     call.applying(less).prepare(args)?.run(&|executor| unsafe {
         match executor {
-            _ if len == 0 => Ok(()),
+            _ if len == 0 || output.is_discarded() => Ok(()),
             Executor::Gpu(gpu) => {
                 let method = choose(a.bytes(), a.widest().max(b.widest()), gpu.target);
                 gpu::merge(gpu, gpu.chose("merge", method), &a, &b, &output, less)

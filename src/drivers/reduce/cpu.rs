@@ -1,5 +1,7 @@
 //! A reduction on the CPU: each chunk's total, and then a fold of those.
 
+use std::ops::Range;
+
 use crate::exec::cpu::chunks;
 use crate::fault::Faults;
 use crate::items::Items;
@@ -26,24 +28,25 @@ pub(in crate::drivers) unsafe fn fold(
     }
 }
 
-/// There is at least one item.
-pub(super) unsafe fn reduce(
+/// The fold of `init`, if given, and a range of the items, which has at least one.
+pub(in crate::drivers) unsafe fn reduce(
     items: &Items<'_>,
+    range: Range<usize>,
     init: Option<&Items<'_>>,
     op: &dyn Fold,
-    result: &Items<'_>,
     faults: &Faults,
-) {
+) -> Chunk {
     let bytes: usize = items.bytes();
     // SAFETY: the chunks are in bounds, and none is empty.
     unsafe {
-        let totals: Vec<Chunk> = chunks(items.len, items, |_, range| {
-            fold(None, items.read(range.clone(), faults).at(0), range.len(), bytes, op, faults)
+        let totals: Vec<Chunk> = chunks(range.len(), items, |_, part| {
+            let chunk: Chunk = items.read(range.start + part.start..range.start + part.end, faults);
+            fold(None, chunk.at(0), part.len(), bytes, op, faults)
         });
         let total: Chunk = fold(init, totals[0].at(0), 1, bytes, op, faults);
         totals[1..]
             .iter()
             .for_each(|next| op.fold(total.at(0), next.at(0), 1, Trace::Nowhere, faults));
-        result.write(0, 1, total.at(0), faults);
+        total
     }
 }

@@ -32,6 +32,9 @@ pub(crate) fn reduce<'a>(
     let args = &mut [Arg::reads("inputs", &mut items), Arg::single("result", &mut result)?];
     // SAFETY: the result has one item, of the inputs' type.
     call.applying(op).prepare(args)?.run(&|executor| unsafe {
+        if result.is_discarded() {
+            return Ok(());
+        }
         let init: Items<'_> = map::on_device(executor, &init)?;
         match items.len {
             0 => map::run_copy(executor, &init, &result),
@@ -84,6 +87,7 @@ pub(crate) fn least<'a>(
     // SAFETY: the result is one `usize`, and takes that field of a pair.
     call.run(&|executor| unsafe {
         match len {
+            _ if result.is_discarded() => Ok(()),
             0 => map::run_copy(executor, &Items::constant(&0usize, 1), &result),
             _ => run(executor, &pairs, None, op, &position),
         }
@@ -100,6 +104,7 @@ pub(super) unsafe fn run_count(
     // SAFETY: the caller vouches for the items.
     unsafe {
         match flags.len {
+            _ if result.is_discarded() => Ok(()),
             0 => map::run_copy(executor, &zero, result),
             _ => run(executor, &ones, Some(&zero), &Folding::<u64, Plus>::new(&Plus), result),
         }
@@ -139,7 +144,9 @@ unsafe fn run(
                 let tile: Tile = gpu.chose("reduce", choose(items.widest(), gpu.target));
                 gpu::reduce(gpu, tile, items, init, op, result)
             }
-            Executor::Cpu(cpu) => cpu.run(|faults| cpu::reduce(items, init, op, result, faults)),
+            Executor::Cpu(cpu) => cpu.run(|faults| {
+                result.write(0, 1, cpu::reduce(items, 0..items.len, init, op, faults).at(0), faults)
+            }),
         }
     }
 }

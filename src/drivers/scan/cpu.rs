@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Scan;
+use super::{Scan, Starts};
 use crate::drivers::reduce::cpu::fold;
 use crate::exec::cpu::chunks;
 use crate::fault::Faults;
@@ -20,7 +20,7 @@ unsafe fn starts_in(heads: Option<&Items<'_>>, range: Range<usize>, faults: &Fau
     }
 }
 
-pub(super) unsafe fn scan(scan: Scan<'_>, faults: &Faults) {
+pub(super) unsafe fn scan(scan: Scan<'_>, segments: Option<&Starts<'_>>, faults: &Faults) {
     let Scan { heads, input, init, op, output, runs: runs_out, .. } = scan;
     // SAFETY: the caller vouches for the length.
     let (len, bytes) = (unsafe { scan.len.on_cpu() }, input.bytes());
@@ -28,13 +28,20 @@ pub(super) unsafe fn scan(scan: Scan<'_>, faults: &Faults) {
     // SAFETY: the chunks are in bounds and apart, and so are their runs. The first item is a head,
     // so a total is written before it is read.
     unsafe {
+        let origin: usize = segments.map_or(0, |segments| segments.origin_on_cpu(faults));
+        let starts_in = |range: Range<usize>| match segments {
+            Some(segments) => segments.within(range, faults),
+            None => starts_in(heads, range, faults),
+        };
+        let read = |range: Range<usize>| input.read(origin + range.start..origin + range.end, faults);
+
         // For each chunk: the runs that start in it, and the total of its last one. Then the same
         // up to and including it.
         let mut carries: Vec<(usize, Chunk)> = chunks(len, like, |_, range| {
-            let starts: Vec<usize> = starts_in(heads, range.clone(), faults);
+            let starts: Vec<usize> = starts_in(range.clone());
             let (init, last) =
                 starts.last().map_or((None, range.start), |at| (init, range.start + at));
-            let items: Chunk = input.read(last..range.end, faults);
+            let items: Chunk = read(last..range.end);
             (starts.len(), fold(init, items.at(0), range.end - last, bytes, op, faults))
         });
         for i in 1..carries.len() {
@@ -51,8 +58,8 @@ pub(super) unsafe fn scan(scan: Scan<'_>, faults: &Faults) {
         }
 
         chunks(len, like, |number, range| {
-            let (count, starts) = (range.len(), starts_in(heads, range.clone(), faults));
-            let (items, results) = (input.read(range.clone(), faults), Chunk::new(bytes, count));
+            let (count, starts) = (range.len(), starts_in(range.clone()));
+            let (items, results) = (read(range.clone()), Chunk::new(bytes, count));
             let (total, mut runs) = (Chunk::new(bytes, 1), 0);
             if let Some((runs_before, carry)) = number.checked_sub(1).map(|i| &carries[i]) {
                 total.set(0, carry.at(0));
@@ -86,7 +93,7 @@ pub(super) unsafe fn scan(scan: Scan<'_>, faults: &Faults) {
                 results.set(head, total.at(0));
             }
             if runs_out.is_none() {
-                output.write(range.start, count, results.at(0), faults);
+                output.write(origin + range.start, count, results.at(0), faults);
             }
         });
     }

@@ -1,8 +1,12 @@
-//! The scans, with and without keys, and the folds of runs that `reduce_by_key` needs.
+//! The scans, with and without keys or segments, and the folds of runs that `reduce_by_key` needs.
 
 mod cpu;
 mod gpu;
+mod segmented;
 mod tuning;
+
+pub(crate) use segmented::scan_segments;
+use segmented::Starts;
 
 use super::chain::{self, Capacity, Method};
 use super::map;
@@ -64,6 +68,9 @@ pub(crate) fn scan<'a>(
     ];
     args[0].same_len(&args[1]).and(args[1].same_len(&args[2]))?;
     call.applying(op).prepare(args)?.run(&|executor| {
+        if dst.is_discarded() {
+            return Ok(());
+        }
         let init = init.as_ref().map(|init| map::on_device(executor, init)).transpose()?;
         let (len, heads, init) = (src.len.into(), heads.as_ref(), init.as_ref());
         // SAFETY: the lengths agree.
@@ -74,26 +81,31 @@ pub(crate) fn scan<'a>(
 }
 
 pub(super) unsafe fn run(executor: Executor<'_>, scan: Scan<'_>) -> Result<()> {
+    // SAFETY: the caller vouches for the items.
+    unsafe { run_from(executor, scan, None) }
+}
+
+/// `starts` takes the place of the scan's heads.
+unsafe fn run_from(executor: Executor<'_>, scan: Scan<'_>, starts: Option<&Starts<'_>>) -> Result<()> {
     let Scan { len, input, heads, .. } = scan;
     // SAFETY: the caller vouches for the items, and the wider ones are views of the same.
     unsafe {
         if let Some(wider) = scan.op.accumulator() {
             let (input, output) = (&wider.input(input), &wider.output(scan.output));
             let init: Option<Items<'_>> = scan.init.map(|init| wider.input(init));
-            return run(
-                executor,
-                Scan { input, output, op: wider.op, init: init.as_ref(), ..scan },
-            );
+            let scan = Scan { input, output, op: wider.op, init: init.as_ref(), ..scan };
+            return run_from(executor, scan, starts);
         }
         match executor {
             _ if len.most == 0 => Ok(()),
             Executor::Gpu(gpu) => {
                 let count_bytes: usize = executor.count_bytes(len.most);
                 let widest: usize = heads.map_or(0, Items::widest).max(input.widest());
-                let method = choose(input.bytes(), widest, heads.map(|_| count_bytes), gpu.target);
-                gpu::scan(gpu, gpu.chose("scan", method), scan, count_bytes)
+                let counted = (heads.is_some() || starts.is_some()).then_some(count_bytes);
+                let method = choose(input.bytes(), widest, counted, gpu.target);
+                gpu::scan(gpu, gpu.chose("scan", method), scan, starts, count_bytes)
             }
-            Executor::Cpu(cpu) => cpu.run(|faults| cpu::scan(scan, faults)),
+            Executor::Cpu(cpu) => cpu.run(|faults| cpu::scan(scan, starts, faults)),
         }
     }
 }

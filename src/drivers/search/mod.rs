@@ -46,7 +46,10 @@ pub(crate) fn search<'a>(
 ) -> Result<usize> {
     sorted.check_held()?;
     positions.fit(needles.len);
-    check_positions(limit, sorted.len, sorted.len)?;
+    let is_discarded: bool = positions.is_discarded();
+    if !is_discarded {
+        check_positions(limit, sorted.len, sorted.len)?;
+    }
     let args = &mut [
         Arg::reads("sorted items", &mut sorted),
         Arg::reads("needles", &mut needles),
@@ -59,6 +62,7 @@ pub(crate) fn search<'a>(
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe {
         match executor {
+            _ if is_discarded => Ok(()),
             Executor::Gpu(gpu) => {
                 let bytes: usize = sorted.widest().max(needles.widest());
                 let method =

@@ -1,1 +1,137 @@
-//! Todo.
+//! `segmented_reduce`: one total for each segment.
+//!
+//! A GPU shares out the items and not the segments, so their lengths make little difference.
+
+mod cpu;
+mod gpu;
+mod tuning;
+
+use super::map;
+use super::segments::Unchecked;
+use crate::args::Bounds;
+use crate::error::{Result, refuse};
+use crate::exec::{Arg, Call, Executor, Target};
+use crate::items::Items;
+use crate::items::function::Fold;
+use crate::kernel::Tile;
+
+#[derive(Clone, Copy)]
+struct Reduction<'a> {
+    input: &'a Items<'a>,
+    init: &'a Items<'a>,
+    op: &'a dyn Fold,
+    /// It has an item for each segment.
+    output: &'a Items<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Method {
+    /// One launch, in which each block takes whole rows of this width.
+    Rows(Tile, usize),
+    /// Each block folds the pieces of segments in its tile, and a second launch joins them.
+    Pieces(Tile),
+}
+
+/// `widest` is the biggest item on the way from the input, and `width` that of any rows.
+fn choose(widest: usize, width: Option<usize>, target: Target) -> Method {
+    let tile: Tile = target.tile(tuning::FOLD, widest);
+    let tile = Tile { resident: target.overrides.split.map_or(tile.resident, |r| r.0), ..tile }; // HOOK
+    match width {
+        Some(width) if width <= tile.len() => Method::Rows(tile, width),
+        _ => Method::Pieces(tile),
+    }
+}
+
+/// `init` is a constant.
+pub(crate) fn reduce<'a>(
+    call: Call<'a>,
+    mut items: Items<'a>,
+    mut bounds: Bounds<'a>,
+    init: Items<'a>,
+    op: &'a dyn Fold,
+    mut output: Items<'a>,
+) -> Result<usize> {
+    items.check_held()?;
+    let len: usize = items.len;
+    let segments = |bounds: &Bounds<'a>| match bounds {
+        Bounds::Rows(width) => Unchecked::new(Bounds::Rows(*width), len),
+        Bounds::Offsets(offsets) => Unchecked::new(Bounds::Offsets(offsets.clone()), len),
+    };
+    let count: usize = segments(&bounds)?.count();
+    output.fit(count);
+    if output.len != count {
+        refuse!(
+            LengthMismatch,
+            "lengths differ: there are {count} segments, the outputs have {} items",
+            output.len
+        );
+    }
+    let offsets = if let Bounds::Offsets(offsets) = &mut bounds { Some(offsets) } else { None };
+    let call = call.applying(op).refusing(offsets.is_some()).prepare(&mut [
+        Arg::reads("inputs", &mut items),
+        Arg::reads("offsets", offsets),
+        Arg::fills("outputs", &mut output),
+    ])?;
+    let segments: Unchecked<'a> = segments(&bounds)?;
+    // SAFETY: the output has an item for each segment, and bad offsets stop any from being written.
+    call.run(&|executor| unsafe {
+        if count == 0 || output.is_discarded() {
+            return segments.check(executor).map(drop);
+        }
+        let init: &Items<'_> = &map::on_device(executor, &init)?;
+        run(executor, &bounds, &segments, Reduction { input: &items, init, op, output: &output })
+    })
+}
+
+/// There is at least one segment. `bounds` and `segments` are the same ones.
+unsafe fn run(
+    executor: Executor<'_>,
+    bounds: &Bounds<'_>,
+    segments: &Unchecked<'_>,
+    reduction: Reduction<'_>,
+) -> Result<()> {
+    let Reduction { input, init, op, output } = reduction;
+    // SAFETY: the caller vouches for the items, and the wider ones are views of the same.
+    unsafe {
+        if let Some(wider) = op.accumulator() {
+            let (input, init, output) = (&wider.input(input), &wider.input(init), &wider.output(output));
+            return run(executor, bounds, segments, Reduction { input, init, op: wider.op, output });
+        }
+        match executor {
+            Executor::Gpu(gpu) => {
+                let method: Method = choose(input.widest(), segments.width(), gpu.target);
+                match (gpu.chose("segmented_reduce", method), bounds) {
+                    (Method::Rows(tile, width), _) => gpu::rows(gpu, tile, width, reduction),
+                    (Method::Pieces(tile), Bounds::Offsets(offsets)) => {
+                        gpu::pieces(gpu, tile, offsets, true, reduction)
+                    }
+                    (Method::Pieces(tile), Bounds::Rows(_)) => {
+                        gpu::pieces(gpu, tile, segments.check(executor)?.offsets, false, reduction)
+                    }
+                }
+            }
+            Executor::Cpu(cpu) => {
+                let segments = segments.check(executor)?;
+                cpu.run(|faults| cpu::reduce(segments, reduction, faults))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rows_that_fit_a_tile_take_one_launch() {
+        for (bytes, width, method) in [
+            (4, Some(8192), "Rows(256x32, 8192)"),
+            (4, Some(8193), "Pieces(256x32)"),
+            (4, None, "Pieces(256x32)"),
+            (300, Some(65), "Pieces(64x1)"),
+        ] {
+            let target: Target = crate::backend::Arch::Hopper.into();
+            assert_eq!(format!("{:?}", choose(bytes, width, target)), method);
+        }
+    }
+}

@@ -97,8 +97,11 @@ pub(crate) fn select<'a>(
     if plan.partition {
         args[1].same_len(&args[2])?;
     }
+    let call = call.prepare(args)?;
+    // Values that go nowhere are neither moved nor folded.
+    plan.values.take_if(|values| values.dst.is_discarded());
     // SAFETY: the inputs are equally long, and the count is one `usize`.
-    call.prepare(args)?.run(&|executor| unsafe { plan.run(executor, &count) })
+    call.run(&|executor| unsafe { plan.run(executor, &count) })
 }
 
 impl<'a> Plan<'a> {
@@ -131,11 +134,12 @@ impl<'a> Plan<'a> {
                         (Items::constant(&1u64, len), const { &Folding::<u64, Plus>::new(&Plus) })
                     }
                 };
+                let largest: Option<u128> = (!lengths.is_discarded()).then_some(largest);
                 let values: Option<Io<'a>> = Some(Io::apart(ones, lengths));
                 Self {
                     values,
                     op: Some(sum),
-                    largest: Some(largest),
+                    largest,
                     ..plain(src.neighbours(starts))
                 }
             }
@@ -164,7 +168,11 @@ impl<'a> Plan<'a> {
             if len == 0 {
                 return map::run_copy(executor, &Items::constant(&0usize, 1), count);
             }
-            let needed: Ptr<usize> = scratch.take(1);
+            if self.columns().all(|io| io.dst.is_discarded()) {
+                return reduce::run_count(executor, &self.flags, count);
+            }
+            // The second holds a count that is discarded, which still says how much to copy back.
+            let needed: Ptr<usize> = scratch.take(2);
             let counts_first: bool = self.room() < len || self.partition;
             reduce::reserve_for_count(executor, &self.flags);
             if counts_first {
@@ -172,8 +180,7 @@ impl<'a> Plan<'a> {
                     reduce::run_count(executor, &self.flags, &Items::scratch(needed, 1))
                 })?;
             }
-            // A count that is discarded still says how much to copy back.
-            let count = Some(count.as_plain().map_or_else(|| scratch.take(1), Ptr::cast));
+            let count = Some(count.as_plain().map_or(Ptr::new(needed.at(1)), Ptr::cast));
             let capacity =
                 Capacity { len: self.room(), needed: counts_first.then_some(needed), count };
             let failed: Option<Ptr<u32>> =
