@@ -149,6 +149,10 @@ struct Readme;
 struct Algorithms;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/rows.md")]
+struct RowsAndTopK;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/sorting.md")]
 struct Sorting;
 

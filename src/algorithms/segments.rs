@@ -7,8 +7,9 @@ use crate::exec::Call;
 use crate::order::{Less, Order};
 use crate::{DeviceOrd, DeviceType, Policy, Result};
 
-/// Sorts each segment `offsets[i]..offsets[i + 1]` on its own, stably. Segments may be empty, and
-/// of any mix of lengths. Items outside every segment are carried over unchanged.
+/// Sorts each segment `offsets[i]..offsets[i + 1]` on its own, stably, or with [`Rows`](crate::Rows),
+/// each row. Segments may be empty, and of any mix of lengths. Items outside every segment are
+/// carried over unchanged.
 ///
 /// Offsets that decrease or pass the end are an error, and nothing is sorted.
 ///

@@ -6,7 +6,9 @@
 //!    no device memory and, under [`nosync`](crate::Policy::nosync), never waits.
 //!
 //! The size depends only on the device, the types, the order, the argument forms and the length.
-//! It never shrinks as the length grows, so storage for the longest input serves every shorter one.
+//! The width of [`Rows`](crate::Rows) and a top-k's `k` count as part of the form, and a call with a
+//! result for each segment also has their number as a length. The size never shrinks as a length
+//! grows, so storage for the longest input serves every shorter one.
 //!
 //! Each function returns that size. Other arguments are those of the `_with` form at the crate
 //! root. Where that returns a count or a value, this writes it to one more output of one item, so

@@ -1,9 +1,10 @@
 //! Sums and running sums of segments, given as rows and as offsets, all on u32.
 
 use hipthrust::op::Plus;
-use hipthrust::{DeviceVec, Policy, Result, Rows, device_fn, prim};
+use hipthrust::{Rows, device_fn, prim};
 
 use super::case::{Case, case_at};
+use super::rows::segment;
 use crate::inputs::random::{fraction, mix};
 use crate::peer::{Sort, peer};
 use crate::work::{Arrange, Columns, Form, Ours, Work, keys_only};
@@ -11,18 +12,6 @@ use crate::work::{Arrange, Columns, Form, Ours, Work, keys_only};
 const LEN: usize = 1 << 26;
 
 type Input = Columns<u32, ()>;
-
-/// Covers the input with segments, of which segment `i` has `length(i)` items. The outputs are as
-/// long as the input, so there may be no more segments than items.
-fn segment(policy: &Policy, input: &mut Input, length: impl Fn(u64) -> usize) -> Result<()> {
-    let len: usize = input.keys.len();
-    let mut offsets: Vec<u32> = vec![0];
-    while let Some(&end) = offsets.last().filter(|end| (**end as usize) < len) {
-        offsets.push(len.min(end as usize + length(offsets.len() as u64)) as u32);
-    }
-    input.offsets = DeviceVec::from_slice(policy, &offsets)?;
-    Ok(())
-}
 
 fn equal<const WIDTH: usize>(width_name: &str) -> (&str, usize, Arrange<u32, ()>) {
     (width_name, LEN / WIDTH * WIDTH, |p, input| segment(p, input, |_| WIDTH))
@@ -37,6 +26,7 @@ fn rows(input: &Input) -> Rows {
     Rows(input.keys.len() / count(input).max(1))
 }
 
+/// The outputs are as long as the input, so no case has more segments than items.
 pub fn cases() -> Vec<Case> {
     let widths = [
         equal::<4>("4"),

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use hipthrust::op::Plus;
 use hipthrust::order::{Greater, Less};
-use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceType, DeviceVec, Order, Policy, Positions};
+use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceType, Order, Policy, Positions};
 use hipthrust::{Result, Rows, device_fn, prim};
 
 use super::case::{Case, case_at};
+use super::rows::segment;
 use crate::inputs::random::{fraction, mix, normal};
 use crate::item::Item;
 use crate::peer::{Peer, Sort, peer};
@@ -220,15 +221,6 @@ fn by_comparator<const WIDTH: usize, const K: usize>() -> Case {
 
 fn greater() -> impl Order<f32> {
     device_fn!(|a: &f32, b: &f32| a > b)
-}
-
-/// Covers the input with segments, of which segment `i` has `length(i)` items.
-fn segment(policy: &Policy, input: &mut Pairs<f32>, length: fn(u64) -> usize) -> Result<()> {
-    let (len, mut offsets) = (input.keys.len(), vec![0u32]);
-    while let Some(&end) = offsets.last().filter(|end| (**end as usize) < len) {
-        offsets.push(len.min(end as usize + length(offsets.len() as u64)) as u32);
-    }
-    DeviceVec::from_slice(policy, &offsets).map(|offsets| input.offsets = offsets)
 }
 
 /// The median against one read. It is checked by counting the keys that come before it.
