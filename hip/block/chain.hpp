@@ -77,7 +77,8 @@ template <class T, class Config> struct Chain {
 
     // A tile waits for the slowest load of all those before it. So each block has a later one's
     // items brought into the cache, where loads are quick and all alike.
-    template <class... Parts> static HT_FN void read_ahead(u64 origin, u64 len, const Parts&... parts) {
+    template <class... Parts> static HT_FN void read_ahead(u64 origin, u64 len,
+                                                           const Parts&... parts) {
         const u64 first = (u64(block_id()) + (1 << 19) / TILE) * TILE;
         if (thread_id() == WAVE && first < len)
             (expect(parts, origin + first, smaller<u64>(TILE, len - first)), ...);

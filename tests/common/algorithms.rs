@@ -52,6 +52,10 @@ impl Data {
         [0, 3, 50, usize::MAX].map(|offset| offset.min(self.len()))
     }
 
+    fn segments(&self) -> impl Iterator<Item = &[u32]> {
+        (0..3).map(|i| &self.values[self.offsets()[i]..self.offsets()[i + 1]])
+    }
+
     fn segment_of(&self, position: usize) -> usize {
         self.offsets().partition_point(|offset| *offset <= position)
     }
@@ -181,7 +185,7 @@ pub const ALGORITHMS: &[Algorithm] = algorithms! { |p, d, old|
         hipthrust::segmented_sort(p, (&d.keys, &mut d.values), &offsets)?
     } => d.values = pick(&old.keys, &old.order(|i| (old.segment_of(i), old.keys[i])));
     "segmented_sort of many segments": {
-        let offsets = Vec::from_iter((0..d.len() / 8).chain([d.len()]));
+        let offsets = Vec::from_iter((0..(d.len() / 8).max(1)).chain([d.len()]));
         hipthrust::segmented_sort(p, &mut d.values, &offsets)?
     } => d.values[(old.len() / 8).saturating_sub(1)..].sort();
     "segmented_sort_by_key of rows": {
@@ -198,6 +202,21 @@ pub const ALGORITHMS: &[Algorithm] = algorithms! { |p, d, old|
         let order = old.order(|i| (old.segment_of(i), Reverse(old.keys[i])));
         [d.keys, d.values, d.map] = [&old.keys, &old.values, &old.map].map(|column| pick(column, &order));
     };
+
+    "segmented_reduce": hipthrust::segmented_reduce(p, &d.values, &d.offsets(), 7, Plus, &mut d.bins[..3])?
+        => write(&mut d.bins, old.segments().map(|items| sums(7, items)[items.len()]));
+    "segmented_reduce of rows": {
+        let rows = d.len() / 9;
+        hipthrust::segmented_reduce(p, &d.values[..9 * rows], Rows(9), 7, Plus, &mut d.map[..rows])?
+    } => write(&mut d.map, old.values.chunks_exact(9).map(|row| sums(7, row)[9]));
+    "segmented_inclusive_scan": {
+        let offsets = d.offsets();
+        hipthrust::segmented_inclusive_scan(p, (&d.values, &mut d.map), &offsets, Plus)?
+    } => write(&mut d.map, old.segments().flat_map(|items| sums(0, items).split_off(1)));
+    "segmented_exclusive_scan": {
+        let len = d.len() / 9 * 9;
+        hipthrust::segmented_exclusive_scan(p, &mut d.values[..len], Rows(9), 7, Plus)?
+    } => write(&mut d.values, old.values.chunks_exact(9).flat_map(|row| sums(7, &row[..8])));
 
     "top_k": {
         let k = d.len().min(9);

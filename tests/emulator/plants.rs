@@ -57,6 +57,7 @@ faults! {
     a_position_that_does_not_wrap: "segmented_sort_by_key of rows", SHORT, "kernels/segments/number.hpp", "step - width" => "step";
     a_ballot_that_only_some_lanes_reach: "copy_if", SHORT, "kernels/select/select.hpp", "= ballot(is_kept);" => "= is_kept ? ballot(true) : 0;";
     a_bound_read_before_its_barrier: "segmented_top_k", SHORT, "kernels/top_k/short.hpp", "block_sync();\n        const Entry bound" => "const Entry bound";
+    rows_folded_before_their_barrier: "segmented_reduce of rows", SHORT, "kernels/segmented_reduce/rows.hpp", "block_sync();" => "";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
 }
 

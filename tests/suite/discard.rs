@@ -125,7 +125,10 @@ fn a_count_may_be_discarded_at_no_cost() {
     let (p, runs, even) = (policy(), MANY.div_ceil(3), device_fn!(|x: &u32| x % 2 == 0));
     let (mut k, mut v, mut count) = (on(&p, &keys()), on(&p, &values()), on(&p, &[0usize]));
     let size = prim::reduce_by_key(&p, None, &mut k, &mut v, Plus, Less, &mut count).unwrap();
-    assert_eq!(twice(&p, |t| prim::reduce_by_key(&p, t, &mut k, &mut v, Plus, Less, Discard)), size);
+    assert_eq!(
+        twice(&p, |t| prim::reduce_by_key(&p, t, &mut k, &mut v, Plus, Less, Discard)),
+        size
+    );
     let sums: Vec<u32> = values().chunks(3).map(|run| run.iter().sum()).collect();
     assert_eq!(v.to_vec().unwrap(), [&sums, &values()[runs..]].concat());
     assert_eq!(k.to_vec().unwrap(), [&values()[..runs], &keys()[runs..]].concat());
@@ -147,7 +150,8 @@ fn a_discarded_column_leaves_the_others_right() {
     let add = device_fn!(|a: &(u64, u32), b: &(u64, u32)| (a.0 + b.0, a.1 + b.1));
     let even = device_fn!(|x: &(u64, u32)| x.0 % 2 == 0);
     type Columns<'a> = Zip<(Discard, &'a mut [u32])>;
-    let check = |expected: &mut dyn Iterator<Item = u32>, call: &dyn Fn(Columns<'_>) -> Result<()>| {
+    let check = |expected: &mut dyn Iterator<Item = u32>,
+                 call: &dyn Fn(Columns<'_>) -> Result<()>| {
         let expected: Vec<u32> = expected.collect();
         let mut out: Vec<u32> = vec![9; expected.len()];
         call(Zip((Discard, &mut out))).unwrap();
@@ -182,11 +186,15 @@ fn it_is_refused_where_it_would_be_read() {
         (hipthrust::sort::<(u32, u8)>(&p, Zip((&mut items, Discard))), "keys"),
         (hipthrust::inclusive_scan(&p, Zip((&mut items, Discard)), &add), "inputs"),
         (hipthrust::inclusive_scan(&p, Zip((Discard, Discard)), &add), "inputs"),
-        (hipthrust::segmented_inclusive_scan(&p, Zip((&mut items, Discard)), Rows(3), &add), "inputs"),
+        (
+            hipthrust::segmented_inclusive_scan(&p, Zip((&mut items, Discard)), Rows(3), &add),
+            "inputs",
+        ),
         (hipthrust::reverse::<(u32, u8)>(&p, Zip((&mut items, Discard))), "inputs"),
         (hipthrust::unique::<(u32, u8)>(&p, Zip((&mut items, Discard))).map(drop), "inputs"),
     ] {
-        let message = format!("nothing to read: the {role} hold a `Discard`, which is only an output");
+        let message =
+            format!("nothing to read: the {role} hold a `Discard`, which is only an output");
         refused(result, ErrorKind::InvalidArgument, &message);
     }
     assert_eq!(items, [3, 1, 2]);

@@ -90,7 +90,7 @@ fn by_offsets<T: Sample + DeviceType>(p: &Policy, op: impl Op<T>, host: impl Fn(
 fn by_rows<T: Sample + DeviceType>(p: &Policy, op: impl Op<T>, host: impl Fn(T, T) -> T) {
     let mut rng = rng();
     let (items, init) = (generate(Random, long_len::<T>(), &mut rng), T::from_word(rng.u128(..)));
-    for width in [0, 1, 3, 16, 33, 64, 1000, 2048, 2049, 8192, 8193, items.len()] {
+    for width in [0, 1, 3, 16, 33, 64, 1000, 2048, 2049, 4096, 4097, 8192, 8193, items.len()] {
         let rows: usize = items.len().min(MANY + width).checked_div(width).unwrap_or(0);
         let offsets: Vec<usize> = (0..=rows).map(|row| row * width).collect();
         check_all(p, (&items[..rows * width], init), (Rows(width), &offsets), (&op, &host));

@@ -154,7 +154,7 @@ fn takes(p: &Policy, jobs: &[Job], kernels: &[&str]) {
 
 #[test]
 fn short_rows_stay_in_registers() {
-    let jobs = [InRows(70, 33, 8), InRows(5, 255, 1), InRows(5, 256, 8), InRows(3, 257, 9)];
+    let jobs = [InRows(70, 57, 8), InRows(5, 255, 1), InRows(5, 256, 8), InRows(3, 257, 9)];
     takes(&policy(), &jobs, &["Short"]);
     takes(&policy(), &[Top(1, 1), Top(16, 8), Top(17, 8), Top(8192, 128), Nth(60, 0)], &["Short"]);
 }
@@ -178,7 +178,7 @@ fn long_rows_take_a_block() {
     takes(&policy(), &nths.map(|(len, n)| Nth(len, n)), &["Long"]);
     // Many rows take smaller blocks.
     let rows: usize = if is_gpu(&policy()) && !is_emulated() { 1200 } else { 40 };
-    takes(&policy(), &[InRows(3, 9001, 50), InRows(rows, 1100, 256)], &["Long"]);
+    takes(&policy(), &[InRows(3, 9001, 50), InRows(rows, 1300, 256)], &["Long"]);
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn the_longest_rows_are_split() {
 #[test]
 fn a_median_is_narrowed_in_levels_with_no_spin_and_wide_positions() {
     let overrides = Overrides { long: true, no_spin: true, wide: true, ..Default::default() };
-    let (p, len) = (with_overrides(&policy(), overrides), 170_000);
+    let (p, len) = (with_overrides(&policy(), overrides), 330_000);
     let lines: Vec<String> =
         logged(|| selects(&p.debug_sync(), &[Nth(len, len / 2)], Greater, greater));
     let sifts: usize = lines.iter().filter(|line| line.starts_with("ran TopKSift")).count();
@@ -204,9 +204,10 @@ fn a_median_is_narrowed_in_levels_with_no_spin_and_wide_positions() {
 
 #[test]
 fn many_results_are_collected_and_narrow_rows_are_sorted() {
-    let jobs = [Top(2049, 2049), Top(20_000, 19_999), InRows(3, 8196, 2049)];
+    let jobs = [Top(2049, 2049), Top(20_000, 19_999), InRows(3, 10_245, 2049)];
     takes(&policy(), &jobs, &["Collect", "Long", "Mark"]);
-    let jobs = [InRows(9, 32, 1), InRows(9, 35, 9), InRows(4, 3, 5), Mixed(vec![5, 0, 3000], 2049)];
+    let jobs =
+        [InRows(9, 56, 1), InRows(9, 59, 12), InRows(4, 3, 5), Mixed(vec![5, 0, 3000], 2049)];
     takes(&policy(), &jobs, &["Take"]);
 }
 

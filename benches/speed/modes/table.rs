@@ -58,8 +58,7 @@ impl Options {
                 ("--profile", _) => options.profile = true,
                 (_, Some(tile)) => {
                     let (threads, items) = tile.split_once('x')?;
-                    let (items, rest) = items.split_once('r')?; let (res, ahead) = rest.split_once('a')?;
-                    let overrides = Overrides { split: Some((res.parse().ok()?, ahead.parse().ok()?)),
+                    let overrides = Overrides {
                         tile: Some((threads.parse().ok()?, items.parse().ok()?)),
                         ..Overrides::default()
                     };

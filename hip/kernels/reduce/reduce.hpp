@@ -20,7 +20,8 @@ template <class Parts, class Config> struct Reduce {
         if (ITEMS > 8 && count == TILE)
             total = fold_stretch<ITEMS>(parts.input, first + own, STRETCH, parts.op);
         else if (own < count)
-            total = fold_stretch<ITEMS>(parts.input, first + own, smaller(count - own, STRETCH), parts.op);
+            total = fold_stretch<ITEMS>(parts.input, first + own, smaller(count - own, STRETCH),
+                                        parts.op);
         if (lane_id() == 0) shared.of_waves[wave_id()] = total;
         block_sync();
         if (thread_id() > 0) return;

@@ -25,7 +25,8 @@ template <class Parts, class Config> struct ScanStarts {
             const LaneMask firsts = ballot(shuffle(word, lane - 1) != word) | 1;
             const u32 reach = leading_zeros(LaneMask(firsts << (WAVE - 1 - lane))) - (64 - WAVE);
             const u32 bits = wave_scan(u32(has_items) << begin % 32, reach, Add{});
-            if (bits && (lane == WAVE - 1 || firsts >> lane & 2)) global_add(args.heads + word, bits);
+            if (bits && (lane == WAVE - 1 || firsts >> lane & 2))
+                global_add(args.heads + word, bits);
         });
         if constexpr (IS_GIVEN<decltype(parts.output)>) {
             grid_stride<Config::THREADS>(args.segments.len - covered, [&](u64 i) {

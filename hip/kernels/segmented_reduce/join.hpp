@@ -37,7 +37,8 @@ template <class Parts, class Config> struct JoinPieces {
         block_sync();
         if (thread_id() > 0) return;
         HT_NO_UNROLL
-        for (u32 wave = 1; wave * share < len; wave++) total = parts.op(total, shared.of_waves[wave]);
+        for (u32 wave = 1; wave * share < len; wave++)
+            total = parts.op(total, shared.of_waves[wave]);
         finish(parts, span.segment, total);
     }
 
@@ -86,7 +87,8 @@ template <class Parts, class Config> struct JoinPieces {
         if (ballot(is_bad)) return;
 
         const TileSpan open = shuffle_item(own, 0);
-        if (open.first_tile < first && open.last_tile < first + GROUP) join_long(parts, shared, open);
+        if (open.first_tile < first && open.last_tile < first + GROUP)
+            join_long(parts, shared, open);
         if (wave_id() == WAVES - 1) join_inside(parts, first, own);
         finish_short(args, parts, origin);
     }

@@ -51,7 +51,8 @@ template <class Parts, class Config> struct ReducePieces {
         if (bad < high) {
             const u64 past = larger(parts.offsets.load(bad), parts.offsets.load(bad + 1));
             if (past > args.len)
-                parts.sink.refuse(BAD_OFFSET, past, args.len, decltype(parts.offsets)::IS_NEGATABLE);
+                parts.sink.refuse(BAD_OFFSET, past, args.len,
+                                  decltype(parts.offsets)::IS_NEGATABLE);
             else
                 parts.sink.refuse(FALLING_OFFSET, bad + 1, args.segments + 1);
             shared_store(&shared.is_bad, 1);
@@ -65,7 +66,8 @@ template <class Parts, class Config> struct ReducePieces {
         const auto ends_by = [&](u64 segment) { return parts.offsets.load(segment + 1) <= at; };
         const u64 guess = smaller(u64(fraction * f32(segments)), segments);
         const u64 from = guess - smaller<u64>(guess, WAVE / 2), to = smaller(from + WAVE, segments);
-        const u64 near = from + count_ones(ballot(from + lane_id() < to && ends_by(from + lane_id())));
+        const u64 near =
+            from + count_ones(ballot(from + lane_id() < to && ends_by(from + lane_id())));
         return wave_partition_point(near > from ? near : 0, near < to ? near : segments, ends_by);
     }
 
@@ -106,11 +108,11 @@ template <class Parts, class Config> struct ReducePieces {
         }
         Tile tile{shared.tile, u32(smaller<u64>(TILE, limit - first))};
         tile.load(parts.input, first);
-        if (Config::AHEAD && thread_id() == 64 && first + u64(Config::AHEAD + 1) * TILE <= limit) expect(parts.input, first + u64(Config::AHEAD) * TILE, TILE); // HOOK
         shared.heads[thread_id()] = 0;
         for (u32 side = wave_id(); side < 2; side += Tile::WAVES) {
             const u64 at = first + side * tile.count;
-            const u64 ended = ended_by(parts, args.segments, at, f32(at - origin) / f32(limit - origin));
+            const u64 ended =
+                ended_by(parts, args.segments, at, f32(at - origin) / f32(limit - origin));
             if (lane_id() == 0) shared.ended[side] = ended;
         }
         tile.stage();

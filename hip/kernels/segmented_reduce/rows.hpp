@@ -14,7 +14,6 @@ template <class Parts, class Config> struct ReduceRows {
         const u32 rows = u32(smaller<u64>(args.per_block, args.rows - first)), width = args.width;
         Tile tile{shared, rows * width};
         tile.load(parts.input, first * width);
-        if (Config::AHEAD && thread_id() == 32 && first + u64(Config::AHEAD + 1) * args.per_block <= args.rows) expect(parts.input, (first + u64(Config::AHEAD) * args.per_block) * width, rows * width); // HOOK
         const u32 heads = row_heads(thread_id() * Config::ITEMS, width);
         tile.stage();
         block_sync();

@@ -33,7 +33,8 @@ pub(super) unsafe fn scan(scan: Scan<'_>, segments: Option<&Starts<'_>>, faults:
             Some(segments) => segments.within(range, faults),
             None => starts_in(heads, range, faults),
         };
-        let read = |range: Range<usize>| input.read(origin + range.start..origin + range.end, faults);
+        let read =
+            |range: Range<usize>| input.read(origin + range.start..origin + range.end, faults);
 
         // For each chunk: the runs that start in it, and the total of its last one. Then the same
         // up to and including it.

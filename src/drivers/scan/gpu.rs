@@ -32,7 +32,8 @@ pub(super) unsafe fn scan(
     let super::Scan { len, input, op, output, heads, init, runs } = scan;
     let keys_out: Option<&Items<'_>> = runs.map(|runs| runs.keys_out);
     let (starts, origin) = (starts.map(|s| &s.heads), starts.and_then(|s| s.origin.as_ref()));
-    let kernel = Scan { heads, starts, origin, input, init, op, output, keys_out, method, count_bytes };
+    let kernel =
+        Scan { heads, starts, origin, input, init, op, output, keys_out, method, count_bytes };
     let capacity: Capacity = runs.map_or(Capacity::UNLIMITED, |runs| runs.capacity);
     // SAFETY: the caller vouches for the items.
     unsafe { chain::launch(gpu, method, &kernel, len, capacity) }

@@ -5,8 +5,8 @@ mod gpu;
 mod segmented;
 mod tuning;
 
-pub(crate) use segmented::scan_segments;
 use segmented::Starts;
+pub(crate) use segmented::scan_segments;
 
 use super::chain::{self, Capacity, Method};
 use super::map;
@@ -86,7 +86,11 @@ pub(super) unsafe fn run(executor: Executor<'_>, scan: Scan<'_>) -> Result<()> {
 }
 
 /// `starts` takes the place of the scan's heads.
-unsafe fn run_from(executor: Executor<'_>, scan: Scan<'_>, starts: Option<&Starts<'_>>) -> Result<()> {
+unsafe fn run_from(
+    executor: Executor<'_>,
+    scan: Scan<'_>,
+    starts: Option<&Starts<'_>>,
+) -> Result<()> {
     let Scan { len, input, heads, .. } = scan;
     // SAFETY: the caller vouches for the items, and the wider ones are views of the same.
     unsafe {

@@ -55,7 +55,9 @@ impl Starts<'_> {
         unsafe {
             let first: usize = self.origin_on_cpu(faults) + range.start;
             let before = |at: usize| {
-                partition_point(0, self.heads.len, |i| self.heads.read_one(i, faults).get::<usize>(0) < at)
+                partition_point(0, self.heads.len, |i| {
+                    self.heads.read_one(i, faults).get::<usize>(0) < at
+                })
             };
             let (low, high) = (before(first), before(first + range.len()));
             let parts: Vec<Vec<usize>> = chunks(high - low, &self.heads, |_, part| {
@@ -92,7 +94,8 @@ pub(crate) fn scan_segments<'a>(
         if src.len == 0 || dst.is_discarded() {
             return Ok(());
         }
-        let (starts, len) = find_starts(executor, segments, (!is_in_place).then_some((&src, &dst)))?;
+        let (starts, len) =
+            find_starts(executor, segments, (!is_in_place).then_some((&src, &dst)))?;
         let init = init.as_ref().map(|init| map::on_device(executor, init)).transpose()?;
         let (input, output, init) = (&src, &dst, init.as_ref());
         let scan = Scan { len, input, op, output, heads: None, init, runs: None };
@@ -115,7 +118,8 @@ unsafe fn find_starts<'a>(
         match executor {
             Executor::Gpu(gpu) => mark(gpu, segments, apart)?,
             Executor::Cpu(cpu) => {
-                let (origin, covered) = (cpu.scratch.take::<usize>(1), cpu.scratch.take::<usize>(1));
+                let (origin, covered) =
+                    (cpu.scratch.take::<usize>(1), cpu.scratch.take::<usize>(1));
                 cpu.run(|faults| {
                     let range: Range<usize> = carry_over(segments, apart, faults);
                     origin.raw().write(range.start);
@@ -156,7 +160,8 @@ unsafe fn carry_over(
     // SAFETY: the offsets were checked, and the chunks are in bounds and apart.
     unsafe {
         let offset = |i: usize| offsets.read_one(i, faults).get::<usize>(0);
-        let covered: Range<usize> = if args.count > 0 { offset(0)..offset(args.count) } else { 0..0 };
+        let covered: Range<usize> =
+            if args.count > 0 { offset(0)..offset(args.count) } else { 0..0 };
         if let Some((src, dst)) = apart {
             for outside in [0..covered.start, covered.end..args.len] {
                 chunks(outside.len(), src, |_, part| {

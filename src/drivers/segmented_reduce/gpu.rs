@@ -48,7 +48,6 @@ kernels! { in "segmented_reduce/rows.hpp":
         init: &'a Items<'a>,
         op: &'a dyn Functor,
         output: &'a Items<'a>,
-        ahead: u32, // HOOK
     } takes RowFoldArgs;
 }
 
@@ -60,7 +59,6 @@ kernels! { in "segmented_reduce/pieces.hpp":
         /// The last piece of each segment that has items, and of each tile that has.
         totals: &'a Items<'a>,
         carries: &'a Items<'a>,
-        ahead: u32, // HOOK
     } takes PieceArgs;
 }
 
@@ -86,9 +84,10 @@ pub(super) unsafe fn rows(
 ) -> Result<()> {
     let (rows, per_block) = (output.len, tile.len() / width);
     let args = RowFoldArgs { rows, width: width as u32, per_block: per_block as u32 };
-    let ahead = gpu.target.overrides.split.map_or(0, |s| s.1); // HOOK
     // SAFETY: the caller vouches for the items.
-    unsafe { gpu.launch(&ReduceRows { input, init, op, output, ahead }, tile, rows.div_ceil(per_block), &args) }
+    unsafe {
+        gpu.launch(&ReduceRows { input, init, op, output }, tile, rows.div_ceil(per_block), &args)
+    }
 }
 
 /// With `checks`, the offsets may be bad. They are then refused, and nothing is written.
@@ -112,11 +111,11 @@ pub(super) unsafe fn pieces(
     let join = JoinPieces { offsets, totals, carries, init, op, output, piece, group: GROUP };
     let joining: Tile = tuning::JOIN.tile(gpu.target.arch, input.bytes());
     let for_short: usize = segments.div_ceil(joining.threads as usize);
-    let blocks: usize = (tiles.div_ceil(GROUP) + for_short).min(gpu.blocks_per_unit(4)).max(tiles.div_ceil(GROUP));
-    let ahead = gpu.target.overrides.split.map_or(0, |s| s.1); // HOOK
+    let blocks: usize =
+        (tiles.div_ceil(GROUP) + for_short).min(gpu.blocks_per_unit(4)).max(tiles.div_ceil(GROUP));
     // SAFETY: the caller vouches for the items, and the join reads only pieces that were written.
     unsafe {
-        let fold = ReducePieces { offsets, input, op, totals, carries, ahead };
+        let fold = ReducePieces { offsets, input, op, totals, carries };
         gpu.launch(&fold, tile, checkers + tiles, &args)?;
         gpu.launch(&join, joining, blocks, &args)
     }

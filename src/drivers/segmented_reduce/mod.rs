@@ -35,7 +35,6 @@ enum Method {
 /// `widest` is the biggest item on the way from the input, and `width` that of any rows.
 fn choose(widest: usize, width: Option<usize>, target: Target) -> Method {
     let tile: Tile = target.tile(tuning::FOLD, widest);
-    let tile = Tile { resident: target.overrides.split.map_or(tile.resident, |r| r.0), ..tile }; // HOOK
     match width {
         Some(width) if width <= tile.len() => Method::Rows(tile, width),
         _ => Method::Pieces(tile),
@@ -94,8 +93,14 @@ unsafe fn run(
     // SAFETY: the caller vouches for the items, and the wider ones are views of the same.
     unsafe {
         if let Some(wider) = op.accumulator() {
-            let (input, init, output) = (&wider.input(input), &wider.input(init), &wider.output(output));
-            return run(executor, bounds, segments, Reduction { input, init, op: wider.op, output });
+            let (input, init, output) =
+                (&wider.input(input), &wider.input(init), &wider.output(output));
+            return run(
+                executor,
+                bounds,
+                segments,
+                Reduction { input, init, op: wider.op, output },
+            );
         }
         match executor {
             Executor::Gpu(gpu) => {
@@ -125,9 +130,9 @@ mod tests {
     #[test]
     fn only_rows_that_fit_a_tile_take_one_launch() {
         for (bytes, width, method) in [
-            (4, Some(8192), "Rows(256x32, 8192)"),
-            (4, Some(8193), "Pieces(256x32)"),
-            (4, None, "Pieces(256x32)"),
+            (4, Some(4096), "Rows(128x32, 4096)"),
+            (4, Some(4097), "Pieces(128x32)"),
+            (4, None, "Pieces(128x32)"),
             (300, Some(65), "Pieces(64x1)"),
         ] {
             let target: Target = crate::backend::Arch::Hopper.into();

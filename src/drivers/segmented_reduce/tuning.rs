@@ -6,7 +6,7 @@ use crate::exec::tuning::{ALL, AMD, AMPERE, ANY, HOPPER, Row, Table, VOLTA};
 pub(super) const FOLD: Table = Table(&[
     Row { on: AMD | VOLTA, bytes: 4, threads: 256, items: 16, resident: 0, timed: false },
     Row { on: AMPERE, bytes: 4, threads: 256, items: 32, resident: 4, timed: false },
-    Row { on: HOPPER, bytes: 4, threads: 256, items: 32, resident: 4, timed: true },
+    Row { on: HOPPER, bytes: 4, threads: 128, items: 32, resident: 8, timed: true },
     Row { on: AMD | VOLTA, bytes: 8, threads: 256, items: 8, resident: 0, timed: false },
     Row { on: AMPERE | HOPPER, bytes: 8, threads: 256, items: 16, resident: 4, timed: false },
     Row { on: AMD | VOLTA, bytes: 16, threads: 256, items: 4, resident: 0, timed: false },

@@ -136,12 +136,7 @@ impl<'a> Plan<'a> {
                 };
                 let largest: Option<u128> = (!lengths.is_discarded()).then_some(largest);
                 let values: Option<Io<'a>> = Some(Io::apart(ones, lengths));
-                Self {
-                    values,
-                    op: Some(sum),
-                    largest,
-                    ..plain(src.neighbours(starts))
-                }
+                Self { values, op: Some(sum), largest, ..plain(src.neighbours(starts)) }
             }
         }
     }

@@ -250,7 +250,7 @@ unsafe fn split(
     // A bracket with two ends keeps about a tenth of the entries. One from the start keeps so few
     // that a second level would not pay.
     let longest: usize = segments.width.unwrap_or(len);
-    let further = (longest / (2 * args.min_split)).checked_ilog10().filter(|_| args.first > 0);
+    let further = (longest / (4 * args.min_split)).checked_ilog10().filter(|_| args.first > 0);
     for level in 0..=further.unwrap_or(0) {
         let tiles: usize = (args.split >> (3 * level)).div_ceil(held.sift.len());
         let pieces: usize = tiles.clamp(1, gpu.blocks_per_unit(32).div_ceil(windows));

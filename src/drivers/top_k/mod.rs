@@ -20,10 +20,10 @@ use crate::items::Items;
 const MAX_ITEM_BYTES: usize = 128;
 
 /// Rows up to this wide leave most of a wave idle, and are sorted sooner.
-const MAX_SORTED_WIDTH: usize = 32;
+const MAX_SORTED_WIDTH: usize = 56;
 
 /// Rows are sorted if more than one item in so many is wanted.
-const MIN_ITEMS_A_RESULT: usize = 4;
+const MIN_ITEMS_A_RESULT: usize = 5;
 
 /// The `count` ranks from `first` of each segment. With a `first`, the count is 1.
 #[derive(Clone, Copy)]
@@ -181,14 +181,14 @@ mod tests {
     #[test]
     fn the_method_follows_the_items_the_width_and_the_count() {
         for (item_bytes, width, is_segmented, count, method) in [
-            (128, Some(33), true, 8, Method::OnChip),
-            (129, Some(33), true, 8, Method::Sort),
-            (4, Some(32), true, 1, Method::Sort),
-            (4, Some(35), true, 9, Method::Sort),
+            (128, Some(57), true, 8, Method::OnChip),
+            (129, Some(57), true, 8, Method::Sort),
+            (4, Some(56), true, 1, Method::Sort),
+            (4, Some(59), true, 12, Method::Sort),
             (4, Some(9), false, 9, Method::OnChip),
             (4, None, true, 2048, Method::OnChip),
             (4, None, true, 2049, Method::Sort),
-            (4, Some(9000), true, 2049, Method::Collect),
+            (4, Some(11_000), true, 2049, Method::Collect),
             (4, Some(2049), false, 2049, Method::Collect),
         ] {
             let shape =
