@@ -67,17 +67,24 @@ pub(crate) enum Refusal {
     FallingOffset,
     TooShort,
     CountTooLarge,
+    LongPrefix,
+    UnequalLengths,
+    RaggedRows,
+    TooFew,
 }
 
 impl Refusal {
     pub fn from_code(code: u64) -> Option<Self> {
         use Refusal::*;
-        let all = [BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge];
-        all.into_iter().find(|refusal| *refusal as u64 == code)
+        let of_items = [BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge];
+        let of_lengths = [LongPrefix, UnequalLengths, RaggedRows, TooFew];
+        of_items.into_iter().chain(of_lengths).find(|refusal| *refusal as u64 == code)
     }
 
     pub fn error(self, value: u64, limit: u64, is_signed: bool) -> Error {
-        use ErrorKind::{CountTooLarge, InvalidArgument, OutOfRange, OutputTooShort};
+        use ErrorKind::{
+            CountTooLarge, InvalidArgument, LengthMismatch, OutOfRange, OutputTooShort,
+        };
         let value: i128 = if is_signed { (value as i64).into() } else { value.into() };
         let (kind, message) = match self {
             Self::BadIndex => (
@@ -112,6 +119,22 @@ impl Refusal {
                 format!(
                     "count too large: {value} does not fit the type of the counts, which holds at most {limit}"
                 ),
+            ),
+            Self::LongPrefix => (
+                OutOfRange,
+                format!("length out of range: a `Prefix` has {value} items, but there are {limit}"),
+            ),
+            Self::UnequalLengths => (
+                LengthMismatch,
+                format!("lengths differ: a `Prefix` has {value} items, where {limit} are needed"),
+            ),
+            Self::RaggedRows => (
+                LengthMismatch,
+                format!("lengths differ: {value} items are not a whole number of rows of {limit}"),
+            ),
+            Self::TooFew => (
+                InvalidArgument,
+                format!("too few items: a `Prefix` has {value}, but {limit} are needed"),
             ),
         };
         Error::new(kind, message)

@@ -71,7 +71,7 @@ pub use algorithms::{
     fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sort::*,
     top_k::*,
 };
-pub use args::{Counting, Discard, LocalPositions, Map, Positions, Rows, Zip};
+pub use args::{Counting, Discard, LocalPositions, Map, Positions, Prefix, Rows, Zip};
 pub use error::{Error, ErrorKind, Result};
 ///
 /// ```

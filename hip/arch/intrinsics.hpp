@@ -22,9 +22,10 @@
 #define HT_ENTRY(name)                                                                             \
     HT_SHARED_SIZE(ht::Kernel::Shared)                                                             \
     extern "C" __global__ void HT_BOUNDS(ht::Config::THREADS, ht::Config::RESIDENT)                \
-        name(const ht::Args args, const ht::Functor functor) {                                     \
+        name(const ht::Args args, const ht::Functor functor, const ht::u32* halt) {                \
         HT_SHARED(ht::Kernel::Shared, shared);                                                     \
         if (ht::Config::OVERLAPS) HT_FOLLOW();                                                     \
+        if (halt && *halt) return;                                                                 \
         ht::Kernel::run(args, functor, shared);                                                    \
     }
 

@@ -12,9 +12,11 @@ namespace ht {
 
 // Whether the outputs are too short, which is then refused. Every thread gets the same answer.
 HT_FN bool is_too_short(const Capacity& capacity, const FaultSink& sink) {
-    if (!capacity.needed || *capacity.needed <= capacity.len) return false;
-    if (block_id() == 0 && thread_id() == 0)
-        sink.refuse(TOO_SHORT, *capacity.count = *capacity.needed, capacity.len);
+    if (!capacity.needed || *capacity.needed <= live(capacity.len)) return false;
+    if (block_id() == 0 && thread_id() == 0) {
+        sink.refuse(TOO_SHORT, *capacity.count = *capacity.needed, live(capacity.len));
+        if (capacity.failed) *capacity.failed = 1;
+    }
     return true;
 }
 

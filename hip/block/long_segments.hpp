@@ -61,7 +61,7 @@ template <class Config> HT_FN Columns columns_of(const SegmentList& list, const 
             (u8*)(spare ? list.spare.keys : list.home.keys) + tile.begin * Config::KEY_BYTES,
             (u8*)(spare ? list.spare.values : list.home.values) + tile.begin * Config::VALUE_BYTES};
     };
-    return {buffer(from_spare), buffer(to_spare), tile.len};
+    return {buffer(from_spare), buffer(to_spare), {tile.len, nullptr}};
 }
 
 } // namespace ht

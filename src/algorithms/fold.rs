@@ -78,9 +78,10 @@ pub fn min_element_with<T: DeviceType>(
     order: impl Order<T>,
 ) -> Result<Option<usize>> {
     let least = Least::new(&order)?;
-    let position: usize =
-        answer(0, |at| reduce::least(Call::pooled(policy), items.source(), &least, at))?;
-    Ok((items.source().len > 0).then_some(position))
+    const NONE: usize = usize::MAX;
+    let (call, items) = (Call::pooled(policy), items.source());
+    let position: usize = answer(0, |at| reduce::least(call, items, &least, NONE, at))?;
+    Ok((position != NONE).then_some(position))
 }
 
 /// The position of the greatest item, or of the first of several. `None` if there are no items.

@@ -12,7 +12,8 @@
 //! device.
 //!
 //! [`Counting`], [`Map`] and [`Zip`] go wherever an input does, by value or by reference. A `Zip`
-//! of outputs is an output, and so is [`Discard`]. [`Rows`] goes wherever offsets do.
+//! of outputs is an output, and so is [`Discard`]. [`Rows`] goes wherever offsets do. [`Prefix`] cuts
+//! any of these to a length that lies on the device.
 //!
 //! [`DeviceVec`]: crate::DeviceVec
 //! [`DeviceSlice`]: crate::DeviceSlice
@@ -36,6 +37,7 @@
 mod buffers;
 mod lazy;
 mod positions;
+mod prefix;
 mod segments;
 
 use std::ops::Range;
@@ -44,6 +46,7 @@ pub use lazy::{Counting, Discard, Map, Zip};
 use num_traits::{AsPrimitive, PrimInt};
 pub(crate) use positions::check_positions;
 pub use positions::{IndexOutput, LocalPositions, Positions};
+pub use prefix::Prefix;
 pub(crate) use sealed::{Bounds, Integers, Io, Limit, SortValues};
 pub use segments::{Offsets, Rows};
 
@@ -151,6 +154,7 @@ pub(crate) mod sealed {
     pub type Limit = (&'static str, u128);
 
     /// An input and the output that it goes to, with their types erased.
+    #[derive(Clone)]
     pub struct Io<'a> {
         pub(crate) src: Items<'a>,
         pub(crate) dst: Items<'a>,

@@ -34,6 +34,16 @@ pub struct Rows(pub usize);
 )]
 pub trait Offsets<I>: sealed::Offsets<I> {}
 
+impl Bounds<'_> {
+    /// How many segments an input of `len` items has, with no `Prefix` applied to either.
+    pub(crate) fn count(&self, len: usize) -> usize {
+        match self {
+            Self::Rows(width) => len.checked_div(*width).unwrap_or(0),
+            Self::Offsets(offsets) => offsets.len.saturating_sub(1),
+        }
+    }
+}
+
 impl Offsets<usize> for Rows {}
 impl sealed::Offsets<usize> for Rows {
     fn bounds(&self) -> Bounds<'_> {

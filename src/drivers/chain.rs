@@ -23,11 +23,13 @@ shared_enum!(ChainPass: TileTotals, JoinTotals, FromTotals);
 shared! {
     /// How many items the outputs can take, for an algorithm that writes fewer than it reads.
     pub(super) struct Capacity {
-        len: usize,
+        len: Len,
         /// How many it will write, if they have been counted. Nothing is written unless all fit.
         needed: Option<Ptr<usize>>,
         /// Where it says how many it wrote.
         count: Option<Ptr<usize>>,
+        /// Set if they do not fit.
+        failed: Option<Ptr<u32>>,
     }
 
     pub(super) struct ChainArgs {
@@ -42,7 +44,8 @@ shared! {
 }
 
 impl Capacity {
-    pub const UNLIMITED: Self = Self { len: usize::MAX, needed: None, count: None };
+    pub const UNLIMITED: Self =
+        Self { len: Len { most: usize::MAX, live: None }, needed: None, count: None, failed: None };
 
     /// On the CPU, writes the count and returns whether that many items fit.
     pub unsafe fn admit(self, count: usize, faults: &Faults) -> bool {
@@ -50,10 +53,11 @@ impl Capacity {
             // SAFETY: the caller vouches for the pointer.
             unsafe { place.raw().write(count) };
         }
-        if count > self.len {
-            faults.refuse(Refusal::TooShort, count as u64, self.len as u64, false);
+        let room: usize = self.len.most;
+        if count > room {
+            faults.refuse(Refusal::TooShort, count as u64, room as u64, false);
         }
-        count <= self.len
+        count <= room
     }
 }
 

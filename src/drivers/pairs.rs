@@ -2,7 +2,7 @@
 
 use std::alloc::Layout;
 
-use crate::exec::Scratch;
+use crate::exec::{Len, Scratch};
 use crate::kernel::{Parameter, Parameters, Ptr, shared, widest_load};
 
 /// Where one column comes from and goes to. The two are the same or do not overlap.
@@ -42,6 +42,8 @@ impl Column {
 #[derive(Clone, Copy)]
 pub(super) struct Pairs {
     pub len: usize,
+    /// See [`Len`].
+    pub live: Option<Ptr<usize>>,
     pub keys: Column,
     pub values: Option<Column>,
 }
@@ -57,11 +59,19 @@ shared! {
     pub(super) struct Columns {
         from: Buffer,
         to: Buffer,
-        len: usize,
+        len: Len,
     }
 }
 
 impl Pairs {
+    pub fn new(Len { most, live }: Len, keys: Column, values: Option<Column>) -> Self {
+        Self { len: most, live, keys, values }
+    }
+
+    pub fn length(self) -> Len {
+        Len { most: self.len, live: self.live }
+    }
+
     /// A buffer with what `place` gives for each column.
     pub fn buffer(self, mut place: impl FnMut(Column) -> Option<Ptr>) -> Buffer {
         Buffer { keys: place(self.keys), values: self.values.and_then(place) }
@@ -71,7 +81,7 @@ impl Pairs {
         Columns {
             from: self.buffer(|column| column.src),
             to: self.buffer(|column| column.dst),
-            len: self.len,
+            len: self.length(),
         }
     }
 

@@ -1,7 +1,8 @@
 //! The steps that every call goes through, whatever its algorithm.
 
+use super::lengths::{self, Group, Learner, Lengths};
 use super::staging::{Staging, Usage};
-use super::{Cpu, Executor, Gpu, Scratch, Target, cpu};
+use super::{Cpu, Executor, Gpu, Len, Rule, Scratch, Target, cpu};
 use crate::error::{Result, refuse};
 use crate::fault::Faults;
 use crate::items::function::Function;
@@ -49,7 +50,7 @@ impl<'r, 'a> Arg<'r, 'a> {
     }
 
     /// Refuses two arguments that are not equally long. One that was left out has any length.
-    pub fn same_len(&self, other: &Self) -> Result<()> {
+    fn same_len(&self, other: &Self) -> Result<()> {
         match (&self.items, &other.items) {
             (Some(a), Some(b)) if a.len != b.len => refuse!(
                 LengthMismatch,
@@ -79,6 +80,7 @@ pub(crate) struct Call<'a> {
     temp: Temp<'a>,
     functions: Vec<&'a dyn Function>,
     can_refuse: bool,
+    lengths: Lengths<'a>,
 }
 
 /// A call whose arguments have been checked, and are all on the device.
@@ -89,6 +91,7 @@ pub(crate) struct Prepared<'a> {
     regions: Vec<(Region<'a>, Mode)>,
     staging: Staging<'a>,
     can_fault: bool,
+    lengths: Lengths<'a>,
 }
 
 type Driver<'a> = &'a dyn Fn(Executor<'_>) -> Result<()>;
@@ -96,13 +99,76 @@ type Driver<'a> = &'a dyn Fn(Executor<'_>) -> Result<()>;
 impl<'a> Call<'a> {
     /// A call of a function at the crate root.
     pub fn pooled(policy: &'a Policy) -> Self {
-        Self { policy, temp: Temp::Pool, functions: Vec::new(), can_refuse: false }
+        Self::new(policy, Temp::Pool)
     }
 
     /// A call of a function in `prim`.
     pub fn with_temp(policy: &'a Policy, temp: Option<DeviceSliceMut<'a, u8>>) -> Self {
-        let temp: Temp<'a> = temp.map_or(Temp::SizeQuery, |temp| Temp::Given(temp.view.region));
-        Self { temp, ..Self::pooled(policy) }
+        Self::new(policy, temp.map_or(Temp::SizeQuery, |temp| Temp::Given(temp.view.region)))
+    }
+
+    fn new(policy: &'a Policy, temp: Temp<'a>) -> Self {
+        let learner: Learner = match temp {
+            _ if policy.is_dry_run => Learner::Nobody,
+            Temp::SizeQuery => Learner::Nobody,
+            _ if policy.stream().is_none() => Learner::Host,
+            Temp::Given(temp) => Learner::Temp(temp.ptr),
+            Temp::Pool if policy.waiting == Waiting::Never => Learner::Pool,
+            Temp::Pool => Learner::Host,
+        };
+        let lengths = Lengths::new(policy, learner);
+        Self { policy, temp, functions: Vec::new(), can_refuse: false, lengths }
+    }
+
+    /// Applies any `Prefix` of an argument whose length is its own, and gives that length. A driver
+    /// must cut each argument in one of these ways before it relies on its length.
+    pub fn cut<'i: 'a>(&mut self, role: &str, items: &mut Items<'i>) -> Result<Len> {
+        self.lengths.of(role, items)?.inspect(|len| items.cut_to(*len));
+        Ok(items.length())
+    }
+
+    /// Refuses the chosen arguments unless they are equally long, and cuts them all alike. An output
+    /// with no length of its own takes that of the first.
+    pub fn cut_alike<'i: 'a>(&mut self, args: &mut [Arg<'_, 'i>], chosen: &[usize]) -> Result<()> {
+        let (mut group, mut first) = (Group::default(), None);
+        for &i in chosen {
+            let Arg { role, items: Some(items), .. } = &mut args[i] else { continue };
+            items.fit(first.get_or_insert((i, items.len)).1);
+            group.add(items.len, self.lengths.of(role, items)?, &mut self.lengths)?;
+        }
+        match (group.len, group.misfit()) {
+            (Some(len), None) => {
+                chosen.iter().for_each(|&i| args[i].items.iter_mut().for_each(|x| x.cut_to(len)));
+                Ok(())
+            }
+            _ => chosen
+                .iter()
+                .try_for_each(|&i| args[first.map_or(i, |(i, _)| i)].same_len(&args[i])),
+        }
+    }
+
+    /// Cuts an output to a length that follows from the inputs. Unless it has a `Prefix` of its own,
+    /// it must have the `whole` length that they give uncut, or else this returns `false`.
+    pub fn cut_output<'i: 'a>(
+        &mut self,
+        role: &str,
+        output: &mut Items<'i>,
+        whole: usize,
+        len: Len,
+    ) -> Result<bool> {
+        output.fit(whole);
+        let len: Len = match self.lengths.of(role, output)? {
+            Some(own) => self.derive(Rule::Equal, own, len)?,
+            None if output.len == whole => output.check_shape(role).map(|()| len)?,
+            None => return Ok(false),
+        };
+        output.cut_to(len);
+        Ok(true)
+    }
+
+    /// A length that follows from two others, either of which may be on the device.
+    pub fn derive(&mut self, rule: Rule, a: Len, b: impl Into<Len>) -> Result<Len> {
+        self.lengths.derive(rule, a, b.into())
     }
 
     /// Names a function that the driver applies. Those inside the arguments need no naming.
@@ -121,7 +187,9 @@ impl<'a> Call<'a> {
     pub fn prepare<'i: 'a>(mut self, args: &mut [Arg<'_, 'i>]) -> Result<Prepared<'a>> {
         let (policy, is_pooled) = (self.policy, matches!(self.temp, Temp::Pool));
         let regions: Vec<(Region<'a>, Mode)> = self.check(args)?;
-        let can_fault: bool = self.can_refuse || self.functions.iter().any(|f| f.runs_user_code());
+        let can_fault: bool = self.can_refuse
+            || self.lengths.has_steps()
+            || self.functions.iter().any(|f| f.runs_user_code());
 
         // The CPU can work in host memory directly, unless a failure might leave it half written.
         let is_staged = |items: &Items<'_>| {
@@ -134,11 +202,16 @@ impl<'a> Call<'a> {
         let mut staging = Staging::new(policy);
         for Arg { usage, items, .. } in args {
             let Some(items) = items else { continue };
+            // What a call with live lengths leaves unwritten must stay.
+            let usage: Usage = match *usage {
+                Usage::Fills if self.lengths.has_steps() => Usage::Updates,
+                usage => usage,
+            };
             items.walk(&mut |part| {
-                if is_staged(part) { staging.stage(part, *usage) } else { Ok(()) }
+                if is_staged(part) { staging.stage(part, usage) } else { Ok(()) }
             })?;
         }
-        Ok(Prepared { policy, temp: self.temp, regions, staging, can_fault })
+        Ok(Prepared { policy, temp: self.temp, regions, staging, can_fault, lengths: self.lengths })
     }
 
     /// Checks each argument's shape and place, and gathers the functions inside them. Returns all
@@ -163,6 +236,9 @@ impl<'a> Call<'a> {
                         "nothing to read: the {role} hold a `Discard`, which is only an output"
                     );
                 }
+                if !part.prefixes.is_empty() {
+                    refuse!(InvalidArgument, "no `Prefix` here: pass the {role} whole, or a slice");
+                }
                 part.check_shape(role)
             })?;
         }
@@ -179,6 +255,17 @@ impl<'a> Call<'a> {
 impl Prepared<'_> {
     /// Rehearses the driver and runs it. Returns the bytes of temporary storage that it needs.
     pub fn run(self, driver: Driver<'_>) -> Result<usize> {
+        let driver: Driver<'_> = &|executor| {
+            if self.lengths.has_steps() {
+                // Temporary storage that the caller gave starts with their room.
+                executor.scratch().take::<u8>(lengths::BYTES);
+                if let Executor::Gpu(gpu) = executor {
+                    // SAFETY: their regions are among the call's accesses.
+                    unsafe { self.lengths.launch(gpu) }?;
+                }
+            }
+            driver(executor)
+        };
         let (policy, scratch) = (self.policy, Scratch::rehearsal());
         match policy.stream() {
             Some(stream) => Launcher::rehearse(stream, |on| driver(self.gpu(on, &scratch))),
@@ -213,6 +300,7 @@ impl Prepared<'_> {
         };
         let mut accesses: Vec<Access<'_>> = Vec::with_capacity(self.regions.len() + 1);
         accesses.extend(self.regions.iter().filter_map(|(region, mode)| region.access(*mode)));
+        accesses.extend(self.lengths.regions().filter_map(|(region, mode)| region.access(mode)));
         accesses.extend(self.staging.regions().filter_map(|block| block.access(Mode::Scratch)));
         accesses.extend(temp.access(Mode::Scratch));
         let is_staged: bool = self.staging.regions().next().is_some();

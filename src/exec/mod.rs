@@ -5,6 +5,7 @@ mod call;
 pub(crate) mod cpu;
 mod gpu;
 mod len;
+mod lengths;
 mod scratch;
 mod staging;
 pub(crate) mod tuning;
@@ -13,6 +14,7 @@ pub(crate) use call::{Arg, Call};
 pub(crate) use cpu::Cpu;
 pub(crate) use gpu::{Gpu, PLAIN, Target};
 pub(crate) use len::Len;
+pub(crate) use lengths::Rule;
 pub(crate) use scratch::Scratch;
 
 use crate::Result;
@@ -23,6 +25,11 @@ use crate::kernel::Ptr;
 /// Each `unsafe` function of a driver has the same contract, which is not repeated: its items and
 /// pointers are the call's arguments or its scratch, their lengths agree, their types suit the
 /// functions, and scratch is written before it is read.
+///
+/// Items may have a live length that only a GPU knows, so a kernel takes their [`Items::length`].
+/// When the CPU runs, they never do.
+///
+/// [`Items::length`]: crate::items::Items::length
 #[derive(Clone, Copy)]
 pub(crate) enum Executor<'a> {
     Gpu(Gpu<'a>),

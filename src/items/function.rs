@@ -96,13 +96,13 @@ impl Accumulator {
     /// The same input in the wider type.
     pub(crate) fn input<'a>(&self, items: &Items<'a>) -> Items<'a> {
         let kind = Kind::Mapped(Box::new(items.clone()), self.widen);
-        Items { len: items.len, item: self.item, kind }
+        Items { live: items.live, ..Items::laid_out(self.item, items.len, kind) }
     }
 
     /// An output that takes the wider type, and rounds each item into `items`.
     pub(crate) fn output<'a>(&self, items: &Items<'a>) -> Items<'a> {
         let kind = Kind::Converted(Box::new(items.clone()), self.narrow);
-        Items { len: items.len, item: self.item, kind }
+        Items { live: items.live, ..Items::laid_out(self.item, items.len, kind) }
     }
 }
 

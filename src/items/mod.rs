@@ -25,6 +25,18 @@ pub struct Items<'a> {
     pub(crate) len: usize,
     pub(crate) item: Layout,
     pub(crate) kind: Kind<'a>,
+    /// The lengths of the `Prefix`es around these items, innermost first, until a call has cut them.
+    pub(crate) prefixes: Vec<Integer<'a>>,
+    /// Where the device has the number of items that count, if the host knows only the most.
+    pub(crate) live: Option<Ptr<usize>>,
+}
+
+/// A buffer that should hold one integer.
+#[derive(Clone, Copy)]
+pub struct Integer<'a> {
+    pub(crate) region: Region<'a>,
+    pub(crate) bytes: usize,
+    pub(crate) is_signed: bool,
 }
 
 #[derive(Clone)]
@@ -66,7 +78,16 @@ unsafe impl Sync for Items<'_> {}
 
 impl<'a> Items<'a> {
     pub(crate) fn new<T>(len: usize, kind: Kind<'a>) -> Self {
-        Self { len, item: Layout::new::<T>(), kind }
+        Self::laid_out(Layout::new::<T>(), len, kind)
+    }
+
+    pub(crate) fn laid_out(item: Layout, len: usize, kind: Kind<'a>) -> Self {
+        Self { len, item, kind, prefixes: Vec::new(), live: None }
+    }
+
+    /// As many items of another layout, made from these.
+    pub(crate) fn view(self, item: Layout, kind: impl FnOnce(Box<Self>) -> Kind<'a>) -> Self {
+        Self { live: self.live, ..Self::laid_out(item, self.len, kind(Box::new(self))) }
     }
 
     pub(crate) fn of<T>(region: Region<'a>) -> Self {
@@ -79,12 +100,12 @@ impl<'a> Items<'a> {
     }
 
     pub(crate) fn buffer(ptr: Ptr, item: Layout, len: usize) -> Self {
-        Self { len, item, kind: Kind::Buffer(ptr, None) }
+        Self::laid_out(item, len, Kind::Buffer(ptr, None))
     }
 
     /// The positions from zero, as integers of this layout.
     pub(crate) fn positions(item: Layout, len: usize) -> Self {
-        Self { len, item, kind: Kind::Counting(0) }
+        Self::laid_out(item, len, Kind::Counting(0))
     }
 
     pub(crate) fn constant<T: Copy>(value: &'a T, len: usize) -> Self {
@@ -92,27 +113,28 @@ impl<'a> Items<'a> {
     }
 
     pub(crate) fn mapped<T>(self, function: &'a dyn Unary) -> Self {
-        Self::new::<T>(self.len, Kind::Mapped(Box::new(self), function))
+        self.view(Layout::new::<T>(), |inner| Kind::Mapped(inner, function))
     }
 
     pub(crate) fn neighbours(self, relation: &'a dyn Relation) -> Self {
-        Self::new::<bool>(self.len, Kind::Neighbours(Box::new(self), relation))
+        self.view(Layout::new::<bool>(), |inner| Kind::Neighbours(inner, relation))
     }
 
     pub(crate) fn widened(self, signed: bool) -> Self {
-        Self::new::<u64>(self.len, Kind::Widened(Box::new(self), signed))
+        self.view(Layout::new::<u64>(), |inner| Kind::Widened(inner, signed))
     }
 
     pub(crate) fn counts(self, largest: u128, failed: Option<Ptr<u32>>) -> Self {
-        let (len, largest) = (self.len, largest.try_into().unwrap_or(u64::MAX));
-        Self::new::<u64>(len, Kind::Counts { inner: Box::new(self), largest, failed })
+        let largest: u64 = largest.try_into().unwrap_or(u64::MAX);
+        self.view(Layout::new::<u64>(), |inner| Kind::Counts { inner, largest, failed })
     }
 
     /// Pairs of these items and the others, as long as the shorter.
     pub(crate) fn beside(self, other: Self) -> Self {
         let (item, offset) = self.item.extend(other.item).expect("both items are in memory");
-        let len: usize = self.len.min(other.len);
-        Self { len, item: item.pad_to_align(), kind: Kind::Zip(vec![(0, self), (offset, other)]) }
+        let (len, live) = (self.len.min(other.len), self.live.or(other.live));
+        let parts = Kind::Zip(vec![(0, self), (offset, other)]);
+        Self { live, ..Self::laid_out(item.pad_to_align(), len, parts) }
     }
 
     /// Whether nothing that is written to these items is stored.
@@ -161,16 +183,22 @@ impl<'a> Items<'a> {
     /// Calls `visit` with these items and all that they are made from.
     pub(crate) fn walk(&mut self, visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
         visit(self)?;
-        match &mut self.kind {
+        self.parts().try_for_each(|part| part.walk(visit))
+    }
+
+    /// What these items are directly made from.
+    pub(crate) fn parts(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (inner, columns): (Option<&mut Self>, &mut [(usize, Self)]) = match &mut self.kind {
             Kind::Repeated(inner)
             | Kind::Mapped(inner, _)
             | Kind::Converted(inner, _)
             | Kind::Neighbours(inner, _)
             | Kind::Widened(inner, _)
-            | Kind::Counts { inner, .. } => inner.walk(visit),
-            Kind::Zip(parts) => parts.iter_mut().try_for_each(|(_, part)| part.walk(visit)),
-            _ => Ok(()),
-        }
+            | Kind::Counts { inner, .. } => (Some(inner), &mut []),
+            Kind::Zip(parts) => (None, parts),
+            _ => (None, &mut []),
+        };
+        inner.into_iter().chain(columns.iter_mut().map(|(_, part)| part))
     }
 
     /// The function that these items themselves apply, if any.

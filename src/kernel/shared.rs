@@ -131,4 +131,5 @@ macro_rules! shared_enum {
 pub(crate) use shared_enum;
 
 shared_enum!(Cause: OutOfBounds, DivisionByZero, DivisionOverflow, NoValue, BadArgument, Panic);
-shared_enum!(Refusal: BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge);
+shared_enum!(Refusal: BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge,
+    LongPrefix, UnequalLengths, RaggedRows, TooFew);

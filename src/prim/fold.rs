@@ -89,6 +89,7 @@ pub fn min_element<T: DeviceType>(
         Call::with_temp(policy, temp),
         items.source(),
         &Least::new(&order)?,
+        0,
         position.target(),
     )
 }

@@ -1,6 +1,6 @@
 //! Queues kernels and copies on a stream, or in a rehearsal only readies the kernels.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::ptr::{from_ref, null_mut};
 use std::time::Duration;
@@ -11,7 +11,7 @@ use super::stream::Stream;
 use crate::backend::{Direction, Properties};
 use crate::error::{Result, refuse};
 use crate::kernel::arguments::{Arguments, FaultSink, MAX_ARGUMENT_BYTES};
-use crate::kernel::{Functor, Instance, KernelId, Program};
+use crate::kernel::{Functor, Instance, KernelId, Program, Ptr};
 
 /// When the host waits for a call's work.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +26,8 @@ pub(crate) struct Launcher<'a> {
     mode: Mode<'a>,
     /// That of the last kernel, kept for its allocation.
     id: RefCell<KernelId>,
+    /// A flag on the device. Each kernel returns at once if it is set.
+    pub halt: Cell<Option<Ptr<u32>>>,
 }
 
 enum Mode<'a> {
@@ -37,7 +39,11 @@ enum Mode<'a> {
 
 impl<'a> Launcher<'a> {
     pub(super) fn new(stream: &'a Stream, waiting: Waiting, slot: Option<&'a FaultSlot>) -> Self {
-        Self { stream, mode: Mode::Real(waiting, slot), id: RefCell::default() }
+        Self::in_mode(stream, Mode::Real(waiting, slot))
+    }
+
+    fn in_mode(stream: &'a Stream, mode: Mode<'a>) -> Self {
+        Self { stream, mode, id: RefCell::default(), halt: Cell::new(None) }
     }
 
     /// Runs `work` without queueing anything, and then loads the kernels that it asked for.
@@ -45,8 +51,7 @@ impl<'a> Launcher<'a> {
         stream: &'a Stream,
         work: impl FnOnce(&Launcher<'_>) -> Result<()>,
     ) -> Result<()> {
-        let launcher =
-            Self { stream, mode: Mode::Rehearsal(RefCell::default()), id: RefCell::default() };
+        let launcher = Self::in_mode(stream, Mode::Rehearsal(RefCell::default()));
         work(&launcher)?;
         match launcher.mode {
             Mode::Rehearsal(missing) if !missing.borrow().is_empty() => {
@@ -109,7 +114,7 @@ impl<'a> Launcher<'a> {
         };
         let mut functor = Arguments::new();
         kernel.parameters.arguments(sink, &mut functor);
-        let bytes: usize = args_bytes.next_multiple_of(16) + functor.len();
+        let bytes: usize = args_bytes.next_multiple_of(16) + functor.len().next_multiple_of(8) + 8;
         if bytes > MAX_ARGUMENT_BYTES {
             refuse!(
                 InvalidArgument,
@@ -126,9 +131,10 @@ impl<'a> Launcher<'a> {
         }
         let Some(loaded) = loaded else { refuse!(Runtime, "{name} was not in the rehearsal") };
 
-        let mut list: [*mut c_void; 2] = [args.cast_mut(), functor.as_ptr().cast_mut().cast()];
+        let mut list: [*mut c_void; 3] =
+            [args.cast_mut(), functor.as_ptr().cast_mut().cast(), self.halt.as_ptr().cast()];
         let (function, stream) = (loaded.function, self.stream.raw);
-        // SAFETY: the kernel takes its `Args` and its functor, and the caller vouches for the first.
+        // SAFETY: the kernel takes its `Args`, its functor and the flag, and the caller vouches for the first.
         let mut launch = || unsafe {
             device.gpu.launch(function, blocks as u32, threads, stream, kernel.overlaps, &mut list)
         };

@@ -2,6 +2,7 @@
 // so each tile first adds up its own repeats, in a hash table.
 #pragma once
 #include "core/hash.hpp"
+#include "core/len.hpp"
 #include "views/items.hpp"
 
 namespace ht {
@@ -14,12 +15,13 @@ template <class Parts, class Config> struct HistogramOfMany {
     };
 
     static HT_FN void run(const HistogramArgs& args, const Parts& parts, Shared& shared) {
+        const u64 total = live(args.len), bin_count = live(args.bins);
         for (u32 slot = thread_id(); slot < TILE; slot += THREADS) shared.counts[slot] = 0;
         u64 stray = 0;
         bool has_stray = false;
-        for (u64 first = u64(block_id()) * TILE; first < args.len;
+        for (u64 first = u64(block_id()) * TILE; first < total;
              first += u64(block_count()) * TILE) {
-            const u32 len = u32(smaller(u64(TILE), args.len - first));
+            const u32 len = u32(smaller(u64(TILE), total - first));
             // Neighbouring bins get neighbouring slots, and no two collide in many tiles.
             const auto slot_of = [salt = u32(hash(first)) | 1](u64 bin) {
                 return (u32(bin) + (u32(bin) / TILE * salt >> 16)) % TILE;
@@ -39,7 +41,7 @@ template <class Parts, class Config> struct HistogramOfMany {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
                 if (i * THREADS + thread_id() >= len) continue;
-                if (bins[i] >= args.bins)
+                if (bins[i] >= bin_count)
                     stray = bins[i], has_stray = true;
                 else if (shared.bins[slot_of(bins[i])] == bins[i])
                     shared_add(shared.counts + slot_of(bins[i]), 1);
@@ -55,7 +57,7 @@ template <class Parts, class Config> struct HistogramOfMany {
             }
         }
         if (has_stray)
-            parts.sink.refuse(BAD_BIN, stray, args.bins, decltype(parts.bins)::IS_NEGATABLE);
+            parts.sink.refuse(BAD_BIN, stray, bin_count, decltype(parts.bins)::IS_NEGATABLE);
     }
 };
 

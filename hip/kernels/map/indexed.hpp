@@ -14,10 +14,10 @@ template <class Parts> struct Indexed {
     u64 index;
 
     // Whether the index is in range. If not, it is reported.
-    HT_FN bool check(const IndexArgs& args, const Parts& parts) const {
-        if (index >= args.limit)
-            parts.sink.refuse(BAD_INDEX, index, args.limit, decltype(parts.map)::IS_NEGATABLE);
-        return index < args.limit;
+    HT_FN bool check(u64 limit, const Parts& parts) const {
+        if (index >= limit)
+            parts.sink.refuse(BAD_INDEX, index, limit, decltype(parts.map)::IS_NEGATABLE);
+        return index < limit;
     }
 };
 
@@ -26,16 +26,17 @@ template <class Parts, class Config> struct GatherByMap {
     static constexpr u64 PIECES = Config::PIECES;
 
     static HT_FN void run(const IndexArgs& args, const Parts& parts, Shared&) {
+        const u64 limit = live(args.limit);
         stream<Config>(
             live(args.len) * PIECES,
             [&](u64 i) {
                 Indexed<Parts> taken{{}, parts.map.load(i / PIECES)};
-                if (taken.index < args.limit)
+                if (taken.index < limit)
                     taken.item = parts.input.load(taken.index * PIECES + i % PIECES);
                 return taken;
             },
             [&](u64 i, const Indexed<Parts>& taken) {
-                if (taken.check(args, parts)) parts.output.store(i, taken.item);
+                if (taken.check(limit, parts)) parts.output.store(i, taken.item);
             });
     }
 };
@@ -46,11 +47,12 @@ template <class Parts, class Config> struct ScatterByMap {
     static constexpr u64 PIECES = Config::PIECES;
 
     static HT_FN void run(const IndexArgs& args, const Parts& parts, Shared&) {
+        const u64 limit = live(args.limit);
         stream<Config>(
             live(args.len) * PIECES,
             [&](u64 i) { return Indexed<Parts>{parts.input.load(i), parts.map.load(i / PIECES)}; },
             [&](u64 i, const Indexed<Parts>& given) {
-                if (given.check(args, parts) &&
+                if (given.check(limit, parts) &&
                     (!args.winners || args.winners[given.index] == i / PIECES))
                     parts.output.store(given.index * PIECES + i % PIECES, given.item);
             });

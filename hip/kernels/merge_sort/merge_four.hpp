@@ -11,6 +11,7 @@ template <class Order, class Config> struct MergeFour {
     static_assert(Config::TILE + ITEMS <= Config::THREADS * ITEMS, "room for the gap");
 
     static HT_FN void run(const MergeArgs& args, const Order& order, Shared& tile) {
+        if (is_needless<Config::TILE>(args, args.first_tile + block_id())) return;
         const RunGroup<Config::TILE, 4> runs(args, args.first_tile + block_id());
         const Cut cut = args.cuts[block_id()], next = args.cuts[block_id() + 1];
         if (has_stopped(args)) return;

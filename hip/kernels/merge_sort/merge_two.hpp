@@ -13,7 +13,7 @@ template <class Order, class Config> struct MergeTwo {
     };
 
     static HT_FN void run(const MergeArgs& args, const Order& order, Shared& shared) {
-        merge(args, block_id(), order, shared);
+        if (!is_needless<Config::TILE>(args, block_id())) merge(args, block_id(), order, shared);
     }
 
     static HT_FN void merge(const MergeArgs& args, u64 number, const Order& order, Shared& shared) {

@@ -55,10 +55,11 @@ template <class Order, class Config> struct MergePartition {
     }
 
     static HT_FN void run(const MergeArgs& args, const Order& order, Shared&) {
+        if (is_needless<TILE>(args, args.first_tile)) return;
         const Less less{order, args.records};
         const void* keys = args.columns.from.keys;
         if (args.pass == 1 && args.first_tile == 0) {
-            grid_stride<Config::THREADS>((args.columns.len - 1) / TILE, [&](u64 tile) {
+            grid_stride<Config::THREADS>((live(args.columns.len) - 1) / TILE, [&](u64 tile) {
                 const u64 at = (tile + 1) * TILE;
                 if (less(Keys::load(keys, at), Keys::load(keys, at - 1)))
                     global_store(args.is_sorted, 0u);
@@ -68,7 +69,8 @@ template <class Order, class Config> struct MergePartition {
         }
         const u64 i = u64(block_id()) * Config::THREADS + thread_id(), tile = args.first_tile + i;
         if (i > args.tiles) return;
-        args.cuts[i] = tile * TILE < args.columns.len ? search(keys, {args, tile}, less) : Cut{};
+        args.cuts[i] =
+            tile * TILE < live(args.columns.len) ? search(keys, {args, tile}, less) : Cut{};
     }
 };
 

@@ -13,18 +13,20 @@ template <class Order, class Config> struct MergeSortTiles {
 
     static HT_FN void run(const MergeArgs& args, const Order& order, Shared& shared) {
         if (block_id() == 0 && thread_id() == 0) {
-            if (args.broken_pass) *args.broken_pass = 0;
+            if (args.broken_pass)
+                *args.broken_pass =
+                    args.columns.len.live ? first_needless_pass<Config::TILE>(args) : 0;
             // The first partition takes this back if it finds a descent between tiles.
             if (args.is_sorted) *args.is_sorted = 1;
         }
-        sort(args, block_id(), order, shared);
+        if (!is_needless<Config::TILE>(args, block_id())) sort(args, block_id(), order, shared);
     }
 
     static HT_FN void sort(const MergeArgs& args, u64 number, const Order& order, Shared& shared) {
         const KeyLess<Order, Config> less{order, args.records};
         auto& tile = shared.tile;
         const u64 first = number * Config::TILE;
-        const u32 count = u32(smaller<u64>(Config::TILE, args.columns.len - first));
+        const u32 count = u32(smaller<u64>(Config::TILE, live(args.columns.len) - first));
 
         const auto key = [&](u32 slot) {
             if constexpr (Config::INDIRECT)

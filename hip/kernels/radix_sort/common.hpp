@@ -1,6 +1,7 @@
 // What the passes of a radix sort share. See src/drivers/radix_sort/.
 #pragma once
 #include "block/digits.hpp"
+#include "core/len.hpp"
 
 namespace ht {
 

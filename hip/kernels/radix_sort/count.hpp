@@ -11,10 +11,10 @@ template <class Order, class Config> struct RadixCount {
     using Shared = DigitCounts<Config>;
 
     static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
-        const u64 first = u64(block_id()) * TILE;
+        const u64 len = live(args.columns.len), first = smaller(u64(block_id()) * TILE, len);
         const u32 count =
             shared.count(after(args, args.pass, pass_count(args)).keys, first,
-                         u32(smaller<u64>(TILE, args.columns.len - first)),
+                         u32(smaller<u64>(TILE, len - first)),
                          KeyDigit<Order>{order, args.part, args.begin + args.pass * DIGIT_BITS});
         if (thread_id() < DIGITS)
             static_cast<Offset*>(args.table)[thread_id() * args.tiles + block_id()] = count;

@@ -21,7 +21,7 @@ template <class Order, class Config> struct RadixFindBuckets {
     static HT_FN void run(const FinishArgs& all, const Order& order, Shared& shared) {
         const RadixArgs& args = all.passes;
         if (!finishes(args)) return;
-        const u64 len = args.columns.len,
+        const u64 len = live(args.columns.len),
                   block = u64(block_id()) * (Config::THREADS - 1) + thread_id();
         const u64 at = block * Config::STRIDE;
         if (block == 0) all.list.state->from_spare = after_all(args).keys != args.home.keys;
@@ -39,7 +39,7 @@ template <class Order, class Config> struct RadixFindBuckets {
     }
 
     static HT_FN Stretch bucket_at(const RadixArgs& args, const Order& order, u64 at) {
-        const u64 len = args.columns.len;
+        const u64 len = live(args.columns.len);
         const void* keys = after_all(args).keys;
         const auto prefix = [&, shift = args.plan->prefix_shift](u64 i) {
             return word_of(order, KeyColumn<Config>::load(keys, i), args.part) >> shift;
@@ -106,13 +106,14 @@ template <class Order, class Config> struct RadixFinish {
         if (!finishes(args)) {
             // This launch has nothing else to do, so it saves one of `RadixCopyBack`.
             if (!args.plan->split_len)
-                copy_columns<Config>(after_all(args), args.columns.to, args.columns.len);
+                copy_columns<Config>(after_all(args), args.columns.to, live(args.columns.len));
             return;
         }
         if (args.plan->finish == CROWDED_FINISH) return;
+        const u64 len = live(args.columns.len), at = u64(block_id()) * Config::STRIDE;
+        if (at >= len) return;
         const Stretch first = args.buckets[block_id()];
-        const u64 end =
-            block_id() + 1 < block_count() ? args.buckets[block_id() + 1].begin : args.columns.len;
+        const u64 end = at + Config::STRIDE < len ? args.buckets[block_id() + 1].begin : len;
         HT_NO_UNROLL
         for (u64 begin = first.begin; begin < end;) {
             const Stretch items{begin, end - begin <= CAPACITY ? end : first.end};

@@ -20,10 +20,11 @@ template <class Order, class Config> struct RadixHistogram {
 
     static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
         const void* keys = args.columns.from.keys;
-        const u64 len = args.columns.len;
+        const u64 len = live(args.columns.len);
+        const u64 tiles = args.columns.len.live ? (len - 1) / args.tile_len + 1 : args.tiles;
         const auto word = [&](const auto& key) { return word_of(order, key, args.part); };
         for (u32 i = thread_id(); i <= DESCENTS; i += THREADS) shared.counts[i] = 0;
-        grid_stride<THREADS>(args.tiles * DIGITS,
+        grid_stride<THREADS>(tiles * DIGITS,
                              [&](u64 i) { static_cast<Offset*>(args.table)[i] = 0; });
         block_sync();
         const u32 probing = args.probes * args.probe_team;

@@ -1,6 +1,7 @@
 // Sorts an input that fits one tile, with every pass in shared memory.
 #pragma once
 #include "block/digits.hpp"
+#include "core/len.hpp"
 
 namespace ht {
 
@@ -16,7 +17,7 @@ template <class Order, class Config> struct RadixOneBlock {
 
     static HT_FN void run(const OneBlockArgs& args, const Order& order, Shared& shared) {
         const Columns& columns = args.columns;
-        const u32 len = u32(columns.len);
+        const u32 len = u32(live(columns.len));
         const auto each_item = [&](auto work) {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {

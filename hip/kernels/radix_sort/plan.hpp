@@ -23,7 +23,7 @@ template <class Functor, class Config> struct RadixChoosePasses {
 
     static HT_FN void run(const RadixArgs& args, const Functor&, Shared& shared) {
         const bool is_open = args.plan->is_unsorted && !args.plan->split_len;
-        const f32 per_key = 1.0f / f32(args.columns.len);
+        const f32 per_key = 1.0f / f32(live(args.columns.len));
         for (u32 digit = wave_id(); digit < digit_count(args); digit += Config::THREADS / WAVE) {
             const Offset* totals = static_cast<const Offset*>(args.totals) + digit * DIGITS;
             const u32 matches = args.plan->matches[digit];
@@ -47,7 +47,7 @@ template <class Functor, class Config> struct RadixChoosePasses {
     }
 
     static HT_FN void choose(const RadixArgs& args, const Shared& shared, RadixPlan& plan) {
-        const u64 len = args.columns.len;
+        const u64 len = live(args.columns.len);
         const auto varies = [&](u32 digit) { return shared.largest[digit] < len; };
         u32 varying = 0;
         for (u32 digit = 0; digit < digit_count(args); digit++) varying += varies(digit);
@@ -68,7 +68,7 @@ template <class Functor, class Config> struct RadixChoosePasses {
     // Returns the digit from which the passes must sort for a finish to pay, or 0 if none would.
     static HT_FN u32 choose_finish(const RadixArgs& args, const Shared& shared, u32 varying,
                                    RadixPlan& plan) {
-        const u64 len = args.columns.len;
+        const u64 len = live(args.columns.len);
         const auto share = [&](u32 digit) { return f32(shared.largest[digit]) / f32(len); };
         const auto probed = [&](u32 digit, f32 most) {
             return is_within(shared.matches[digit], args.probes, most, len);
@@ -114,7 +114,7 @@ template <class Functor, class Config> struct RadixCopyBack {
     using Shared = Nothing;
 
     static HT_FN void run(const RadixArgs& args, const Functor&, Shared&) {
-        copy_columns<Config>(after_all(args), args.columns.to, args.columns.len);
+        copy_columns<Config>(after_all(args), args.columns.to, live(args.columns.len));
     }
 };
 

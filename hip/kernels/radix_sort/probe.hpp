@@ -37,7 +37,7 @@ template <class Config> struct Probe {
     // For each digit, adds to the plan how many drawn keys share all from there up with another.
     // So many blocks draw the same keys as `args.probe_team` says, and share the digits out.
     template <class WordAt> HT_FN void run(const RadixArgs& args, WordAt word_at) {
-        const u64 len = args.columns.len;
+        const u64 len = live(args.columns.len);
         if (thread_id() < MAX_PASSES) matches[thread_id()] = varying[thread_id()] = 0;
         if (thread_id() == 0) descents = 0;
         const auto position = [&](u32 i) {
@@ -47,7 +47,7 @@ template <class Config> struct Probe {
         decltype(word_at(0)) words[ITEMS];
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) words[i] = word_at(position(i)) >> args.begin;
-        const bool descends = words[0] > word_at(position(0) + 1) >> args.begin;
+        const bool descends = words[0] > word_at(position(0) + (len > 1)) >> args.begin;
         auto differing = words[0] ^ word_at(0) >> args.begin;
         HT_UNROLL
         for (u32 i = 1; i < ITEMS; i++) differing |= words[i] ^ words[0];
@@ -90,7 +90,8 @@ template <class Config> struct Probe {
             if (seen == args.limits.before_even) prefix_matches = matches[digit];
         }
         return seen > args.limits.passes &&
-               !is_within(prefix_matches, 1, 1.5f * f32(args.limits.bucket), args.columns.len);
+               !is_within(prefix_matches, 1, 1.5f * f32(args.limits.bucket),
+                          live(args.columns.len));
     }
 };
 

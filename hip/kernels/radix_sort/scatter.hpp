@@ -38,7 +38,7 @@ template <class Order, class Config> struct RadixScatter {
                 if (has_digit()) shared.recounted[thread_id()] = 0;
                 block_sync();
                 each_key<KeyColumn<Config>, Config::THREADS>(
-                    keys, args.columns.len, 0, 1, [&](const auto& key, u64 at) {
+                    keys, live(args.columns.len), 0, 1, [&](const auto& key, u64 at) {
                         shared_add(&shared.recounted[digit(key)],
                                    u32(u32(at) < tile * TILE) << 16 | 1);
                     });
@@ -74,6 +74,9 @@ template <class Order, class Config> struct RadixScatter {
     };
 
     static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
+        // As many blocks take a ticket as there are tiles.
+        const u64 len = live(args.columns.len);
+        if (u64(block_id()) * TILE >= len) return;
         // The first passes nearly always run, so their ticket need not wait for the plan.
         u32 tile = block_id();
         if (OFFSETS == LOOK_BACK && thread_id() == 0 &&
@@ -93,7 +96,7 @@ template <class Order, class Config> struct RadixScatter {
             tile = shared.tile;
         }
         const KeyDigit<Order> digit{order, args.part, args.begin + which * DIGIT_BITS};
-        const u64 first = u64(tile) * TILE, left = args.columns.len - first;
+        const u64 first = u64(tile) * TILE, left = len - first;
         if (left >= TILE) {
             shared.items.template scatter<true>(
                 from, to, first, TILE, digit,

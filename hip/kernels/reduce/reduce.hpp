@@ -1,5 +1,6 @@
 // Folds each tile to one item. The host launches it again on those, until one is left.
 #pragma once
+#include "core/len.hpp"
 #include "views/items.hpp"
 #include "wave/fold.hpp"
 
@@ -13,8 +14,11 @@ template <class Parts, class Config> struct Reduce {
         Item of_waves[WAVES];
     };
 
-    static HT_FN void run(u64 len, const Parts& parts, Shared& shared) {
+    static HT_FN void run(const ReduceArgs& args, const Parts& parts, Shared& shared) {
         const u64 first = u64(block_id()) * TILE;
+        u64 len = live(args.len);
+        if (args.span > 1) len = len > args.span ? (len - 1) / args.span + 1 : 0;
+        if (first >= len) return;
         const u32 count = u32(smaller<u64>(TILE, len - first)), own = wave_id() * STRETCH;
         Item total{};
         if (ITEMS > 8 && count == TILE)

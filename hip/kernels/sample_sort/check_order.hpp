@@ -1,6 +1,7 @@
 // Finds out whether an input is sorted already, in which case it is only copied.
 #pragma once
 #include "block/copy_columns.hpp"
+#include "core/len.hpp"
 #include "views/sort_key.hpp"
 
 namespace ht {
@@ -13,7 +14,8 @@ template <class Order, class Config> struct SampleCheckOrder {
     static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS;
 
     static HT_FN void run(const OrderArgs& args, const Order& order, Shared&) {
-        const u64 len = args.columns.len;
+        const u64 len = live(args.columns.len);
+        if (len < 2) return;
         const auto key = [&](u64 at) {
             return By::of(order, KeyColumn<Config>::load(args.columns.from.keys, at));
         };
@@ -38,7 +40,7 @@ template <class Functor, class Config> struct SampleCopySorted {
 
     static HT_FN void run(const OrderArgs& args, const Functor&, Shared&) {
         if (!*args.unsorted_len)
-            copy_columns<Config>(args.columns.from, args.columns.to, args.columns.len);
+            copy_columns<Config>(args.columns.from, args.columns.to, live(args.columns.len));
     }
 };
 

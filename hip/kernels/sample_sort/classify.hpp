@@ -80,8 +80,9 @@ template <class Order, class Config> struct SampleClassify {
         }
     }
 
-    static HT_FN void run(const LevelArgs& args, const Order& order, Shared& shared) {
-        const u64 chunks = live(args.len) ? args.most_chunks : 0;
+    static HT_FN void run(const LevelArgs& planned, const Order& order, Shared& shared) {
+        const LevelArgs args = fitted<Config>(planned);
+        const u64 chunks = args.split.len.most ? args.most_chunks : 0;
         const bool has_bucket = thread_id() < args.fan;
         for (u64 number = block_id(); number < chunks; number += block_count()) {
             const Chunk chunk = find_chunk(args, number);

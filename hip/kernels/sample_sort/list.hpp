@@ -1,7 +1,7 @@
 // Lists the last level's buckets for the bucket sort, joining neighbours while they fit on chip.
 #pragma once
 #include "block/bucket_list.hpp"
-#include "core/len.hpp"
+#include "kernels/sample_sort/split.hpp"
 
 namespace ht {
 
@@ -12,7 +12,9 @@ template <class Functor, class Config> struct SampleList {
 
     static HT_FN void run(const ListArgs& args, const Functor&, Shared&) {
         const BucketList& list = args.list;
-        grid_stride<Config::THREADS>(live(args.len) ? args.buckets / ITEMS : 0, [&](u64 row) {
+        const u64 len = live(args.split.len),
+                  buckets = len ? u64(1) << bits_of(args.split, len) : 0;
+        grid_stride<Config::THREADS>(buckets / ITEMS, [&](u64 row) {
             if (row == 0) list.state->from_spare = args.from_spare;
             // The buckets from `begin` to `end` are waiting to be listed as one.
             u64 begin = args.bounds[row * ITEMS], end = begin;
@@ -22,8 +24,7 @@ template <class Functor, class Config> struct SampleList {
             };
             HT_NO_UNROLL
             for (u64 bucket = row * ITEMS; bucket < (row + 1) * ITEMS; bucket++) {
-                const u64 next =
-                    bucket + 1 < args.buckets ? args.bounds[bucket + 1] : args.len.most;
+                const u64 next = bucket + 1 < buckets ? args.bounds[bucket + 1] : len;
                 // A short uniform bucket costs less to sort than to break a row for.
                 const bool is_done = args.is_uniform[bucket] && next - end > list.capacity / 8;
                 if (is_done || next - begin > list.capacity) flush();

@@ -18,9 +18,10 @@ template <class Functor, class Config> struct SampleOffsets {
         Offset begins[MAX_FAN], shares[THREADS];
     };
 
-    static HT_FN void run(const LevelArgs& args, const Functor&, Shared& shared) {
+    static HT_FN void run(const LevelArgs& planned, const Functor&, Shared& shared) {
+        const LevelArgs args = fitted<Config>(planned);
         const u32 fan = args.fan, width = args.width, slices = fan / width, teams = THREADS / width;
-        const u64 tasks = live(args.len) ? args.groups * slices : 0;
+        const u64 tasks = args.split.len.most ? args.groups * slices : 0;
         for (u64 task = block_id(); task < tasks; task += block_count()) {
             const u64 group = task / slices, first = first_chunk<Config>(args, group);
             const u32 bucket = u32(task % slices) * width + thread_id() % width,

@@ -2,7 +2,7 @@
 #pragma once
 #include "block/long_segments.hpp"
 #include "core/hash.hpp"
-#include "core/len.hpp"
+#include "kernels/sample_sort/split.hpp"
 #include "views/sort_key.hpp"
 
 namespace ht {
@@ -14,8 +14,9 @@ template <class Order, class Config> struct SampleDraw {
     using Shared = Nothing;
 
     static HT_FN void run(const SampleArgs& args, const Order& order, Shared&) {
-        const u64 len = live(args.len), count = args.buckets * args.oversampling;
+        const u64 len = live(args.split.len);
         if (len == 0) return;
+        const u64 count = args.oversampling << bits_of(args.split, len);
         const u64 stretch = len / count, rest = len % count;
         auto* sample = static_cast<typename By::Key*>(args.sample.home.keys);
         grid_stride<Config::THREADS>(count, [&](u64 i) {
@@ -39,9 +40,11 @@ template <class Order, class Config> struct SampleSplitters {
         const auto splitter = [&](u64 i) {
             return static_cast<const Key*>(args.sample.home.keys)[(i + 1) * args.oversampling - 1];
         };
-        grid_stride<Config::THREADS>(live(args.len) ? args.buckets - 1 : 0, [&](u64 i) {
+        const u64 len = live(args.split.len),
+                  buckets = len ? u64(1) << bits_of(args.split, len) : 1;
+        grid_stride<Config::THREADS>(buckets - 1, [&](u64 i) {
             Key own = splitter(i);
-            bool starts_run = i + 2 < args.buckets && !By::less(order, own, splitter(i + 1)) &&
+            bool starts_run = i + 2 < buckets && !By::less(order, own, splitter(i + 1)) &&
                               (i == 0 || By::less(order, splitter(i - 1), own));
             bool is_least = false;
             // A word is lowered by one, which sends its equals on with no further test. Zero cannot

@@ -48,9 +48,10 @@ template <class Functor, class Config> struct SampleScatter {
 
     // A block takes one tile. Blocks start in order, so those that write neighbouring items do so
     // at about the same time, which the cache needs to join their writes.
-    static HT_FN void run(const LevelArgs& args, const Functor&, Shared& shared) {
-        if (!live(args.len)) return;
+    static HT_FN void run(const LevelArgs& planned, const Functor&, Shared& shared) {
+        const LevelArgs args = fitted<Config>(planned);
         const u64 number = block_id() >> args.chunk_bits;
+        if (args.split.len.most == 0 || number >= args.most_chunks) return;
         const u32 done = block_id() % (1u << args.chunk_bits) * TILE;
         const Chunk chunk = args.chunks[number];
         if (done >= chunk.len) return;

@@ -165,7 +165,8 @@ template <class Parts, class Config> struct Scan {
         wave_sync();
 
         if constexpr (RUNS) {
-            const Count runs_before = first > 0 ? before.heads : 0, room = Count(args.capacity.len);
+            const Count runs_before = first > 0 ? before.heads : 0,
+                        room = Count(live(args.capacity.len));
             const auto write = [&](u32 rank, const Key& key) {
                 const Count run = runs_before + rank;
                 if (run >= room) return;

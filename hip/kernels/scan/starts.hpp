@@ -11,7 +11,7 @@ template <class Parts, class Config> struct ScanStarts {
 
     static HT_FN void run(const StartArgs& args, const Parts& parts, Shared&) {
         if (args.segments.failed && *args.segments.failed) return;
-        const u64 count = args.segments.count, origin = count > 0 ? parts.offsets.load(0) : 0;
+        const u64 count = live(args.segments.count), origin = count > 0 ? parts.offsets.load(0) : 0;
         const u64 covered = count > 0 ? parts.offsets.load(count) - origin : 0;
         if (block_id() == 0 && thread_id() == 0) {
             *args.origin = origin;
@@ -29,7 +29,7 @@ template <class Parts, class Config> struct ScanStarts {
                 global_add(args.heads + word, bits);
         });
         if constexpr (IS_GIVEN<decltype(parts.output)>) {
-            grid_stride<Config::THREADS>(args.segments.len - covered, [&](u64 i) {
+            grid_stride<Config::THREADS>(live(args.segments.len) - covered, [&](u64 i) {
                 const u64 at = i < origin ? i : i + covered;
                 parts.output.store(at, parts.input.load(at));
             });

@@ -1,5 +1,6 @@
 // For each needle, counts the leading items of a sorted input that come before it.
 #pragma once
+#include "core/len.hpp"
 #include "views/items.hpp"
 
 namespace ht {
@@ -21,8 +22,9 @@ template <class Parts, class Config> struct SearchEach {
     using Shared = Nothing;
 
     static HT_FN void run(const SearchArgs& args, const Parts& parts, Shared&) {
-        grid_stride<Config::THREADS>(args.needles,
-                                     [&](u64 i) { search_for(parts, i, 0, args.len); });
+        const u64 len = live(args.len);
+        grid_stride<Config::THREADS>(live(args.needles),
+                                     [&](u64 i) { search_for(parts, i, 0, len); });
     }
 };
 

@@ -35,8 +35,9 @@ template <class Parts, class Config> struct SearchWindows {
     }
 
     static HT_FN void run(const SearchArgs& args, const Parts& parts, Shared& shared) {
-        const u64 first = u64(block_id()) * TILE;
-        const u32 count = u32(smaller(u64(TILE), args.needles - first));
+        const u64 first = u64(block_id()) * TILE, len = live(args.len), all = live(args.needles);
+        if (first >= all) return;
+        const u32 count = u32(smaller(u64(TILE), all - first));
         Needle needles[ITEMS];
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++)
@@ -44,7 +45,7 @@ template <class Parts, class Config> struct SearchWindows {
         if (wave_id() < 2) {
             const Needle own = parts.needles.load(first + wave_id() * (count - 1));
             const u64 end = wave_partition_point(
-                0, args.len, [&](u64 at) { return parts.is_before(parts.sorted.load(at), own); });
+                0, len, [&](u64 at) { return parts.is_before(parts.sorted.load(at), own); });
             if (lane_id() == 0) shared.ends[wave_id()] = end;
         }
         block_sync();
@@ -52,19 +53,19 @@ template <class Parts, class Config> struct SearchWindows {
         u64 low = smaller(shared.ends[0], shared.ends[1]);
         u64 high = larger(shared.ends[0], shared.ends[1]);
         const bool fits = high - low <= CACHED;
-        bool misses = !fits && high - low > args.len / MIN_NARROWING;
-        if (!misses) {
+        bool misses = !fits && high - low > len / MIN_NARROWING;
+        if (!misses && len > 0) {
             const Item below = parts.sorted.load(low - (low > 0));
-            const Item above = parts.sorted.load(smaller(high, args.len - 1));
+            const Item above = parts.sorted.load(smaller(high, len - 1));
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
                 misses |= low > 0 && !parts.is_before(below, needles[i]);
-                misses |= high < args.len && parts.is_before(above, needles[i]);
+                misses |= high < len && parts.is_before(above, needles[i]);
             }
         }
 
         if (ballot(misses)) {
-            low = 0, high = args.len;
+            low = 0, high = len;
         } else if (fits) {
             u32 found[ITEMS] = {};
             search_in_step(parts, needles, low, u32(high - low), found);

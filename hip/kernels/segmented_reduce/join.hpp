@@ -3,6 +3,7 @@
 // A segment's last piece is in `totals`. Any before it are the `carries` of the tiles that it
 // crosses. A block joins those that end in its group of tiles, of which only one starts before it.
 #pragma once
+#include "core/len.hpp"
 #include "views/items.hpp"
 #include "wave/fold.hpp"
 
@@ -77,7 +78,9 @@ template <class Parts, class Config> struct JoinPieces {
         }
     }
 
-    static HT_FN void run(const PieceArgs& args, const Parts& parts, Shared& shared) {
+    static HT_FN void run(PieceArgs args, const Parts& parts, Shared& shared) {
+        args.len = live(args.lens[0]), args.segments = live(args.lens[1]);
+        if (args.segments == 0) return;
         const u32 first = block_id() * GROUP, tile = first + lane_id();
         const u64 origin = parts.offsets.load(0);
         TileSpan own{0, tile, tile};

@@ -3,6 +3,7 @@
 // The first blocks check the offsets, beside the others, so that the items need not wait for that.
 // The others therefore stay in bounds whatever the offsets are.
 #pragma once
+#include "core/len.hpp"
 #include "kernels/segmented_reduce/tile.hpp"
 #include "wave/search.hpp"
 
@@ -96,7 +97,9 @@ template <class Parts, class Config> struct ReducePieces {
         }
     }
 
-    static HT_FN void run(const PieceArgs& args, const Parts& parts, Shared& shared) {
+    static HT_FN void run(PieceArgs args, const Parts& parts, Shared& shared) {
+        args.len = live(args.lens[0]), args.segments = live(args.lens[1]);
+        if (args.segments == 0) return;
         if (block_id() < args.checkers) return check(args, parts, shared);
         const u32 number = block_id() - args.checkers;
         const u64 limit = smaller(parts.offsets.load(args.segments), args.len);

@@ -1,5 +1,6 @@
 // Folds rows that fit in a tile. A block takes as many whole ones as it can hold.
 #pragma once
+#include "core/len.hpp"
 #include "kernels/segmented_reduce/tile.hpp"
 #include "views/heads.hpp"
 
@@ -10,8 +11,9 @@ template <class Parts, class Config> struct ReduceRows {
     using Shared = typename Tile::Shared;
 
     static HT_FN void run(const RowFoldArgs& args, const Parts& parts, Shared& shared) {
-        const u64 first = u64(block_id()) * args.per_block;
-        const u32 rows = u32(smaller<u64>(args.per_block, args.rows - first)), width = args.width;
+        const u64 first = u64(block_id()) * args.per_block, all = live(args.rows);
+        if (first >= all) return;
+        const u32 rows = u32(smaller<u64>(args.per_block, all - first)), width = args.width;
         Tile tile{shared, rows * width};
         tile.load(parts.input, first * width);
         const u32 heads = row_heads(thread_id() * Config::ITEMS, width);

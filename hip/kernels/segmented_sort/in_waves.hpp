@@ -71,7 +71,7 @@ template <class Parts, class Config> struct SegmentsInWaves {
                        u32(smaller<u64>(len, LONGEST + 1)));
             const Columns& columns = args.words.columns;
             copy(args.words, 0, count ? parts.offsets.load(0) : 0);
-            copy(args.words, count ? parts.offsets.load(count) : 0, columns.len);
+            copy(args.words, count ? parts.offsets.load(count) : 0, live(columns.len));
         }
     }
 

@@ -137,7 +137,7 @@ template <class Order, class Config> struct SegmentsShort {
     }
 
     static HT_FN void copy(const Columns& columns, u64 from, u64 to) {
-        for (u64 i = from + thread_id(); i < smaller(to, columns.len); i += THREADS) {
+        for (u64 i = from + thread_id(); i < smaller(to, live(columns.len)); i += THREADS) {
             if (columns.from.keys != columns.to.keys)
                 Keys::store(columns.to.keys, i, Keys::load_or_position(columns.from.keys, i));
             if (Values::EXISTS && columns.from.values != columns.to.values)
@@ -148,10 +148,11 @@ template <class Order, class Config> struct SegmentsShort {
 
     static HT_FN void run(const ShortArgs& args, const Order& order, Shared& shared) {
         const Columns& columns = args.columns;
-        const u64 base = u64(block_id()) * WINDOW;
+        const u64 base = u64(block_id()) * WINDOW, len = live(columns.len);
+        if (base >= len) return;
         if (thread_id() == WAVE && !Config::INDIRECT)
             prefetch((const u8*)columns.from.keys + base * Config::KEY_BYTES,
-                     smaller<u64>(WINDOW, columns.len - base) * Config::KEY_BYTES);
+                     smaller<u64>(WINDOW, len - base) * Config::KEY_BYTES);
         for (u32 word = thread_id(); word < WORDS; word += THREADS)
             shared.heads[word] = args.heads[base / 32 + word];
         shared.any_long.reset();

@@ -1,7 +1,7 @@
 // Refuses offsets if they fall, or lie outside the items.
 #pragma once
 #include "block/stream.hpp"
-#include "views/items.hpp"
+#include "views/segments.hpp"
 
 namespace ht {
 
@@ -10,16 +10,17 @@ template <class Parts, class Config> struct SegmentsCheck {
 
     static HT_FN void run(const OffsetArgs& all, const Parts& parts, Shared&) {
         const SegmentArgs& args = all.segments;
+        const u64 len = live(args.len), offsets = live(all.offsets);
         const auto neighbours = [&](u64 i) {
             return Array<u64, 2>{{parts.offsets.load(i - (i > 0)), parts.offsets.load(i)}};
         };
-        stream<Config>(all.offsets, neighbours, [&](u64 i, const Array<u64, 2>& pair) {
+        stream<Config>(offsets, neighbours, [&](u64 i, const Array<u64, 2>& pair) {
             const u64 before = pair[0], own = pair[1];
-            if (own > args.len)
-                parts.sink.refuse(BAD_OFFSET, own, args.len, decltype(parts.offsets)::IS_NEGATABLE);
-            else if (before > own && before <= args.len)
-                parts.sink.refuse(FALLING_OFFSET, i, all.offsets);
-            if (own > args.len || before > own) global_store(args.failed, 1u);
+            if (own > len)
+                parts.sink.refuse(BAD_OFFSET, own, len, decltype(parts.offsets)::IS_NEGATABLE);
+            else if (before > own && before <= len)
+                parts.sink.refuse(FALLING_OFFSET, i, offsets);
+            if (own > len || before > own) global_store(args.failed, 1u);
         });
     }
 };

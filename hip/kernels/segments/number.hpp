@@ -11,7 +11,7 @@ template <class Parts, class Config> struct SegmentsNumber {
 
     static HT_FN void run(const SegmentArgs& args, const Parts& parts, Shared&) {
         const u64 first = (u64(block_id()) * (Config::THREADS / WAVE) + wave_id()) * SHARE;
-        const u64 end = smaller(first + SHARE, args.len), count = segment_count(args);
+        const u64 end = smaller(first + SHARE, live(args.len)), count = segment_count(args);
         if (first >= end) return;
 
         if constexpr (IS_SAME<decltype(parts.offsets), Multiples>) {

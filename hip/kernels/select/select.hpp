@@ -40,7 +40,7 @@ template <class Parts, class Config> struct Select {
         if (first < WAVE) before = 0;
 
         const Count all_kept = Config::PARTITION ? *args.capacity.needed : 0,
-                    room = args.capacity.len;
+                    room = live(args.capacity.len);
         HT_UNROLL
         for (u32 i = 0; i < ITEMS; i++) {
             const bool is_kept = kept_rounds >> i & 1;

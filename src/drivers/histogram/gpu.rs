@@ -2,14 +2,14 @@
 
 use super::{MAX_ON_CHIP, Method};
 use crate::Result;
-use crate::exec::Gpu;
+use crate::exec::{Gpu, Len};
 use crate::items::Items;
 use crate::kernel::{Ptr, kernels, shared};
 
 shared! {
     struct HistogramArgs {
-        len: usize,
-        bins: usize,
+        len: Len,
+        bins: Len,
         /// They start as zeros.
         counts: Ptr<u64>,
     }
@@ -28,13 +28,13 @@ pub(super) unsafe fn count(
     method: Method,
     numbers: &Items<'_>,
     counts: Ptr<u64>,
-    bins: usize,
+    bins: Len,
 ) -> Result<()> {
     let (Method::OnChip(tile) | Method::Hashed(tile)) = method;
     // A block's counts have 32 bits.
     let most: usize = gpu.blocks_per_unit(4).max((numbers.len >> 31) + 1);
     let blocks: usize = numbers.len.div_ceil(tile.len()).min(most);
-    let args = HistogramArgs { len: numbers.len, bins, counts };
+    let args = HistogramArgs { len: numbers.length(), bins, counts };
     // SAFETY: the caller vouches for the counts.
     unsafe {
         match method {

@@ -7,7 +7,7 @@ mod tuning;
 use super::map;
 use crate::Result;
 use crate::args::Integers;
-use crate::exec::{Arg, Call, Executor, Target};
+use crate::exec::{Arg, Call, Executor, Len, Target};
 use crate::items::Items;
 use crate::kernel::{Ptr, Tile};
 
@@ -29,27 +29,32 @@ fn choose(bins: usize, item_bytes: usize, target: Target) -> Method {
 
 /// `numbers`, the bin of each item, is widened.
 pub(crate) fn histogram<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut numbers: Items<'a>,
     Integers { items: mut counts, limit }: Integers<'a>,
 ) -> Result<usize> {
+    call.cut("bin numbers", &mut numbers)?;
+    let bins: Len = call.cut("counts", &mut counts)?;
     let args = &mut [Arg::reads("bin numbers", &mut numbers), Arg::fills("counts", &mut counts)];
     let call = call.refusing(true).prepare(args)?;
     if counts.is_discarded() {
         return call.run(&|_| Ok(()));
     }
-    let (bins, counts) = (counts.len, counts.counts(limit.1, None));
+    let counts: Items<'_> = counts.counts(limit.1, None);
     // SAFETY: there is a total for each count, and each bin number is checked.
     call.run(&|executor| unsafe {
-        let totals: Ptr<u64> = executor.zeroed(bins)?;
+        let totals: Ptr<u64> = executor.zeroed(bins.most)?;
         match executor {
             Executor::Gpu(gpu) => {
-                let method = gpu.chose("histogram", choose(bins, numbers.widest(), gpu.target));
+                let method =
+                    gpu.chose("histogram", choose(bins.most, numbers.widest(), gpu.target));
                 gpu::count(gpu, method, &numbers, totals, bins)
             }
-            Executor::Cpu(cpu) => cpu.run(|faults| cpu::histogram(&numbers, totals, bins, faults)),
+            Executor::Cpu(cpu) => {
+                cpu.run(|faults| cpu::histogram(&numbers, totals, bins.most, faults))
+            }
         }?;
-        map::run_copy(executor, &Items::scratch(totals, bins), &counts)
+        map::run_copy(executor, &Items::scratch(totals, bins.most), &counts)
     })
 }
 

@@ -22,7 +22,7 @@ shared! {
         /// That of the map.
         len: Len,
         /// The length of what the map points into.
-        limit: usize,
+        limit: Len,
         /// For each item of a scatter's output, the position in the map of the one that goes there.
         winners: Option<Ptr<usize>>,
     }
@@ -97,7 +97,7 @@ fn split<'a>(items: &Items<'a>, pieces: usize) -> Items<'a> {
         Kind::Repeated(stored) => Kind::Repeated(Box::new(split(stored, pieces))),
         buffer => buffer.clone(),
     };
-    Items { len: items.len * pieces, item, kind }
+    Items::laid_out(item, items.len * pieces, kind)
 }
 
 pub(super) unsafe fn copy(
@@ -117,7 +117,7 @@ pub(super) unsafe fn reverse(gpu: Gpu<'_>, src: &Items<'_>, dst: &Items<'_>) -> 
     let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
     let kernel = Reverse { input, output, pieces: *pieces };
     // SAFETY: the caller vouches for the items.
-    unsafe { flow.launch(gpu, &kernel, src.len.div_ceil(2), &src.len.into()) }
+    unsafe { flow.launch(gpu, &kernel, src.len.div_ceil(2), &src.length()) }
 }
 
 pub(super) unsafe fn gather(
@@ -127,7 +127,7 @@ pub(super) unsafe fn gather(
     dst: &Items<'_>,
 ) -> Result<()> {
     let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
-    let args = IndexArgs { len: map.len.into(), limit: src.len, winners: None };
+    let args = IndexArgs { len: map.length(), limit: src.length(), winners: None };
     // SAFETY: the caller vouches for the items.
     unsafe {
         flow.launch(gpu, &GatherByMap { map, input, output, pieces: *pieces }, map.len, &args)
@@ -142,9 +142,10 @@ pub(super) unsafe fn scatter(
     map: &Items<'_>,
     dst: &Items<'_>,
 ) -> Result<()> {
+    let limit: Len = dst.length();
     let run = |src: &Items<'_>, dst: &Items<'_>, winners: Option<Ptr<usize>>| {
         let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
-        let args = IndexArgs { len: map.len.into(), limit: dst.len, winners };
+        let args = IndexArgs { len: map.length(), limit, winners };
         // SAFETY: the caller vouches for the items. A winner is read only where one was written.
         unsafe {
             flow.launch(gpu, &ScatterByMap { map, input, output, pieces: *pieces }, map.len, &args)

@@ -36,10 +36,13 @@ fn choose(item_bytes: usize, widest: usize, addresses: Option<usize>, target: Ta
     }
 }
 
-pub(crate) fn copy<'a>(call: Call<'a>, mut src: Items<'a>, mut dst: Items<'a>) -> Result<usize> {
-    dst.fit(src.len);
+pub(crate) fn copy<'a>(
+    mut call: Call<'a>,
+    mut src: Items<'a>,
+    mut dst: Items<'a>,
+) -> Result<usize> {
     let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
-    args[0].same_len(&args[1])?;
+    call.cut_alike(args, &[0, 1])?;
     // SAFETY: the lengths agree.
     call.prepare(args)?.run(&|executor| unsafe {
         if dst.is_discarded() {
@@ -49,9 +52,12 @@ pub(crate) fn copy<'a>(call: Call<'a>, mut src: Items<'a>, mut dst: Items<'a>) -
     })
 }
 
-pub(crate) fn reverse<'a>(call: Call<'a>, Io { mut src, mut dst, .. }: Io<'a>) -> Result<usize> {
+pub(crate) fn reverse<'a>(
+    mut call: Call<'a>,
+    Io { mut src, mut dst, .. }: Io<'a>,
+) -> Result<usize> {
     let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
-    args[0].same_len(&args[1])?;
+    call.cut_alike(args, &[0, 1])?;
     // SAFETY: the lengths agree.
     call.prepare(args)?.run(&|executor| unsafe {
         match executor {
@@ -64,22 +70,23 @@ pub(crate) fn reverse<'a>(call: Call<'a>, Io { mut src, mut dst, .. }: Io<'a>) -
 
 /// `map` is widened.
 pub(crate) fn gather<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut map: Items<'a>,
     mut src: Items<'a>,
     mut dst: Items<'a>,
 ) -> Result<usize> {
-    dst.fit(map.len);
+    call.cut("inputs", &mut src)?;
     let args = &mut [
         Arg::reads("indices", &mut map),
         Arg::reads("inputs", &mut src),
         Arg::fills("outputs", &mut dst),
     ];
-    args[0].same_len(&args[2])?;
+    call.cut_alike(args, &[0, 2])?;
     let call = call.refusing(true).prepare(args)?;
     if dst.is_discarded() {
         // Only the indices are checked, so the items may be of any size.
-        (src, dst) = (Items::constant(&0u8, src.len), Items::new::<u8>(dst.len, Kind::Discard));
+        src = Items::constant(&0u8, 0).with_length(src.length());
+        dst = Items::new::<u8>(dst.len, Kind::Discard);
     }
     // SAFETY: the lengths agree, and each index is checked.
     call.run(&|executor| unsafe { run_gather(executor, &map, &src, &dst) })
@@ -87,17 +94,18 @@ pub(crate) fn gather<'a>(
 
 /// `map` is widened.
 pub(crate) fn scatter<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut src: Items<'a>,
     mut map: Items<'a>,
     mut dst: Items<'a>,
 ) -> Result<usize> {
+    call.cut("outputs", &mut dst)?;
     let args = &mut [
         Arg::reads("inputs", &mut src),
         Arg::reads("indices", &mut map),
         Arg::updates("outputs", &mut dst),
     ];
-    args[0].same_len(&args[1])?;
+    call.cut_alike(args, &[0, 1])?;
     // SAFETY: the lengths agree, and each index is checked.
     call.refusing(true).prepare(args)?.run(&|executor| unsafe {
         match executor {
@@ -118,7 +126,9 @@ pub(super) unsafe fn run_copy(
     dst: &Items<'_>,
 ) -> Result<()> {
     // SAFETY: the caller vouches for the items.
-    unsafe { run_copy_some(executor, src, dst, dst.len.into(), None) }
+    unsafe {
+        run_copy_some(executor, src, dst, Len { most: dst.len, live: dst.live.or(src.live) }, None)
+    }
 }
 
 /// Copies the first `len` items, unless an earlier step has set `failed`.

@@ -2,7 +2,7 @@
 
 use super::Method;
 use crate::Result;
-use crate::exec::{Gpu, PLAIN};
+use crate::exec::{Gpu, Len, PLAIN};
 use crate::items::Items;
 use crate::kernel::{Functor, Ptr, Tile, kernels, shared};
 
@@ -10,8 +10,8 @@ const CUTS: Tile = Tile::plain(64);
 
 shared! {
     struct MergeInputArgs {
-        a_len: usize,
-        b_len: usize,
+        a_len: Len,
+        b_len: Len,
         /// For each tile and for the end, how many items of the first input go before it.
         cuts: Ptr<usize>,
         /// Set if the inputs turn out not to be sorted.
@@ -48,7 +48,7 @@ pub(super) unsafe fn merge(
     let (Method::Items(tile) | Method::Positions(tile)) = method;
     let (tiles, indirect) = (output.len.div_ceil(tile.len()), method == Method::Positions(tile));
     let (cuts, broken) = (gpu.scratch.take(tiles + 1), gpu.scratch.take(1));
-    let args = MergeInputArgs { a_len: a.len, b_len: b.len, cuts, broken };
+    let args = MergeInputArgs { a_len: a.length(), b_len: b.length(), cuts, broken };
     // SAFETY: the first kernel writes all the scratch.
     unsafe {
         gpu.launch(

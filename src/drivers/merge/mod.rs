@@ -5,7 +5,7 @@ mod gpu;
 mod tuning;
 
 use crate::error::{Result, refuse};
-use crate::exec::{Arg, Call, Executor, Target};
+use crate::exec::{Arg, Call, Executor, Len, Rule, Target};
 use crate::items::Items;
 use crate::items::function::Relation;
 use crate::kernel::Tile;
@@ -28,16 +28,18 @@ fn choose(item_bytes: usize, widest: usize, target: Target) -> Method {
 }
 
 pub(crate) fn merge<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut a: Items<'a>,
     mut b: Items<'a>,
     mut output: Items<'a>,
     less: &'a dyn Relation,
 ) -> Result<usize> {
     output.check_held()?;
-    output.fit(a.len.saturating_add(b.len));
-    let (a_len, b_len, len) = (a.len, b.len, output.len);
-    if a_len.checked_add(b_len) != Some(len) {
+    let (a_len, b_len) = (a.len, b.len);
+    let lens: [Len; 2] = [call.cut("first inputs", &mut a)?, call.cut("second inputs", &mut b)?];
+    let sum: Len = call.derive(Rule::Sum, lens[0], lens[1])?;
+    if !call.cut_output("outputs", &mut output, a_len.saturating_add(b_len), sum)? {
+        let len: usize = output.len;
         refuse!(
             LengthMismatch,
             "lengths differ: the inputs have {a_len} and {b_len} items, the outputs have {len}"
@@ -51,7 +53,7 @@ pub(crate) fn merge<'a>(
     // SAFETY: the lengths agree.
     call.applying(less).prepare(args)?.run(&|executor| unsafe {
         match executor {
-            _ if len == 0 || output.is_discarded() => Ok(()),
+            _ if output.len == 0 || output.is_discarded() => Ok(()),
             Executor::Gpu(gpu) => {
                 let method = choose(a.bytes(), a.widest().max(b.widest()), gpu.target);
                 gpu::merge(gpu, gpu.chose("merge", method), &a, &b, &output, less)

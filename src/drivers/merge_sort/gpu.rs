@@ -149,7 +149,7 @@ pub(super) unsafe fn sort(
                 gpu.launch(&MergeFour { merging }, tile, args.tiles, &args)?;
             }
         }
-        if partitions || (passes > 0 && by.may_be_broken) {
+        if partitions || (passes > 0 && (by.may_be_broken || pairs.live.is_some())) {
             let blocks: usize = tiles.min(gpu.blocks_per_unit(8));
             gpu.launch(&MergeCopyBack { pairs }, PLAIN, blocks, &args(passes))?;
         }

@@ -79,6 +79,7 @@ shared! {
         probes: u32,
         probe_team: u32,
         tiles: usize,
+        tile_len: u32,
         /// The part of the key, and its bits that matter.
         part: u32,
         begin: u32,
@@ -194,6 +195,7 @@ impl Passes<'_> {
             probes: 0,
             probe_team: 0,
             tiles: pairs.len.div_ceil(self.tile.len()),
+            tile_len: self.tile.len() as u32,
             part: self.part,
             begin: self.bits.start,
             end: self.bits.end,

@@ -95,8 +95,8 @@ pub(in crate::drivers) unsafe fn sort(
         counts_locally: segments.counts_locally,
     };
     let blocks: usize = match segments.width {
-        Some(width) => segments.args.count * width.div_ceil(tile.len()),
-        None => most_tiles.min(pairs.len / tile.len() + segments.args.count),
+        Some(width) => segments.args.count.most * width.div_ceil(tile.len()),
+        None => most_tiles.min(pairs.len / tile.len() + segments.args.count.most),
     };
     let output = Buffer { keys: pairs.keys.dst, ..list.home };
 

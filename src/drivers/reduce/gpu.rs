@@ -1,19 +1,28 @@
 //! A reduction on a GPU.
 
 use crate::Result;
-use crate::exec::Gpu;
+use crate::exec::{Gpu, Len};
 use crate::items::Items;
-use crate::kernel::{Functor, Tile, kernels};
+use crate::kernel::{Functor, Tile, kernels, shared};
+
+shared! {
+    struct ReduceArgs {
+        /// That of the first launch's input.
+        len: Len,
+        /// How many of those items each of this launch's stands for.
+        span: usize,
+    }
+}
 
 kernels! { in "reduce/reduce.hpp":
-    /// Writes each tile's total, or if there is one tile, the output. It takes the input's length.
+    /// Writes each tile's total, or if there is one tile, the output.
     struct Reduce<'a> {
         input: &'a Items<'a>,
         init: Option<&'a Items<'a>>,
         op: &'a dyn Functor,
         totals: &'a Items<'a>,
         output: &'a Items<'a>,
-    } takes usize;
+    } takes ReduceArgs;
 }
 
 pub(super) unsafe fn reduce(
@@ -24,10 +33,15 @@ pub(super) unsafe fn reduce(
     op: &dyn Functor,
     output: &Items<'_>,
 ) -> Result<()> {
-    let totals: &Items<'_> = &gpu.scratch.items(input.item, input.len.div_ceil(tile.len()));
-    // SAFETY: the caller vouches for the items, and there is a total for each tile.
-    unsafe {
-        gpu.launch(&Reduce { input, init, op, totals, output }, tile, totals.len, &input.len)?;
-        if totals.len > 1 { reduce(gpu, tile, totals, init, op, output) } else { Ok(()) }
+    let (mut input, mut args) = (input.clone(), ReduceArgs { len: input.length(), span: 1 });
+    loop {
+        let totals: Items<'_> = gpu.scratch.items(input.item, input.len.div_ceil(tile.len()));
+        let kernel = Reduce { input: &input, init, op, totals: &totals, output };
+        // SAFETY: the caller vouches for the items, and there is a total for each tile.
+        unsafe { gpu.launch(&kernel, tile, totals.len, &args) }?;
+        if totals.len == 1 {
+            return Ok(());
+        }
+        (input, args.span) = (totals, args.span * tile.len());
     }
 }

@@ -8,7 +8,7 @@ use std::alloc::Layout;
 
 use super::map;
 use crate::Result;
-use crate::exec::{Arg, Call, Executor, Target};
+use crate::exec::{Arg, Call, Executor, Len, Target};
 use crate::items::function::{Fold, Relation};
 use crate::items::{Items, Kind};
 use crate::kernel::Tile;
@@ -22,13 +22,14 @@ fn choose(widest: usize, target: Target) -> Tile {
 
 /// `init` is a constant.
 pub(crate) fn reduce<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut items: Items<'a>,
     init: Items<'a>,
     op: &'a dyn Fold,
     mut result: Items<'a>,
 ) -> Result<usize> {
     items.check_held()?;
+    call.cut("inputs", &mut items)?;
     let args = &mut [Arg::reads("inputs", &mut items), Arg::single("result", &mut result)?];
     // SAFETY: the result has one item, of the inputs' type.
     call.applying(op).prepare(args)?.run(&|executor| unsafe {
@@ -36,19 +37,18 @@ pub(crate) fn reduce<'a>(
             return Ok(());
         }
         let init: Items<'_> = map::on_device(executor, &init)?;
-        match items.len {
-            0 => map::run_copy(executor, &init, &result),
-            _ => run(executor, &items, Some(&init), op, &result),
-        }
+        if_empty(executor, &items, &init, &result)?;
+        run(executor, &items, Some(&init), op, &result)
     })
 }
 
 /// Counts the flags that are set.
 pub(crate) fn count<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut flags: Items<'a>,
     mut result: Items<'a>,
 ) -> Result<usize> {
+    call.cut("inputs", &mut flags)?;
     let args = &mut [Arg::reads("inputs", &mut flags), Arg::single("count", &mut result)?];
     // SAFETY: the result is one `usize`.
     call.prepare(args)?.run(&|executor| unsafe { run_count(executor, &flags, &result) })
@@ -65,32 +65,27 @@ pub(crate) fn is_sorted<'a>(
     reduce(call, items.neighbours(in_order), Items::constant(&true, 1), all, result)
 }
 
-/// The position of the first least item, or 0 if there are none.
+/// The position of the first least item, or `if_none`.
 pub(crate) fn least<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut items: Items<'a>,
     op: &'a dyn Positioned,
+    if_none: usize,
     mut result: Items<'a>,
 ) -> Result<usize> {
     items.check_held()?;
+    let len: Len = call.cut("inputs", &mut items)?;
     let args = &mut [Arg::reads("inputs", &mut items), Arg::single("position", &mut result)?];
     let call = call.applying(op).prepare(args)?;
-    let (len, (pair, [item_at, position_at])) = (items.len, op.pair());
-    let positions = Items::positions(Layout::new::<usize>(), len);
-    let pairs = Items {
-        len,
-        item: pair,
-        kind: Kind::Zip(vec![(item_at, items), (position_at, positions)]),
-    };
-    let position =
-        Items { len: 1, item: pair, kind: Kind::Zip(vec![(position_at, result.clone())]) };
+    let (pair, [item_at, position_at]) = op.pair();
+    let positions = Items::positions(Layout::new::<usize>(), len.most);
+    let pairs = Kind::Zip(vec![(item_at, items), (position_at, positions)]);
+    let pairs = Items::laid_out(pair, len.most, pairs).with_length(len);
+    let position = Items::laid_out(pair, 1, Kind::Zip(vec![(position_at, result.clone())]));
     // SAFETY: the result is one `usize`, and takes that field of a pair.
     call.run(&|executor| unsafe {
-        match len {
-            _ if result.is_discarded() => Ok(()),
-            0 => map::run_copy(executor, &Items::constant(&0usize, 1), &result),
-            _ => run(executor, &pairs, None, op, &position),
-        }
+        if_empty(executor, &pairs, &Items::constant(&if_none, 1), &result)?;
+        run(executor, &pairs, None, op, &position)
     })
 }
 
@@ -103,12 +98,23 @@ pub(super) unsafe fn run_count(
     let (ones, zero) = (flags.clone().widened(false), Items::constant(&0u64, 1));
     // SAFETY: the caller vouches for the items.
     unsafe {
-        match flags.len {
-            _ if result.is_discarded() => Ok(()),
-            0 => map::run_copy(executor, &zero, result),
-            _ => run(executor, &ones, Some(&zero), &Folding::<u64, Plus>::new(&Plus), result),
-        }
+        if_empty(executor, flags, &zero, result)?;
+        run(executor, &ones, Some(&zero), &Folding::<u64, Plus>::new(&Plus), result)
     }
+}
+
+/// Writes the result that no items give, unless the host knows that there are some.
+pub(super) unsafe fn if_empty(
+    executor: Executor<'_>,
+    items: &Items<'_>,
+    value: &Items<'_>,
+    result: &Items<'_>,
+) -> Result<()> {
+    if items.len > 0 && items.live.is_none() {
+        return Ok(());
+    }
+    // SAFETY: the caller vouches for the value and the result, which are one item each.
+    unsafe { map::run_copy(executor, value, result) }
 }
 
 /// Makes the scratch as large as [`run_count`] needs, so that its size is the same without one.
@@ -119,7 +125,7 @@ pub(super) fn reserve_for_count(executor: Executor<'_>, flags: &Items<'_>) {
     }
 }
 
-/// There is at least one item.
+/// With no items, it writes nothing.
 unsafe fn run(
     executor: Executor<'_>,
     items: &Items<'_>,
@@ -129,6 +135,9 @@ unsafe fn run(
 ) -> Result<()> {
     // SAFETY: the caller vouches for the items, and the wider ones are views of the same.
     unsafe {
+        if items.len == 0 || result.is_discarded() {
+            return Ok(());
+        }
         if let Some(wider) = op.accumulator() {
             let init: Option<Items<'_>> = init.map(|init| wider.input(init));
             return run(

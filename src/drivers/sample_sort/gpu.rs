@@ -27,11 +27,17 @@ shared! {
         unsorted_len: Ptr<usize>,
     }
 
+    struct Splitting {
+        /// With a live length of zero, no kernel does anything.
+        len: Len,
+        /// The most items go into `2^bits` buckets, and any number into at least `2^min_bits`.
+        bits: u32,
+        min_bits: u32,
+    }
+
     struct SampleArgs {
         keys: Ptr,
-        /// The live length is all or nothing, here and below.
-        len: Len,
-        buckets: usize,
+        split: Splitting,
         oversampling: usize,
         sample: SegmentList,
         splitters: Ptr,
@@ -49,7 +55,9 @@ shared! {
     struct LevelArgs {
         from: Buffer,
         to: Buffer,
-        len: Len,
+        split: Splitting,
+        level: u32,
+        levels: u32,
         groups: usize,
         /// Where each group begins. The first level has one, and does not look.
         group_bounds: Ptr<usize>,
@@ -76,8 +84,7 @@ shared! {
     }
 
     struct ListArgs {
-        len: Len,
-        buckets: usize,
+        split: Splitting,
         bounds: Ptr<usize>,
         is_uniform: Ptr<bool>,
         from_spare: bool,
@@ -167,11 +174,11 @@ impl<'a, 'g> SampleSort<'a, 'g> {
         // The sample, the items' bytes and the list are needed one after another.
         let take_sample = || {
             let len: usize = method.sample_len();
-            let keys = Pairs {
-                len,
-                keys: Column::in_place(scratch.take_like(key.key, len), key.key),
-                values: None,
-            };
+            let keys = Pairs::new(
+                len.into(),
+                Column::in_place(scratch.take_like(key.key, len), key.key),
+                None,
+            );
             let tile: Tile = merge_sort::segments::small_tile(
                 merge_sort::Shape::of(key.of_keys, keys),
                 gpu.target,
@@ -218,7 +225,9 @@ impl<'a, 'g> SampleSort<'a, 'g> {
             LevelArgs {
                 from: std::mem::replace(&mut from, to),
                 to,
-                len: len.into(),
+                split: Splitting { len: pairs.length(), bits: method.bits, min_bits: method.bits },
+                level,
+                levels: method.levels,
                 groups,
                 group_bounds: group_bounds.replace(bucket_bounds).unwrap_or(bucket_bounds),
                 bucket_bounds,
@@ -266,16 +275,21 @@ impl<'a, 'g> SampleSort<'a, 'g> {
     pub unsafe fn split(&self, live: Option<Ptr<usize>>) -> Result<()> {
         let Self { gpu, method, key, pairs, .. } = *self;
         let last: LevelArgs = self.levels[self.levels.len() - 1];
-        let (len, order, keys, buckets) =
-            (Len { most: pairs.len, live }, Only(key.cut), pairs.only_keys(), method.buckets());
+        let (order, keys, buckets) = (Only(key.cut), pairs.only_keys(), method.buckets());
+        let joins: bool = buckets >= MIN_JOINED || gpu.target.overrides.split.is_some();
+        let joined: u32 = if joins { JOINED.min(buckets) as u32 } else { 1 };
+        let split = Splitting {
+            len: Len { most: pairs.len, live: live.or(pairs.live) },
+            bits: method.bits,
+            min_bits: method.levels.max(joined.ilog2()).min(method.bits),
+        };
         let (tile, offset_bytes) =
             (method.scatter.len() as u32, gpu.target.overrides.count_bytes(pairs.len));
         let classify: Tile = tuning::CLASSIFY.tile(gpu.target.arch, key.key.size());
         let blocks = |wanted: usize, per_unit: usize| wanted.min(gpu.blocks_per_unit(per_unit));
         let sample = SampleArgs {
             keys: pairs.keys.src.expect("keys have an input"),
-            len,
-            buckets,
+            split,
             oversampling: method.oversampling,
             sample: self.sample.list,
             splitters: last.splitters,
@@ -283,17 +297,11 @@ impl<'a, 'g> SampleSort<'a, 'g> {
         };
         let from_spare: bool = pairs.is_in_place() && method.levels % 2 == 1;
         let list = ListArgs {
-            len,
-            buckets,
+            split,
             bounds: last.bucket_bounds,
             is_uniform: last.is_uniform,
             from_spare,
             list: self.buckets.list,
-        };
-        let joined: u32 = if buckets >= MIN_JOINED || gpu.target.overrides.split.is_some() {
-            JOINED.min(buckets) as u32
-        } else {
-            1
         };
         let row = Tile { threads: 64, items: joined, resident: 0 };
 
@@ -308,7 +316,7 @@ impl<'a, 'g> SampleSort<'a, 'g> {
             merge_sort::segments::sort(gpu, key.of_keys, self.sample)?;
             gpu.launch_over(&SampleSplitters { order }, buckets, &sample)?;
             for level in &self.levels {
-                let args @ LevelArgs { groups, most_chunks, .. } = &LevelArgs { len, ..*level };
+                let args @ LevelArgs { groups, most_chunks, .. } = &LevelArgs { split, ..*level };
                 let (slices, tiles) =
                     (groups * (args.fan / args.width) as usize, most_chunks << args.chunk_bits);
                 gpu.launch(

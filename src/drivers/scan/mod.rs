@@ -54,7 +54,7 @@ fn choose(item_bytes: usize, widest: usize, count_bytes: Option<usize>, target: 
 
 /// `heads` and `init` are those of [`Scan`].
 pub(crate) fn scan<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut heads: Option<Items<'a>>,
     Io { mut src, mut dst, .. }: Io<'a>,
     init: Option<Items<'a>>,
@@ -66,13 +66,13 @@ pub(crate) fn scan<'a>(
         Arg::reads("inputs", &mut src),
         Arg::fills("outputs", &mut dst),
     ];
-    args[0].same_len(&args[1]).and(args[1].same_len(&args[2]))?;
+    call.cut_alike(args, &[0, 1, 2])?;
     call.applying(op).prepare(args)?.run(&|executor| {
         if dst.is_discarded() {
             return Ok(());
         }
         let init = init.as_ref().map(|init| map::on_device(executor, init)).transpose()?;
-        let (len, heads, init) = (src.len.into(), heads.as_ref(), init.as_ref());
+        let (len, heads, init) = (src.length(), heads.as_ref(), init.as_ref());
         // SAFETY: the lengths agree.
         unsafe {
             run(executor, Scan { len, input: &src, op, output: &dst, heads, init, runs: None })

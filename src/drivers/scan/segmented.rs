@@ -76,18 +76,19 @@ impl Starts<'_> {
 
 /// `init` is a constant, which makes the scan exclusive.
 pub(crate) fn scan_segments<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     Io { mut src, mut dst, is_in_place }: Io<'a>,
     bounds: Bounds<'a>,
     init: Option<Items<'a>>,
     op: &'a dyn Fold,
 ) -> Result<usize> {
     src.check_held()?;
-    let mut segments = Unchecked::new(bounds, src.len)?;
+    let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
+    call.cut_alike(args, &[0, 1])?;
+    let mut segments = Unchecked::new(&mut call, bounds, src.length())?;
     let call: Call<'a> = call.applying(op).refusing(segments.can_refuse());
     let args =
         &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst), segments.arg()];
-    args[0].same_len(&args[1])?;
     // SAFETY: the lengths agree, and bad offsets stop the CPU and leave a GPU no items.
     call.prepare(args)?.run(&|executor| unsafe {
         let segments: Segments<'_> = segments.check(executor)?;
@@ -109,9 +110,9 @@ unsafe fn find_starts<'a>(
     segments: Segments<'a>,
     apart: Option<(&Items<'_>, &Items<'_>)>,
 ) -> Result<(Starts<'a>, Len)> {
-    let (offsets, most) = (segments.offsets.clone(), segments.args.len);
+    let (offsets, most) = (segments.offsets.clone(), segments.args.len.most);
     if segments.width.is_some() {
-        return Ok((Starts { heads: offsets, origin: None }, most.into()));
+        return Ok((Starts { heads: offsets, origin: None }, segments.args.len));
     }
     // SAFETY: the caller vouches for the items.
     let (heads, origin, covered) = unsafe {
@@ -139,11 +140,11 @@ unsafe fn mark(
     Segments { offsets, args: segments, .. }: Segments<'_>,
     apart: Option<(&Items<'_>, &Items<'_>)>,
 ) -> Result<(Items<'static>, Ptr<usize>, Ptr<usize>)> {
-    let words: usize = segments.len / 32 + 2;
+    let words: usize = segments.len.most / 32 + 2;
     let (origin, covered, heads) =
         gpu.zeroed(|scratch| (scratch.take(1), scratch.take(1), scratch.take(words)))?;
     let (input, output) = apart.unzip();
-    let work: usize = segments.count.max(apart.map_or(1, |_| segments.len));
+    let work: usize = segments.count.most.max(apart.map_or(1, |_| segments.len.most));
     let blocks: usize = work.div_ceil(PLAIN.len()).min(gpu.blocks_per_unit(8));
     let args = StartArgs { segments, origin, covered, heads };
     // SAFETY: the caller vouches for the items, and there is a bit for each.
@@ -160,10 +161,10 @@ unsafe fn carry_over(
     // SAFETY: the offsets were checked, and the chunks are in bounds and apart.
     unsafe {
         let offset = |i: usize| offsets.read_one(i, faults).get::<usize>(0);
-        let covered: Range<usize> =
-            if args.count > 0 { offset(0)..offset(args.count) } else { 0..0 };
+        let count: usize = args.count.most;
+        let covered: Range<usize> = if count > 0 { offset(0)..offset(count) } else { 0..0 };
         if let Some((src, dst)) = apart {
-            for outside in [0..covered.start, covered.end..args.len] {
+            for outside in [0..covered.start, covered.end..args.len.most] {
                 chunks(outside.len(), src, |_, part| {
                     let at: usize = outside.start + part.start;
                     dst.write(at, part.len(), src.read(at..at + part.len(), faults).at(0), faults);

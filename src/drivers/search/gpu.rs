@@ -2,14 +2,14 @@
 
 use super::{Method, Search};
 use crate::Result;
-use crate::exec::Gpu;
+use crate::exec::{Gpu, Len};
 use crate::items::Items;
 use crate::kernel::{Functor, kernels, shared};
 
 shared! {
     struct SearchArgs {
-        needles: usize,
-        len: usize,
+        needles: Len,
+        len: Len,
     }
 }
 
@@ -33,7 +33,7 @@ kernels! { in "search/windows.hpp":
 
 pub(super) unsafe fn search(gpu: Gpu<'_>, method: Method, search: Search<'_>) -> Result<()> {
     let Search { sorted, needles, is_before, output } = search;
-    let args = SearchArgs { needles: needles.len, len: sorted.len };
+    let args = SearchArgs { needles: needles.length(), len: sorted.length() };
     // SAFETY: the caller vouches for the items.
     unsafe {
         match method {

@@ -38,14 +38,14 @@ fn choose(len: usize, needles: usize, item_bytes: usize, target: Target) -> Meth
 
 /// For each needle, writes how many of the sorted items are before it.
 pub(crate) fn search<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut sorted: Items<'a>,
     mut needles: Items<'a>,
     Integers { items: mut positions, limit }: Integers<'a>,
     is_before: &'a dyn Relation,
 ) -> Result<usize> {
     sorted.check_held()?;
-    positions.fit(needles.len);
+    call.cut("sorted items", &mut sorted)?;
     let is_discarded: bool = positions.is_discarded();
     if !is_discarded {
         check_positions(limit, sorted.len, sorted.len)?;
@@ -55,7 +55,7 @@ pub(crate) fn search<'a>(
         Arg::reads("needles", &mut needles),
         Arg::fills("positions", &mut positions),
     ];
-    args[1].same_len(&args[2])?;
+    call.cut_alike(args, &[1, 2])?;
     let call = call.applying(is_before).prepare(args)?;
     let output: &Items<'_> = &positions.counts(limit.1, None);
     let search = Search { sorted: &sorted, needles: &needles, is_before, output };

@@ -2,7 +2,7 @@
 
 use super::{Reduction, tuning};
 use crate::Result;
-use crate::exec::Gpu;
+use crate::exec::{Gpu, Len};
 use crate::items::Items;
 use crate::kernel::{Functor, Ptr, Tile, kernels, shared};
 
@@ -17,7 +17,7 @@ const GROUP: usize = 32;
 
 shared! {
     struct RowFoldArgs {
-        rows: usize,
+        rows: Len,
         width: u32,
         per_block: u32,
     }
@@ -32,6 +32,8 @@ shared! {
     struct PieceArgs {
         len: usize,
         segments: usize,
+        /// The same two as they are on the device, where the kernels fill them in.
+        lens: [Len; 2],
         tiles: usize,
         spans: Ptr<TileSpan>,
         /// How many blocks check offsets, and how many segments each takes.
@@ -83,7 +85,7 @@ pub(super) unsafe fn rows(
     Reduction { input, init, op, output }: Reduction<'_>,
 ) -> Result<()> {
     let (rows, per_block) = (output.len, tile.len() / width);
-    let args = RowFoldArgs { rows, width: width as u32, per_block: per_block as u32 };
+    let args = RowFoldArgs { rows: output.length(), width: width as u32, per_block: per_block as u32 };
     // SAFETY: the caller vouches for the items.
     unsafe {
         gpu.launch(&ReduceRows { input, init, op, output }, tile, rows.div_ceil(per_block), &args)
@@ -105,8 +107,16 @@ pub(super) unsafe fn pieces(
     let totals: &Items<'_> = &gpu.scratch.items(input.item, segments);
     let carries: &Items<'_> = &gpu.scratch.items(input.item, tiles);
     let (spans, verdicts) = (gpu.scratch.take(tiles), gpu.scratch.take(MAX_CHECKERS));
-    let args =
-        PieceArgs { len, segments, tiles, spans, checkers: checkers as u32, per_checker, verdicts };
+    let args = PieceArgs {
+        len,
+        segments,
+        lens: [input.length(), output.length()],
+        tiles,
+        spans,
+        checkers: checkers as u32,
+        per_checker,
+        verdicts,
+    };
 
     let join = JoinPieces { offsets, totals, carries, init, op, output, piece, group: GROUP };
     let joining: Tile = tuning::JOIN.tile(gpu.target.arch, input.bytes());

@@ -10,7 +10,7 @@ use super::map;
 use super::segments::Unchecked;
 use crate::args::Bounds;
 use crate::error::{Result, refuse};
-use crate::exec::{Arg, Call, Executor, Target};
+use crate::exec::{Arg, Call, Executor, Len, Target};
 use crate::items::Items;
 use crate::items::function::Fold;
 use crate::kernel::Tile;
@@ -43,49 +43,42 @@ fn choose(widest: usize, width: Option<usize>, target: Target) -> Method {
 
 /// `init` is a constant.
 pub(crate) fn reduce<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut items: Items<'a>,
-    mut bounds: Bounds<'a>,
+    bounds: Bounds<'a>,
     init: Items<'a>,
     op: &'a dyn Fold,
     mut output: Items<'a>,
 ) -> Result<usize> {
     items.check_held()?;
-    let len: usize = items.len;
-    let segments = |bounds: &Bounds<'a>| match bounds {
-        Bounds::Rows(width) => Unchecked::new(Bounds::Rows(*width), len),
-        Bounds::Offsets(offsets) => Unchecked::new(Bounds::Offsets(offsets.clone()), len),
-    };
-    let count: usize = segments(&bounds)?.count();
-    output.fit(count);
-    if output.len != count {
+    let count: usize = bounds.count(items.len);
+    let len: Len = call.cut("inputs", &mut items)?;
+    let mut segments = Unchecked::new(&mut call, bounds, len)?;
+    if !call.cut_output("outputs", &mut output, count, segments.count)? {
         refuse!(
             LengthMismatch,
             "lengths differ: there are {count} segments, the outputs have {} items",
             output.len
         );
     }
-    let offsets = if let Bounds::Offsets(offsets) = &mut bounds { Some(offsets) } else { None };
-    let call = call.applying(op).refusing(offsets.is_some()).prepare(&mut [
+    let call = call.applying(op).refusing(segments.can_refuse()).prepare(&mut [
         Arg::reads("inputs", &mut items),
-        Arg::reads("offsets", offsets),
+        segments.arg(),
         Arg::fills("outputs", &mut output),
     ])?;
-    let segments: Unchecked<'a> = segments(&bounds)?;
     // SAFETY: the output has an item for each segment, and bad offsets stop any from being written.
     call.run(&|executor| unsafe {
-        if count == 0 || output.is_discarded() {
+        if output.len == 0 || output.is_discarded() {
             return segments.check(executor).map(drop);
         }
         let init: &Items<'_> = &map::on_device(executor, &init)?;
-        run(executor, &bounds, &segments, Reduction { input: &items, init, op, output: &output })
+        run(executor, &segments, Reduction { input: &items, init, op, output: &output })
     })
 }
 
-/// There is at least one segment. `bounds` and `segments` are the same ones.
+/// There can be at least one segment.
 unsafe fn run(
     executor: Executor<'_>,
-    bounds: &Bounds<'_>,
     segments: &Unchecked<'_>,
     reduction: Reduction<'_>,
 ) -> Result<()> {
@@ -95,23 +88,15 @@ unsafe fn run(
         if let Some(wider) = op.accumulator() {
             let (input, init, output) =
                 (&wider.input(input), &wider.input(init), &wider.output(output));
-            return run(
-                executor,
-                bounds,
-                segments,
-                Reduction { input, init, op: wider.op, output },
-            );
+            return run(executor, segments, Reduction { input, init, op: wider.op, output });
         }
         match executor {
             Executor::Gpu(gpu) => {
                 let method: Method = choose(input.widest(), segments.width(), gpu.target);
-                match (gpu.chose("segmented_reduce", method), bounds) {
-                    (Method::Rows(tile, width), _) => gpu::rows(gpu, tile, width, reduction),
-                    (Method::Pieces(tile), Bounds::Offsets(offsets)) => {
-                        gpu::pieces(gpu, tile, offsets, true, reduction)
-                    }
-                    (Method::Pieces(tile), Bounds::Rows(_)) => {
-                        gpu::pieces(gpu, tile, segments.check(executor)?.offsets, false, reduction)
+                match gpu.chose("segmented_reduce", method) {
+                    Method::Rows(tile, width) => gpu::rows(gpu, tile, width, reduction),
+                    Method::Pieces(tile) => {
+                        gpu::pieces(gpu, tile, &segments.offsets, segments.can_refuse(), reduction)
                     }
                 }
             }

@@ -158,7 +158,8 @@ pub(super) unsafe fn sort(
         is_even: segments.width.is_some(),
     };
     let Method { waves, blocks } = gpu.chose("segmented_sort", choose(shape, gpu.target));
-    let (len, count, in_waves) = (pairs.len, segments.args.count, MAX_LANES * waves.items as usize);
+    let (len, count, in_waves) =
+        (pairs.len, segments.args.count.most, MAX_LANES * waves.items as usize);
 
     // The scratch may not depend on the number of offsets, so it is sized for any method.
     let (tiles, usual) = block_tiles(shape, gpu.target);

@@ -17,17 +17,18 @@ use super::segments::{self, Segments, Unchecked};
 use super::sort::{Data, Passes, SortOrder};
 use crate::Result;
 use crate::args::Bounds;
-use crate::exec::{Arg, Call, Executor, Gpu};
+use crate::exec::{Arg, Call, Executor, Gpu, Len};
 use crate::fault::Faults;
 use crate::kernel::Tile;
 
 pub(crate) fn sort<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut data: Data<'a>,
     bounds: Bounds<'a>,
     order: &'a dyn SortOrder,
 ) -> Result<usize> {
-    let mut segments = Unchecked::new(bounds, data.len())?;
+    let len: Len = data.cut(&mut call)?;
+    let mut segments = Unchecked::new(&mut call, bounds, len)?;
     let call = call.applying(order.function()).refusing(segments.can_refuse());
     let mut args: Vec<Arg<'_, 'a>> = data.args(segments.longest())?;
     args.push(segments.arg());

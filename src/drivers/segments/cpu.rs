@@ -29,7 +29,7 @@ unsafe fn each_batch(all: &Items<'_>, faults: &Faults, mut work: impl FnMut(usiz
 
 /// Notes a fault unless the offsets suit the input.
 pub(super) unsafe fn check(Segments { offsets: all, args, .. }: Segments<'_>, faults: &Faults) {
-    let (len, count, signed) = (args.len, all.len as u64, all.is_signed());
+    let (len, count, signed) = (args.len.most, all.len as u64, all.is_signed());
     let check = |start: usize, offsets: &[usize]| {
         if let Some(&past) = offsets.iter().find(|&&offset| offset > len) {
             faults.refuse(Refusal::BadOffset, past as u64, len as u64, signed);
@@ -57,7 +57,7 @@ pub(in crate::drivers) unsafe fn each_segment(
 pub(super) unsafe fn number(segments: Segments<'_>, output: &Items<'_>, faults: &Faults) {
     let (offsets, count) = (segments.offsets, segments.offsets.len);
     // SAFETY: each offset that is read exists, and the chunks are in bounds and apart.
-    chunks(segments.args.len, output, |_, range| unsafe {
+    chunks(segments.args.len.most, output, |_, range| unsafe {
         let offset = |i: usize| offsets.read_one(i, faults).get::<usize>(0);
         // How many offsets are at or before the item, and those on either side of it.
         let mut passed: usize = partition_point(0, count, |i| offset(i) <= range.start);

@@ -2,7 +2,7 @@
 
 use super::{SegmentArgs, Segments};
 use crate::Result;
-use crate::exec::Gpu;
+use crate::exec::{Gpu, Len};
 use crate::items::Items;
 use crate::kernel::{Tile, kernels, shared};
 
@@ -14,7 +14,7 @@ const NUMBERING: Tile = Tile { threads: 256, items: 16, resident: 0 };
 shared! {
     struct OffsetArgs {
         segments: SegmentArgs,
-        offsets: usize,
+        offsets: Len,
     }
 }
 
@@ -30,7 +30,7 @@ pub(super) unsafe fn check(
     gpu: Gpu<'_>,
     Segments { offsets, args, .. }: Segments<'_>,
 ) -> Result<()> {
-    let args = OffsetArgs { segments: args, offsets: offsets.len };
+    let args = OffsetArgs { segments: args, offsets: offsets.length() };
     let blocks: usize = offsets.len.div_ceil(CHECKING.len()).min(gpu.blocks_per_unit(256));
     // SAFETY: the caller vouches for the offsets.
     unsafe { gpu.launch(&SegmentsCheck { offsets }, CHECKING, blocks, &args) }
@@ -42,7 +42,7 @@ pub(super) unsafe fn number(
     output: &Items<'_>,
 ) -> Result<()> {
     let Segments { offsets, args, .. } = segments;
-    let blocks: usize = args.len.div_ceil(NUMBERING.len());
+    let blocks: usize = args.len.most.div_ceil(NUMBERING.len());
     // SAFETY: the caller vouches for the segments and the output.
     unsafe { gpu.launch(&SegmentsNumber { offsets, output }, NUMBERING, blocks, &args) }
 }

@@ -4,18 +4,18 @@
 pub(super) mod cpu;
 mod gpu;
 
+use crate::Result;
 use crate::args::Bounds;
-use crate::error::{Result, refuse};
-use crate::exec::{Arg, Executor};
+use crate::exec::{Arg, Call, Executor, Len, Rule};
 use crate::items::{Items, Kind};
 use crate::kernel::{Ptr, shared};
 
 shared! {
     /// What a kernel needs beside the offsets. See hip/views/segments.hpp.
     pub(super) struct SegmentArgs {
-        count: usize,
+        count: Len,
         /// That of the whole input.
-        len: usize,
+        len: Len,
         /// Set if the offsets are bad. There are then no segments. `None` if they cannot be.
         failed: Option<Ptr<u32>>,
     }
@@ -23,8 +23,9 @@ shared! {
 
 /// The segments of an input, before they are checked.
 pub(super) struct Unchecked<'a> {
-    offsets: Items<'a>,
-    len: usize,
+    pub offsets: Items<'a>,
+    pub count: Len,
+    len: Len,
 }
 
 /// Segments that lie in order inside their input, unless `args.failed` says otherwise.
@@ -41,22 +42,32 @@ pub(super) struct Segments<'a> {
 
 impl<'a> Unchecked<'a> {
     /// Refuses rows that do not divide `len` items.
-    pub fn new(bounds: Bounds<'a>, len: usize) -> Result<Self> {
-        let offsets: Items<'a> = match bounds {
-            Bounds::Offsets(offsets) => offsets,
-            Bounds::Rows(width) if !len.is_multiple_of(width) => refuse!(
-                LengthMismatch,
-                "lengths differ: {len} items are not a whole number of rows of {width}"
-            ),
-            Bounds::Rows(width) => {
-                Items::new::<u64>((len / width.max(1)).saturating_add(1), Kind::Multiples(width))
+    pub fn new(call: &mut Call<'a>, bounds: Bounds<'a>, len: Len) -> Result<Self> {
+        match bounds {
+            Bounds::Offsets(mut offsets) => {
+                let ends: Len = call.cut("offsets", &mut offsets)?;
+                Ok(Self { offsets, count: call.derive(Rule::Difference, ends, 1)?, len })
             }
-        };
-        Ok(Self { offsets, len })
+            Bounds::Rows(width) => {
+                let count: Len = call.derive(Rule::Quotient, len, width)?;
+                Ok(Self { count, len, ..Self::rows(count.most, width) })
+            }
+        }
     }
 
-    pub fn count(&self) -> usize {
-        self.offsets.len.saturating_sub(1)
+    pub fn rows(count: usize, width: usize) -> Self {
+        let offsets = Items::new::<u64>(count.saturating_add(1), Kind::Multiples(width));
+        Self { offsets, count: count.into(), len: (count * width).into() }
+    }
+
+    /// All of `len` items as one segment.
+    pub fn whole(call: &mut Call<'a>, len: Len) -> Result<Self> {
+        // Lengths that are derived one after the other lie side by side.
+        let Some(start) = call.derive(Rule::Product, len, 0)?.live else {
+            return Ok(Self::rows(usize::from(len.most > 0), len.most));
+        };
+        call.derive(Rule::Sum, len, 0)?;
+        Ok(Self { offsets: Items::scratch(start, 2).widened(false), count: 1.into(), len })
     }
 
     pub fn width(&self) -> Option<usize> {
@@ -65,7 +76,7 @@ impl<'a> Unchecked<'a> {
 
     /// The length that no segment can be over.
     pub fn longest(&self) -> usize {
-        self.width().map_or(self.len, |width| width.min(self.len))
+        self.width().map_or(self.len.most, |width| width.min(self.len.most))
     }
 
     /// Whether the device may find them bad.
@@ -81,7 +92,7 @@ impl<'a> Unchecked<'a> {
     /// leave the kernels no segments.
     pub unsafe fn check(&self, executor: Executor<'_>) -> Result<Segments<'_>> {
         let failed: Option<Ptr<u32>> = self.can_refuse().then(|| executor.zeroed(1)).transpose()?;
-        let args = SegmentArgs { count: self.count(), len: self.len, failed };
+        let args = SegmentArgs { count: self.count, len: self.len, failed };
         let segments =
             Segments { offsets: &self.offsets, width: self.width(), args, counts_locally: false };
         if self.can_refuse() {
@@ -101,7 +112,7 @@ impl<'a> Unchecked<'a> {
 impl Segments<'_> {
     /// Their usual length, as far as the host can tell. It only ever picks a method.
     pub fn mean_len(self) -> usize {
-        self.args.len.div_ceil(self.args.count.max(1))
+        self.args.len.most.div_ceil(self.args.count.most.max(1))
     }
 
     /// Writes each item's position in its segment, or 0 if it is in none. `output` takes `u64`.

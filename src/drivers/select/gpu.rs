@@ -27,5 +27,5 @@ pub(super) unsafe fn select(
     let super::Select { flags, pairs: input, output, capacity, partition, .. } = select;
     let kernel = Select { flags, input, output, method, count_bytes, partition };
     // SAFETY: the caller vouches for the items.
-    unsafe { chain::launch(gpu, method, &kernel, flags.len.into(), capacity) }
+    unsafe { chain::launch(gpu, method, &kernel, flags.length(), capacity) }
 }

@@ -12,7 +12,7 @@ use super::scan::{self, Runs, Scan};
 use super::{map, reduce};
 use crate::Result;
 use crate::args::{Integers, Io};
-use crate::exec::{Arg, Call, Executor, Len, Target};
+use crate::exec::{Arg, Call, Executor, Len, Rule, Target};
 use crate::items::Items;
 use crate::items::function::{Fold, Not, Relation, Unary};
 use crate::kernel::Ptr;
@@ -45,6 +45,8 @@ struct Plan<'a> {
     /// The most that a folded value may be, if they are counts.
     largest: Option<u128>,
     partition: bool,
+    /// The most items that can be written.
+    room: Len,
 }
 
 /// One pass that keeps the items whose flag is set.
@@ -72,32 +74,29 @@ fn choose(widest: usize, count_bytes: usize, target: Target) -> Method {
 }
 
 pub(crate) fn select<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     selection: Selection<'a>,
     keys: Io<'a>,
     mut count: Items<'a>,
 ) -> Result<usize> {
     let mut plan: Plan<'a> = Plan::new(selection, keys);
-    let call: Call<'a> = call.refusing(plan.room() < plan.keys.src.len || plan.may_overflow());
-    let call: Call<'a> = plan.op.into_iter().fold(call, |call, op| call.applying(op));
-
-    let [input, output] =
-        if plan.values.is_some() { ["keys", "output keys"] } else { ["inputs", "outputs"] };
-    let held: Result<()> = plan.values.as_ref().map_or(Ok(()), |values| values.src.check_held());
-    let (values, values_out) = plan.values.as_mut().map(|io| (&mut io.src, &mut io.dst)).unzip();
-    let args = &mut [
-        Arg::reads(input, &mut plan.flags),
-        Arg::reads(input, &mut plan.keys.src),
-        Arg::updates(output, &mut plan.keys.dst),
-        Arg::reads("values", values),
-        Arg::updates("output values", values_out),
-        Arg::single("count", &mut count)?,
-    ];
-    args[1].same_len(&args[3]).and(held)?;
-    if plan.partition {
-        args[1].same_len(&args[2])?;
+    plan.values.as_ref().map_or(Ok(()), |values| values.src.check_held())?;
+    let alike: &[usize] = if plan.partition { &[0, 1, 2] } else { &[0, 1, 3] };
+    call.cut_alike(&mut plan.args(), alike)?;
+    let mut room: Len = plan.keys.src.len.into();
+    for Io { src, dst, .. } in [&mut plan.keys].into_iter().chain(&mut plan.values) {
+        let own: Len = call.cut("outputs", dst)?;
+        // An output that is cut as its input is has room for all of it.
+        if own != src.length() {
+            room = call.derive(Rule::Least, room, own)?;
+        }
     }
-    let call = call.prepare(args)?;
+    plan.room = room;
+    let call: Call<'a> = call.refusing(plan.may_not_fit() || plan.may_overflow());
+    let call: Call<'a> = plan.op.into_iter().fold(call, |call, op| call.applying(op));
+    let mut args: Vec<Arg<'_, 'a>> = plan.args();
+    args.push(Arg::single("count", &mut count)?);
+    let call = call.prepare(&mut args)?;
     // Values that go nowhere are neither moved nor folded.
     plan.values.take_if(|values| values.dst.is_discarded());
     // SAFETY: the inputs are equally long, and the count is one `usize`.
@@ -114,6 +113,7 @@ impl<'a> Plan<'a> {
             op: None,
             largest: None,
             partition: false,
+            room: len.into(),
         };
         match selection {
             Selection::Passing(test) => plain(src.mapped::<bool>(test)),
@@ -145,9 +145,22 @@ impl<'a> Plan<'a> {
         [&self.keys].into_iter().chain(&self.values)
     }
 
-    /// The most items that can be written.
-    fn room(&self) -> usize {
-        self.columns().map(|io| io.dst.len).fold(self.keys.src.len, usize::min)
+    fn args(&mut self) -> Vec<Arg<'_, 'a>> {
+        let [input, output] =
+            if self.values.is_some() { ["keys", "output keys"] } else { ["inputs", "outputs"] };
+        let (values, values_out) =
+            self.values.as_mut().map(|io| (&mut io.src, &mut io.dst)).unzip();
+        vec![
+            Arg::reads(input, &mut self.flags),
+            Arg::reads(input, &mut self.keys.src),
+            Arg::updates(output, &mut self.keys.dst),
+            Arg::reads("values", values),
+            Arg::updates("output values", values_out),
+        ]
+    }
+
+    fn may_not_fit(&self) -> bool {
+        self.room != self.keys.src.len.into()
     }
 
     fn may_overflow(&self) -> bool {
@@ -160,26 +173,26 @@ impl<'a> Plan<'a> {
         // SAFETY: no more items are written than there is room for, and a column in scratch is
         // read only as far as the count.
         unsafe {
-            if len == 0 {
-                return map::run_copy(executor, &Items::constant(&0usize, 1), count);
-            }
-            if self.columns().all(|io| io.dst.is_discarded()) {
+            if len == 0 || self.columns().all(|io| io.dst.is_discarded()) {
                 return reduce::run_count(executor, &self.flags, count);
             }
             // The second holds a count that is discarded, which still says how much to copy back.
             let needed: Ptr<usize> = scratch.take(2);
-            let counts_first: bool = self.room() < len || self.partition;
+            let counts_first: bool = self.may_not_fit() || self.partition;
             reduce::reserve_for_count(executor, &self.flags);
             if counts_first {
                 scratch.scope(|| {
                     reduce::run_count(executor, &self.flags, &Items::scratch(needed, 1))
                 })?;
             }
-            let count = Some(count.as_plain().map_or(Ptr::new(needed.at(1)), Ptr::cast));
-            let capacity =
-                Capacity { len: self.room(), needed: counts_first.then_some(needed), count };
-            let failed: Option<Ptr<u32>> =
-                self.may_overflow().then(|| executor.zeroed(1)).transpose()?;
+            let count: Ptr<usize> = count.as_plain().map_or(Ptr::new(needed.at(1)), Ptr::cast);
+            let zero = Items::constant(&0usize, 1);
+            reduce::if_empty(executor, &self.flags, &zero, &Items::scratch(count, 1))?;
+            let count: Option<Ptr<usize>> = Some(count);
+            let may_fail: bool = self.may_overflow() || self.room.live.is_some();
+            let failed: Option<Ptr<u32>> = may_fail.then(|| executor.zeroed(1)).transpose()?;
+            let needed: Option<Ptr<usize>> = counts_first.then_some(needed);
+            let capacity = Capacity { len: self.room, needed, count, failed };
 
             let target = |io: &Io<'a>| {
                 if io.is_in_place { scratch.items(io.dst.item, len) } else { io.dst.clone() }
@@ -187,7 +200,8 @@ impl<'a> Plan<'a> {
             let targets: Vec<Items<'a>> = self.columns().map(target).collect();
             self.write(executor, &targets, capacity, failed)?;
 
-            let written = Len { most: capacity.len, live: count.filter(|_| !self.partition) };
+            let live = if self.partition { self.flags.live } else { count };
+            let written = Len { most: capacity.len.most, live };
             let mut in_scratch = self.columns().zip(&targets).filter(|(io, _)| io.is_in_place);
             in_scratch.try_for_each(|(io, from)| {
                 map::run_copy_some(executor, from, &io.dst, written, failed)
@@ -228,7 +242,7 @@ impl<'a> Plan<'a> {
                 }
                 None => targets[1].clone(),
             };
-            let (len, runs) = (values.len.into(), Some(Runs { keys, keys_out, capacity }));
+            let (len, runs) = (values.length(), Some(Runs { keys, keys_out, capacity }));
             scan::run(
                 executor,
                 Scan { len, input: values, op, output, heads: Some(flags), init: None, runs },

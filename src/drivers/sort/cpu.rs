@@ -22,7 +22,7 @@ pub(super) unsafe fn sort(
         for (column, dst) in
             [pairs.keys].into_iter().chain(pairs.values).zip([data.keys, data.values])
         {
-            gather(Executor::Cpu(cpu), None, Column { dst, ..column }, pairs.len)?;
+            gather(Executor::Cpu(cpu), None, Column { dst, ..column }, pairs.length())?;
         }
         let index_bytes: usize = pairs.values.unwrap_or(pairs.keys).item.size();
         cpu.run(|faults| {
@@ -44,10 +44,10 @@ pub(super) unsafe fn sort_indices(
     passes: &dyn Passes,
 ) -> Result<()> {
     let pairs: Pairs = match order.algorithm() {
-        Algorithm::Merge => Pairs { len, keys: indices, values: None },
+        Algorithm::Merge => Pairs::new(len.into(), indices, None),
         Algorithm::Radix => {
             let words = Column::in_place(cpu.scratch.take_words(8, len), pairs::word(8));
-            Pairs { len, keys: words, values: Some(indices) }
+            Pairs::new(len.into(), words, Some(indices))
         }
     };
     // SAFETY: the caller vouches for the records and the indices.

@@ -4,7 +4,7 @@ use super::{Passes, SortOrder, max_carried_key, run};
 use crate::args::{Integers, Io, Limit, SortValues, check_positions};
 use crate::drivers::pairs::{Column, Pairs};
 use crate::drivers::{map, radix_sort};
-use crate::exec::{Arg, Executor};
+use crate::exec::{Arg, Call, Executor, Len};
 use crate::items::Items;
 use crate::{Algorithm, Result};
 
@@ -58,10 +58,6 @@ impl<'a> Data<'a> {
         }
     }
 
-    pub(in crate::drivers) fn len(&self) -> usize {
-        self.keys.len
-    }
-
     /// The output of positions that count from the start of each segment, if there is one.
     pub(in crate::drivers) fn local_positions(&self) -> Option<&Items<'a>> {
         stored(&self.values_out).filter(|_| self.is_local)
@@ -80,21 +76,27 @@ impl<'a> Data<'a> {
             && radix_sort::parts(&order.key_bits()).count() == 1
     }
 
-    /// The arguments for a call, once their lengths have been checked. No segment is over `longest`.
+    /// Checks that the columns are equally long, and cuts them alike. Returns their length.
+    pub(in crate::drivers) fn cut(&mut self, call: &mut Call<'a>) -> Result<Len> {
+        call.cut_alike(&mut self.columns(), &[0, 1, 2, 3]).map(|()| self.keys.length())
+    }
+
+    /// The arguments for a call, once they have been cut. No segment is over `longest`.
     pub(in crate::drivers) fn args(&mut self, longest: usize) -> Result<Vec<Arg<'_, 'a>>> {
-        let (len, limit) = (if self.is_local { longest } else { self.len() }, self.position_limit);
-        let args = vec![
+        let (len, limit) =
+            (if self.is_local { longest } else { self.keys.len }, self.position_limit);
+        limit.map_or(Ok(()), |limit| check_positions(limit, len, len.saturating_sub(1)))?;
+        Ok(self.columns().into())
+    }
+
+    fn columns(&mut self) -> [Arg<'_, 'a>; 4] {
+        let values_out = if self.position_limit.is_some() { "positions" } else { "output values" };
+        [
             Arg::reads("keys", &mut self.keys),
             Arg::fills("output keys", self.keys_out.as_mut()),
             Arg::reads("values", self.values.as_mut()),
-            Arg::fills(
-                if limit.is_some() { "positions" } else { "output values" },
-                self.values_out.as_mut(),
-            ),
-        ];
-        args[1..].iter().try_for_each(|other| args[0].same_len(other))?;
-        limit.map_or(Ok(()), |limit| check_positions(limit, len, len.saturating_sub(1)))?;
-        Ok(args)
+            Arg::fills(values_out, self.values_out.as_mut()),
+        ]
     }
 
     pub(in crate::drivers) unsafe fn sort(
@@ -103,7 +105,7 @@ impl<'a> Data<'a> {
         order: &dyn SortOrder,
         passes: &dyn Passes,
     ) -> Result<()> {
-        let (len, keys_out) = (self.len(), stored(&self.keys_out));
+        let (len, keys_out) = (self.keys.length(), stored(&self.keys_out));
         let mut values_out: Option<&Items<'_>> =
             self.values_out.as_ref().filter(|values| values.bytes() > 0);
         if values_out.is_none_or(Items::is_discarded) {
@@ -120,14 +122,14 @@ impl<'a> Data<'a> {
             let values = values_out
                 .map(|out| in_memory(executor, self.values.as_ref(), Some(out)))
                 .transpose()?;
-            run(executor, order, Pairs { len, keys, values }, passes)?;
+            run(executor, order, Pairs::new(len, keys, values), passes)?;
 
             // A `Zip` was sorted in scratch.
             for (column, output) in [Some(keys), values].into_iter().zip([keys_out, values_out]) {
                 if let (Some(Column { dst: Some(sorted), item, .. }), Some(output)) =
                     (column, output.filter(|out| is_lazy(out)))
                 {
-                    map::run_copy(executor, &Items::buffer(sorted, item, len), output)?;
+                    map::run_copy(executor, &Items::buffer(sorted, item, len.most), output)?;
                 }
             }
         }

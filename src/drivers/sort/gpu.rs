@@ -6,7 +6,7 @@ use super::{Passes, SortOrder};
 use crate::drivers::merge_sort::Comparison;
 use crate::drivers::pairs::{self, Column, Pairs};
 use crate::drivers::radix_sort::{self, RadixKey};
-use crate::exec::Gpu;
+use crate::exec::{Gpu, Len};
 use crate::kernel::{Functor, Only, Ptr, kernels, shared};
 use crate::order::{Less, Typed};
 use crate::{Algorithm, Result};
@@ -21,7 +21,7 @@ shared! {
         /// The order in which to take the records, if not their own.
         indices: Option<Ptr>,
         keys: Ptr,
-        len: usize,
+        len: Len,
         /// For a radix order, which 64 bits of the key.
         part: u32,
     }
@@ -78,25 +78,23 @@ pub(super) unsafe fn sort_indices(
     order: &dyn SortOrder,
     records: Ptr,
     mut indices: Column,
-    len: usize,
+    len: Len,
     passes: &dyn Passes,
 ) -> Result<()> {
-    let beside = |keys: Ptr, item: Layout, indices: Column| Pairs {
-        len,
-        keys: Column::in_place(keys, item),
-        values: Some(indices),
+    let beside = |keys: Ptr, item: Layout, indices: Column| {
+        Pairs::new(len, Column::in_place(keys, item), Some(indices))
     };
     // SAFETY: the caller vouches for the records and the indices, and the keys are as many.
     unsafe {
         match (order.algorithm(), order.narrowed()) {
             (Algorithm::Merge, None) => {
                 let by = Comparison { records: Some(records), ..comparison(order) };
-                passes.by_comparisons(gpu, by, Pairs { len, keys: indices, values: None })
+                passes.by_comparisons(gpu, by, Pairs::new(len, indices, None))
             }
             (Algorithm::Merge, Some((narrowed, key))) => {
-                let keys: Ptr = gpu.scratch.take_like(key, len);
+                let keys: Ptr = gpu.scratch.take_like(key, len.most);
                 let args = CutKeysArgs { records, indices: None, keys, len, part: 0 };
-                gpu.launch_over(&MergeNarrow { order: Only(narrowed) }, len, &args)?;
+                gpu.launch_over(&MergeNarrow { order: Only(narrowed) }, len.most, &args)?;
                 let by = Comparison { order: narrowed, ..comparison(order) };
                 passes.by_comparisons(gpu, by, beside(keys, key, indices))
             }
@@ -105,7 +103,7 @@ pub(super) unsafe fn sort_indices(
                     4 => (pairs::word(4), &Typed::<u32, Less>::new(&Less)),
                     _ => (pairs::word(8), &Typed::<u64, Less>::new(&Less)),
                 };
-                let keys: Ptr = gpu.scratch.take_like(word, len);
+                let keys: Ptr = gpu.scratch.take_like(word, len.most);
                 let project = RadixProject {
                     order: Only(order.function()),
                     index_bytes: indices.item.size(),
@@ -113,7 +111,7 @@ pub(super) unsafe fn sort_indices(
                 for (part, bits) in radix_sort::parts(&order.key_bits()) {
                     gpu.launch_over(
                         &project,
-                        len,
+                        len.most,
                         &CutKeysArgs { records, indices: indices.src, keys, len, part },
                     )?;
                     let key = RadixKey { order: by_word, bits, word_bytes: word.size() };

@@ -17,9 +17,10 @@ use super::merge_sort::{self, Comparison};
 use super::pairs::{self, Column, Pairs};
 use super::radix_sort::{self, RadixKey};
 use super::{map, sample_sort};
-use crate::exec::{Call, Executor, Gpu};
+use crate::exec::{Call, Executor, Gpu, Len, Rule};
 use crate::fault::Faults;
 use crate::items::Items;
+use crate::kernel::Ptr;
 use crate::order::narrow::MAX_MERGE_KEY;
 use crate::{Algorithm, Result};
 
@@ -119,12 +120,13 @@ impl Passes for Whole {
 }
 
 pub(crate) fn sort<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut data: Data<'a>,
     order: &'a dyn SortOrder,
 ) -> Result<usize> {
-    let len: usize = data.len();
-    let call = call.applying(order.function()).prepare(&mut data.args(len)?)?;
+    let len: Len = data.cut(&mut call)?;
+    call.derive(Rule::UnlessEmpty, len, 0)?;
+    let call = call.applying(order.function()).prepare(&mut data.args(len.most)?)?;
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe { data.sort(executor, order, &Whole) })
 }
@@ -135,7 +137,7 @@ unsafe fn run(
     pairs: Pairs,
     passes: &dyn Passes,
 ) -> Result<()> {
-    let (Pairs { len, keys, values }, scratch) = (pairs, executor.scratch());
+    let (Pairs { len, keys, values, .. }, scratch) = (pairs, executor.scratch());
     let has_no_bits: bool = order.algorithm() == Algorithm::Radix && order.key_bits().is_empty();
     let mut method: Method = choose(Shape {
         algorithm: order.algorithm(),
@@ -170,7 +172,7 @@ unsafe fn run(
                 let (records, indices) = (keys.src.expect("keys have an input"), take_indices());
                 scratch.scope(|| match executor {
                     Executor::Gpu(gpu) => {
-                        gpu::sort_indices(gpu, order, records, indices, len, passes)
+                        gpu::sort_indices(gpu, order, records, indices, pairs.length(), passes)
                     }
                     Executor::Cpu(cpu) => {
                         cpu::sort_indices(cpu, order, records, indices, len, passes)
@@ -181,11 +183,10 @@ unsafe fn run(
         };
         let map = indices
             .and_then(|indices| indices.dst)
-            .map(|at| Items::buffer(at, index, len).widened(false));
-        gathered
-            .into_iter()
-            .flatten()
-            .try_for_each(|column| scratch.scope(|| gather(executor, map.as_ref(), column, len)))
+            .map(|at| Items::buffer(at, index, len).with_length(pairs.length()).widened(false));
+        gathered.into_iter().flatten().try_for_each(|column| {
+            scratch.scope(|| gather(executor, map.as_ref(), column, pairs.length()))
+        })
     }
 }
 
@@ -194,22 +195,26 @@ unsafe fn gather(
     executor: Executor<'_>,
     map: Option<&Items<'_>>,
     column: Column,
-    len: usize,
+    len: Len,
 ) -> Result<()> {
-    let (Column { item, .. }, bytes) = (column, len * column.item.size());
+    let (Column { item, .. }, bytes) = (column, len.most * column.item.size());
     let Some(dst) = column.dst.filter(|_| bytes > 0) else { return Ok(()) };
-    let items = |ptr| Items::buffer(ptr, item, len);
+    let items = |ptr| Items::buffer(ptr, item, len.most).with_length(len);
     // SAFETY: the caller vouches for the column, and the map is a permutation of its positions.
     unsafe {
+        let copy = |src: Ptr, dst: Ptr| match len.live {
+            Some(_) => map::run_copy(executor, &items(src), &items(dst)),
+            None => executor.copy_bytes(src, dst, bytes),
+        };
         match (column.src, map) {
-            (None, None) => map::run_copy(executor, &Items::positions(item, len), &items(dst)),
+            (None, None) => map::run_copy(executor, &Items::positions(item, len.most), &items(dst)),
             (None, Some(map)) => map::run_copy(executor, map, &items(dst).counts(u128::MAX, None)),
             (Some(_), None) if column.is_in_place() => Ok(()),
-            (Some(src), None) => executor.copy_bytes(src, dst, bytes),
+            (Some(src), None) => copy(src, dst),
             (Some(src), Some(map)) if column.is_in_place() => {
-                let copy = executor.scratch().take_like(item, len);
-                executor.copy_bytes(src, copy, bytes)?;
-                map::run_gather(executor, map, &items(copy), &items(dst))
+                let spare: Ptr = executor.scratch().take_like(item, len.most);
+                copy(src, spare)?;
+                map::run_gather(executor, map, &items(spare), &items(dst))
             }
             (Some(src), Some(map)) => map::run_gather(executor, map, &items(src), &items(dst)),
         }

@@ -64,7 +64,7 @@ impl<'a> Held<'a> {
             None => (Holds::HoldsPosition, 4),
         };
         let index_bytes: usize =
-            target.overrides.count_bytes(segments.width.unwrap_or(segments.args.len));
+            target.overrides.count_bytes(segments.width.unwrap_or(segments.args.len.most));
         let entry_bytes: usize =
             (index_bytes + key_bytes).next_multiple_of(if key_bytes == 16 { 16 } else { 8 });
         let bytes: usize = keys.widest().max(key_bytes);
@@ -198,7 +198,7 @@ kernels! { in "top_k/long.hpp":
 
 pub(super) unsafe fn select(gpu: Gpu<'_>, selection: Selection<'_>, held: Held<'_>) -> Result<()> {
     let Selection { segments, first, count, best, positions, .. } = selection;
-    let (offsets, SegmentArgs { len, count: rows, .. }) = (segments.offsets, segments.args);
+    let (offsets, len, rows) = (segments.offsets, segments.args.len.most, segments.args.count.most);
     let longest: usize = segments.width.unwrap_or(len);
     let mut args = TopKArgs::from(selection);
 
@@ -244,8 +244,8 @@ unsafe fn split(
     held: Held<'_>,
     args: TopKArgs,
 ) -> Result<()> {
-    let (Selection { segments, .. }, SegmentArgs { len, count: rows, .. }) =
-        (selection, args.segments);
+    let (segments, len, rows) =
+        (selection.segments, args.segments.len.most, args.segments.count.most);
     let (offsets, windows) = (segments.offsets, len.div_ceil(args.split));
     // A bracket with two ends keeps about a tenth of the entries. One from the start keeps so few
     // that a second level would not pay.

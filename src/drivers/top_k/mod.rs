@@ -13,7 +13,7 @@ use order::Selector;
 use super::segments::{Segments, Unchecked};
 use crate::args::{Bounds, Integers, check_positions};
 use crate::error::{Result, refuse};
-use crate::exec::{Arg, Call, Executor};
+use crate::exec::{Arg, Call, Executor, Len, Rule};
 use crate::items::Items;
 
 /// Bigger items are only compared where they lie, which the sorts do.
@@ -47,6 +47,8 @@ struct Shape {
     /// That of every segment, if the host knows it.
     width: Option<usize>,
     is_segmented: bool,
+    /// Whether only the device knows how many keys there are.
+    is_cut: bool,
     count: usize,
     /// The most results that a block can sort.
     max_count: usize,
@@ -71,57 +73,67 @@ fn choose(shape: Shape) -> Method {
         _ if shape.all_tie || shape.item_bytes > MAX_ITEM_BYTES => Method::Sort,
         Shape { is_segmented: true, width: Some(width), .. } if is_narrow(width) => Method::Sort,
         _ if shape.count <= shape.max_count => Method::OnChip,
-        Shape { width: Some(_), .. } => Method::Collect,
-        Shape { width: None, .. } => Method::Sort,
+        Shape { width: Some(_), is_cut: false, .. } => Method::Collect,
+        _ => Method::Sort,
     }
 }
 
 /// The first `k` of each segment, or with no `bounds`, of the whole input.
 pub(crate) fn top_k<'a>(
-    call: Call<'a>,
-    keys: Items<'a>,
+    mut call: Call<'a>,
+    mut keys: Items<'a>,
     bounds: Option<Bounds<'a>>,
     k: usize,
     outputs: (Items<'a>, Integers<'a>),
     order: &'a dyn Selector,
 ) -> Result<usize> {
+    let rows: usize = bounds.as_ref().map_or(1, |bounds| bounds.count(keys.len));
+    call.cut("keys", &mut keys)?;
     if bounds.is_none() && k > keys.len {
         refuse!(InvalidArgument, "too few items: k is {k}, but there are {} keys", keys.len);
     }
-    select(call, keys, bounds, (0, k), outputs, order)
+    select(call, keys, (bounds, rows), (0, k), outputs, order)
 }
 
 /// The item of rank `n`.
 pub(crate) fn nth<'a>(
-    call: Call<'a>,
-    keys: Items<'a>,
+    mut call: Call<'a>,
+    mut keys: Items<'a>,
     n: usize,
     outputs: (Items<'a>, Integers<'a>),
     order: &'a dyn Selector,
 ) -> Result<usize> {
+    call.cut("keys", &mut keys)?;
     if n >= keys.len {
         refuse!(InvalidArgument, "too few items: there is no item {n} among {} keys", keys.len);
     }
-    select(call, keys, None, (n, 1), outputs, order)
+    select(call, keys, (None, 1), (n, 1), outputs, order)
 }
 
+/// `rows` is how many segments there were before the keys were cut.
 fn select<'a>(
-    call: Call<'a>,
+    mut call: Call<'a>,
     mut keys: Items<'a>,
-    bounds: Option<Bounds<'a>>,
+    (bounds, rows): (Option<Bounds<'a>>, usize),
     (first, count): (usize, usize),
     (mut best, Integers { items: mut positions, limit }): (Items<'a>, Integers<'a>),
     order: &'a dyn Selector,
 ) -> Result<usize> {
     let is_segmented: bool = bounds.is_some();
-    let mut segments = Unchecked::new(bounds.unwrap_or(Bounds::Rows(keys.len)), keys.len)?;
-    let (rows, longest) = (segments.count(), segments.longest());
+    let mut segments: Unchecked<'a> = match bounds {
+        Some(bounds) => Unchecked::new(&mut call, bounds, keys.length())?,
+        None => {
+            call.derive(Rule::AtLeast, keys.length(), first + count)?;
+            Unchecked::whole(&mut call, keys.length())?
+        }
+    };
+    let longest: usize = segments.longest();
     let Some(slots) = rows.checked_mul(count).filter(|slots| *slots <= isize::MAX as usize) else {
         refuse!(InvalidArgument, "too many items: {rows} segments would have {count} slots each");
     };
+    let written: Len = call.derive(Rule::Product, segments.count, count)?;
     for (role, output) in [("output keys", &mut best), ("positions", &mut positions)] {
-        output.fit(slots);
-        if output.len != slots {
+        if !call.cut_output(role, output, slots, written)? {
             let each = if is_segmented {
                 format!("{rows} segments of {count} need ")
             } else {
@@ -136,7 +148,7 @@ fn select<'a>(
     }
     check_positions(limit, longest, longest.saturating_sub(1))?;
 
-    let is_full: bool = segments.width().is_some_and(|width| width >= count);
+    let is_full: bool = !is_segmented || segments.width().is_some_and(|width| width >= count);
     let writes =
         |role, items| if is_full { Arg::fills(role, items) } else { Arg::updates(role, items) };
     let call = call.applying(order.sorting().function()).refusing(segments.can_refuse());
@@ -152,7 +164,7 @@ fn select<'a>(
         let segments: Segments<'_> = segments.check(executor)?;
         let selection = Selection { keys, segments, order, first, count, best, positions };
         match executor {
-            _ if slots == 0 || keys.len == 0 => Ok(()),
+            _ if best.len == 0 || keys.len == 0 => Ok(()),
             Executor::Cpu(cpu) => cpu::select(cpu, selection),
             Executor::Gpu(gpu) => {
                 let held = gpu::Held::new(selection, gpu.target);
@@ -161,6 +173,7 @@ fn select<'a>(
                     all_tie: keys.bytes() == 0 || order.has_no_bits(),
                     width: segments.width,
                     is_segmented,
+                    is_cut: keys.live.is_some(),
                     count,
                     max_count: held.max_count(),
                 });
@@ -191,8 +204,15 @@ mod tests {
             (4, Some(11_000), true, 2049, Method::Collect),
             (4, Some(2049), false, 2049, Method::Collect),
         ] {
-            let shape =
-                Shape { item_bytes, all_tie: false, width, is_segmented, count, max_count: 2048 };
+            let shape = Shape {
+                item_bytes,
+                all_tie: false,
+                width,
+                is_segmented,
+                is_cut: false,
+                count,
+                max_count: 2048,
+            };
             assert_eq!(choose(shape), method);
         }
     }

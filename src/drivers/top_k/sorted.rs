@@ -3,7 +3,7 @@
 use super::Selection;
 use super::gpu::{self, Held, Holds, TopKArgs};
 use crate::Result;
-use crate::args::{Bounds, Integers, Io, SortValues};
+use crate::args::{Integers, Io, SortValues};
 use crate::drivers::segments::Unchecked;
 use crate::drivers::sort::Data;
 use crate::drivers::{map, pairs};
@@ -58,7 +58,7 @@ kernels! { in "top_k/take.hpp":
 /// width, which is at least the count.
 pub(super) unsafe fn collect(gpu: Gpu<'_>, selection: Selection<'_>, held: Held<'_>) -> Result<()> {
     let Selection { keys, segments, order, count: k, best, positions, .. } = selection;
-    let (executor, scratch, rows) = (Executor::Gpu(gpu), gpu.scratch, segments.args.count);
+    let (executor, scratch, rows) = (Executor::Gpu(gpu), gpu.scratch, segments.args.count.most);
     let (width, slots) = (keys.len / rows, rows * k);
     let piece: usize = width.div_ceil(MAX_PIECES).next_multiple_of(MIN_PIECE);
     let pieces: usize = width.div_ceil(piece);
@@ -99,7 +99,7 @@ pub(super) unsafe fn collect(gpu: Gpu<'_>, selection: Selection<'_>, held: Held<
             Io::in_place(collected.clone()),
             SortValues::Items(Io::in_place(from.clone())),
         );
-        let results = Unchecked::new(Bounds::Rows(k), slots)?;
+        let results = Unchecked::rows(rows, k);
         data.sort(executor, order.sorting(), &results.check(executor)?)?;
         map::run_copy(executor, &collected, best)?;
         map::run_copy(executor, &from.widened(false), positions)
