@@ -68,8 +68,8 @@ mod testing;
 mod types;
 
 pub use algorithms::{
-    fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sort::*,
-    top_k::*,
+    fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sets::*,
+    sort::*, spread::*, top_k::*, update::*,
 };
 pub use args::{Counting, Discard, LocalPositions, Map, Positions, Prefix, Rows, Zip};
 pub use error::{Error, ErrorKind, Result};

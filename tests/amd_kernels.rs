@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::algorithms::{ALGORITHMS, Data};
+use common::algorithms::{Data, algorithms};
 use common::*;
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
@@ -152,7 +152,7 @@ fn every_kernel_family_compiles() {
         searches::<u32>(&dry);
         selections::<f32>(&p, Greater);
         let mut data = Data::new(MEDIUM);
-        for algorithm in ALGORITHMS {
+        for algorithm in algorithms() {
             (algorithm.call)(&dry, &mut data).and((algorithm.call)(&long, &mut data)).unwrap();
         }
         // Padded items and sample sorts, on the path that never waits for another block.

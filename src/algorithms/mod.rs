@@ -1,5 +1,6 @@
 //! The front end: Thrust's names, on scratch from the policy's pool.
 
+mod buffers;
 pub(crate) mod fold;
 pub(crate) mod map;
 pub(crate) mod scan;
@@ -7,8 +8,11 @@ pub(crate) mod search;
 pub(crate) mod segmented_folds;
 pub(crate) mod segments;
 pub(crate) mod select;
+pub(crate) mod sets;
 pub(crate) mod sort;
+pub(crate) mod spread;
 pub(crate) mod top_k;
+pub(crate) mod update;
 
 use crate::Result;
 use crate::args::sealed::Write;

@@ -11,6 +11,8 @@
 //! [`Executor`](crate::exec::Executor) states.
 
 pub(crate) mod bucket_sort;
+pub(crate) mod expand;
+pub(crate) mod find;
 pub(crate) mod histogram;
 pub(crate) mod map;
 pub(crate) mod merge;
@@ -19,12 +21,16 @@ pub(crate) mod radix_sort;
 pub(crate) mod reduce;
 pub(crate) mod sample_sort;
 pub(crate) mod scan;
+pub(crate) mod scatter_reduce;
 pub(crate) mod search;
 pub(crate) mod segmented_reduce;
 pub(crate) mod segmented_sort;
 pub(crate) mod select;
+pub(crate) mod set_ops;
+pub(crate) mod shuffle;
 pub(crate) mod sort;
 pub(crate) mod top_k;
+pub(crate) mod transfer;
 
 // What several of them share.
 mod chain;

@@ -40,10 +40,12 @@ mod search;
 mod segmented_folds;
 mod segments;
 mod select;
+mod sets;
 mod sort;
+mod spread;
 mod top_k;
 
 pub use self::{
-    fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sort::*,
-    top_k::*,
+    fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sets::*,
+    sort::*, spread::*, top_k::*,
 };

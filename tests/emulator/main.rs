@@ -6,7 +6,7 @@
 mod common;
 mod plants;
 
-use common::algorithms::{ALGORITHMS, Algorithm, Data};
+use common::algorithms::{Algorithm, Data, algorithms};
 use common::*;
 use hipthrust::order::Less;
 use hipthrust::{DeviceVec, ErrorKind, Policy, prim};
@@ -76,7 +76,7 @@ fn fail_in_turn(fuse: &str, kind: ErrorKind) -> Vec<u64> {
         };
         (1..).take_while(fails).count() as u64
     };
-    ALGORITHMS.iter().map(failures).collect()
+    algorithms().map(failures).collect()
 }
 
 #[test]

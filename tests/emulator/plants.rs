@@ -12,7 +12,7 @@ use crate::common::*;
 const LONG: usize = 200_000;
 const SHORT: usize = 9001;
 
-/// An edit to a file of `hip/`, and a call from `tests/common/algorithms.rs` that runs into it.
+/// An edit to a file of `hip/`, and a call from `tests/common/algorithms/` that runs into it.
 struct Plant {
     algorithm: &'static str,
     len: usize,

@@ -1,14 +1,14 @@
-//! The list in `tests/common/algorithms.rs`: each call is right, and nothing is missing from it.
+//! The list in `tests/common/algorithms/`: each call is right, and nothing is missing from it.
 
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::Policy;
 
-use crate::support::algorithms::{ALGORITHMS, Algorithm, Data};
+use crate::support::algorithms::{Algorithm, Data, algorithms};
 use crate::support::*;
 
 fn check_each(p: &Policy, len: usize) {
     let input = Data::new(len);
-    for algorithm in ALGORITHMS {
+    for algorithm in algorithms() {
         let (mut data, what) = (input.clone(), format!("{} of {len}", algorithm.name));
         (algorithm.call)(p, &mut data).unwrap_or_else(|error| panic!("{what}: {error}"));
         assert!(data == algorithm.expected(&input), "{what}");
@@ -52,7 +52,7 @@ fn each_public_algorithm_is_listed() {
     for function in functions {
         let plain: String = function.trim_end_matches("_with").replace("stable_sort", "sort");
         let is_listed =
-            ALGORITHMS.iter().any(|algorithm| algorithm.name.split(' ').next() == Some(&plain));
-        assert!(is_listed, "add {function} to tests/common/algorithms.rs");
+            algorithms().any(|algorithm| algorithm.name.split(' ').next() == Some(&plain));
+        assert!(is_listed, "add {function} to tests/common/algorithms/");
     }
 }

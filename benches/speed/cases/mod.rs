@@ -1,14 +1,19 @@
 //! What is timed.
 
 mod algorithms;
+mod buffers;
 mod case;
 mod merge_sort;
 mod other_work;
+mod prefix;
 mod radix_sort;
 mod real_keys;
 mod rows;
 mod segmented_folds;
+mod sets;
+mod spreads;
 mod top_k;
+mod updates;
 
 pub use case::Case;
 pub use radix_sort::{radix_keys, radix_pairs};
@@ -26,7 +31,17 @@ pub fn cases(all: bool) -> Vec<Case> {
 
 /// The cases whose inputs are like those of real programs.
 pub fn realistic_cases() -> Vec<Case> {
-    let families =
-        [real_keys::cases, other_work::cases, rows::cases, top_k::cases, segmented_folds::cases];
+    let families = [
+        real_keys::cases,
+        other_work::cases,
+        rows::cases,
+        top_k::cases,
+        segmented_folds::cases,
+        buffers::cases,
+        updates::cases,
+        sets::cases,
+        spreads::cases,
+        prefix::cases,
+    ];
     families.into_iter().flat_map(|cases| cases()).collect()
 }

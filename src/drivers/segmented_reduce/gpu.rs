@@ -85,7 +85,8 @@ pub(super) unsafe fn rows(
     Reduction { input, init, op, output }: Reduction<'_>,
 ) -> Result<()> {
     let (rows, per_block) = (output.len, tile.len() / width);
-    let args = RowFoldArgs { rows: output.length(), width: width as u32, per_block: per_block as u32 };
+    let args =
+        RowFoldArgs { rows: output.length(), width: width as u32, per_block: per_block as u32 };
     // SAFETY: the caller vouches for the items.
     unsafe {
         gpu.launch(&ReduceRows { input, init, op, output }, tile, rows.div_ceil(per_block), &args)

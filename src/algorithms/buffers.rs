@@ -1,0 +1,1 @@
+//! Buffers made from inputs.

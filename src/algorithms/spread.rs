@@ -1,0 +1,1 @@
+//! Expansion, shuffling and scattered folds.
