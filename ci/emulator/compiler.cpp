@@ -116,7 +116,7 @@ Result build(Program& program, const std::string& processor) {
     flock(lock, LOCK_EX);
     if (!fs::exists(code)) {
         std::ofstream(source) << text;
-        const std::string line = command + " " + in_quotes(source) + " -lgcc -o " +
+        const std::string line = command + " " + in_quotes(source) + " -lgcc -lm -o " +
                                  in_quotes(draft) + " >" + in_quotes(log) + " 2>&1";
         if (std::system(line.c_str()) == 0) fs::rename(draft, code);
         program.log = read(log);

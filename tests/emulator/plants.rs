@@ -47,7 +47,7 @@ faults! {
     offsets_read_before_their_barrier: "sort of wide keys", SHORT, "kernels/sample_sort/offsets.hpp", "block_sync();\n\n            Offset next" => "Offset next";
     a_mirror_one_past_the_end: "reverse", SHORT, "kernels/map/copy.hpp", "len - 1 - i / PIECES" => "len - i / PIECES";
     a_flag_that_is_not_cleared: "merge", SHORT, "kernels/merge/merge.hpp", "*args.broken = 0;" => ";";
-    a_last_tile_taken_as_full: "sort by comparator", SHORT, "kernels/merge_sort/sort_tiles.hpp", "args.columns.len - first" => "Config::TILE";
+    a_last_tile_taken_as_full: "sort by comparator", SHORT, "kernels/merge_sort/sort_tiles.hpp", "live(args.columns.len) - first" => "Config::TILE";
     wave_totals_without_their_barrier: "reduce", SHORT, "kernels/reduce/reduce.hpp", "block_sync();" => "";
     a_transpose_without_its_wave_barrier: "inclusive_scan", SHORT, "kernels/scan/scan.hpp", "wave_sync();\n\n        if constexpr (RUNS)" => "if constexpr (RUNS)";
     a_search_that_stops_early: "lower_bound", SHORT, "kernels/search/each.hpp", "high = middle;" => "high = low;";
@@ -58,6 +58,7 @@ faults! {
     a_ballot_that_only_some_lanes_reach: "copy_if", SHORT, "kernels/select/select.hpp", "= ballot(is_kept);" => "= is_kept ? ballot(true) : 0;";
     a_bound_read_before_its_barrier: "segmented_top_k", SHORT, "kernels/top_k/short.hpp", "block_sync();\n        const Entry bound" => "const Entry bound";
     rows_folded_before_their_barrier: "segmented_reduce of rows", SHORT, "kernels/segmented_reduce/rows.hpp", "block_sync();" => "";
+    a_length_one_short: "fill of a prefix", SHORT, "kernels/lengths/check.hpp", "*step.result = a;" => "*step.result = a - 1;";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
 }
 

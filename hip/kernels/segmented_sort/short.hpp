@@ -3,6 +3,7 @@
 // No item leaves its segment, so a position always tells which segment an item is in.
 #pragma once
 #include "block/merge_tile.hpp"
+#include "core/len.hpp"
 #include "views/key_less.hpp"
 
 namespace ht {

@@ -1,13 +1,17 @@
 //! Maps, folds, scans, compactions and searches.
 
 use hipthrust::op::{Max, Plus};
-use hipthrust::{Counting, Map, device_fn};
+use hipthrust::{Counting, DeviceVec, Map, Prefix, device_fn};
 
 use super::*;
 
 pub const CALLS: &[Algorithm] = algorithms! { |p, d, old|
     "fill": hipthrust::fill(p, &mut d.records, [7; 17])?
         => d.records.fill([7; 17]);
+    "fill of a prefix": {
+        let len = DeviceVec::from_slice(p, &[d.len() / 2])?;
+        hipthrust::fill(&p.nosync(), Prefix(&mut d.values, &len), 7)?
+    } => d.values[..old.len() / 2].fill(7);
     "sequence": hipthrust::sequence(p, &mut d.values)?
         => write(&mut d.values, 0..);
     "tabulate": hipthrust::tabulate(p, &mut d.values, device_fn!(|i: &u32| i * 3))?
