@@ -66,6 +66,14 @@ impl Gpu<'_> {
         self.launcher.properties().units as usize * blocks
     }
 
+    /// The blocks for so many tiles, and whether each loops over several. It has one tile unless the
+    /// length `is_live`: most tiles may then lie past the end, and their blocks would take time.
+    pub fn blocks_for(self, tiles: usize, is_live: bool, per_unit: usize) -> (usize, bool) {
+        let most: usize =
+            if self.target.overrides.long { 2 } else { self.blocks_per_unit(per_unit) };
+        (if is_live { tiles.min(most) } else { tiles }, is_live)
+    }
+
     /// With no blocks, it does nothing.
     pub unsafe fn launch<K: Kernel>(
         self,

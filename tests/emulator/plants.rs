@@ -58,7 +58,7 @@ faults! {
     a_ballot_that_only_some_lanes_reach: "copy_if", SHORT, "kernels/select/select.hpp", "= ballot(is_kept);" => "= is_kept ? ballot(true) : 0;";
     a_bound_read_before_its_barrier: "segmented_top_k", SHORT, "kernels/top_k/short.hpp", "block_sync();\n        const Entry bound" => "const Entry bound";
     rows_folded_before_their_barrier: "segmented_reduce of rows", SHORT, "kernels/segmented_reduce/rows.hpp", "block_sync();" => "";
-    a_length_one_short: "fill of a prefix", SHORT, "kernels/lengths/check.hpp", "*step.result = a;" => "*step.result = a - 1;";
+    a_length_one_short: "inclusive_scan of a prefix", SHORT, "kernels/lengths/check.hpp", "*step.result = a;" => "*step.result = a - 1;";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
 }
 

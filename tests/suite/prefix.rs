@@ -222,7 +222,8 @@ fn a_bad_length_is_an_error_that_changes_nothing() {
         let (two, three, four) = (one(&p, 2), one(&p, 3), one(&p, 4));
         let mut sort = |len: &DeviceVec<i64>| hipthrust::sort(&p, Prefix(&mut keys, len));
         for len in [4, -1, i64::MAX] {
-            let message = format!("length out of range: a `Prefix` has {len} items, but there are 3");
+            let message =
+                format!("length out of range: a `Prefix` has {len} items, but there are 3");
             refused(outcome(&p, sort(&on(&p, &[len]))), OutOfRange, &message);
         }
         let message = "lengths differ: a `Prefix` takes 1 length, but has 2";

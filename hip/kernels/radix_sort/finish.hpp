@@ -7,6 +7,7 @@
 #pragma once
 #include "block/bucket_list.hpp"
 #include "block/copy_columns.hpp"
+#include "block/each_tile.hpp"
 #include "kernels/radix_sort/common.hpp"
 
 namespace ht {
@@ -110,10 +111,16 @@ template <class Order, class Config> struct RadixFinish {
             return;
         }
         if (args.plan->finish == CROWDED_FINISH) return;
-        const u64 len = live(args.columns.len), at = u64(block_id()) * Config::STRIDE;
-        if (at >= len) return;
-        const Stretch first = args.buckets[block_id()];
-        const u64 end = at + Config::STRIDE < len ? args.buckets[block_id() + 1].begin : len;
+        const u64 len = live(args.columns.len);
+        each_tile<Config::LOOPS>(u32((len - 1) / Config::STRIDE + 1),
+                                 [&](u32 tile) { sort_stride(all, order, shared, tile, len); });
+    }
+
+    static HT_FN void sort_stride(const FinishArgs& all, const Order& order, Shared& shared,
+                                  u32 tile, u64 len) {
+        const RadixArgs& args = all.passes;
+        const Stretch first = args.buckets[tile];
+        const u64 end = u64(tile + 1) * Config::STRIDE < len ? args.buckets[tile + 1].begin : len;
         HT_NO_UNROLL
         for (u64 begin = first.begin; begin < end;) {
             const Stretch items{begin, end - begin <= CAPACITY ? end : first.end};

@@ -74,9 +74,15 @@ template <class Order, class Config> struct RadixScatter {
     };
 
     static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
-        // As many blocks take a ticket as there are tiles.
+        // As many blocks take a ticket as there are tiles, or go on until there is none left.
         const u64 len = live(args.columns.len);
         if (u64(block_id()) * TILE >= len) return;
+        while (scatter_next(args, order, shared, len) && Config::LOOPS) block_sync();
+    }
+
+    // Returns whether there was a tile to scatter.
+    static HT_FN bool scatter_next(const RadixArgs& args, const Order& order, Shared& shared,
+                                   u64 len) {
         // The first passes nearly always run, so their ticket need not wait for the plan.
         u32 tile = block_id();
         if (OFFSETS == LOOK_BACK && thread_id() == 0 &&
@@ -85,7 +91,7 @@ template <class Order, class Config> struct RadixScatter {
         }
         const u32 passes = pass_count(args),
                   which = args.plan ? args.plan->digits[args.pass] : args.pass;
-        if (args.pass >= passes) return;
+        if (args.pass >= passes) return false;
         const Buffer from = after(args, args.pass, passes);
         Buffer to = after(args, args.pass + 1, passes);
         if (!args.columns.to.keys && args.pass + 1 == passes && !finishes(args)) to.keys = nullptr;
@@ -97,6 +103,7 @@ template <class Order, class Config> struct RadixScatter {
         }
         const KeyDigit<Order> digit{order, args.part, args.begin + which * DIGIT_BITS};
         const u64 first = u64(tile) * TILE, left = len - first;
+        if (Config::LOOPS && first >= len) return false;
         if (left >= TILE) {
             shared.items.template scatter<true>(
                 from, to, first, TILE, digit,
@@ -106,6 +113,7 @@ template <class Order, class Config> struct RadixScatter {
                 from, to, first, u32(left), digit,
                 TileOffsets<false>{args, shared, digit, from.keys, tile});
         }
+        return true;
     }
 };
 

@@ -1,5 +1,6 @@
 // Moves each tile's items to their buckets, stably.
 #pragma once
+#include "block/each_tile.hpp"
 #include "block/scatter_tile.hpp"
 #include "kernels/sample_sort/level.hpp"
 
@@ -50,9 +51,14 @@ template <class Functor, class Config> struct SampleScatter {
     // at about the same time, which the cache needs to join their writes.
     static HT_FN void run(const LevelArgs& planned, const Functor&, Shared& shared) {
         const LevelArgs args = fitted<Config>(planned);
-        const u64 number = block_id() >> args.chunk_bits;
-        if (args.split.len.most == 0 || number >= args.most_chunks) return;
-        const u32 done = block_id() % (1u << args.chunk_bits) * TILE;
+        if (args.split.len.most == 0) return;
+        each_tile<Config::LOOPS>(u32(args.most_chunks << args.chunk_bits),
+                                 [&](u32 tile) { scatter_tile(args, shared, tile); });
+    }
+
+    static HT_FN void scatter_tile(const LevelArgs& args, Shared& shared, u32 tile) {
+        const u64 number = tile >> args.chunk_bits;
+        const u32 done = tile % (1u << args.chunk_bits) * TILE;
         const Chunk chunk = args.chunks[number];
         if (done >= chunk.len) return;
         const u64 first = chunk.begin + done;

@@ -143,7 +143,7 @@ kernels! { in "radix_sort/count.hpp":
 }
 
 kernels! { in "radix_sort/scatter.hpp":
-    struct RadixScatter<'a> { order: Only<'a>, pairs: Pairs, offset_bytes: usize, offsets: Offsets }
+    struct RadixScatter<'a> { order: Only<'a>, pairs: Pairs, offset_bytes: usize, offsets: Offsets, loops: bool }
         takes RadixArgs;
 }
 
@@ -274,12 +274,10 @@ impl Passes<'_> {
                     gpu.launch(&RadixCount { order, keys, offset_bytes }, tile, args.tiles, &args)?;
                     gpu.launch(&RadixScan { offset_bytes }, PLAIN, DIGITS, &args)?;
                 }
-                gpu.launch(
-                    &RadixScatter { order, pairs, offset_bytes, offsets },
-                    tile,
-                    args.tiles,
-                    &args,
-                )?;
+                let may_loop: bool = pairs.live.is_some() && offsets == Offsets::LookBack;
+                let (blocks, loops) = gpu.blocks_for(args.tiles, may_loop, 4);
+                let scatter = RadixScatter { order, pairs, offset_bytes, offsets, loops };
+                gpu.launch(&scatter, tile, blocks, &args)?;
             }
         }
         Ok(())

@@ -26,7 +26,8 @@ shared! {
 kernels! { in "radix_sort/finish.hpp":
     struct RadixFindBuckets<'a> { order: Only<'a>, keys: Pairs, stride: usize }
         takes FinishArgs;
-    struct RadixFinish<'a> { order: Only<'a>, pairs: Pairs, stride: usize } takes FinishArgs;
+    struct RadixFinish<'a> { order: Only<'a>, pairs: Pairs, stride: usize, loops: bool }
+        takes FinishArgs;
 }
 
 /// `finish` is the tile of the even finish.
@@ -122,7 +123,8 @@ unsafe fn with_finish(
             blocks.div_ceil(PLAIN.len() - 1),
             &all,
         )?;
-        gpu.launch(&RadixFinish { order, pairs, stride }, finish, blocks, &all)?;
+        let (blocks, loops) = gpu.blocks_for(blocks, pairs.live.is_some(), 12);
+        gpu.launch(&RadixFinish { order, pairs, stride, loops }, finish, blocks, &all)?;
         gpu.show("radix_sort", plan)?;
         // The plan's first field is the length to split.
         sample_sort.map_or(Ok(()), |sort| sort.split(Some(plan.cast())))?;

@@ -112,7 +112,8 @@ kernels! { in "sample_sort/offsets.hpp":
 }
 
 kernels! { in "sample_sort/scatter.hpp":
-    struct SampleScatter { pairs: Pairs, tile: u32, offset_bytes: usize } takes LevelArgs;
+    struct SampleScatter { pairs: Pairs, tile: u32, offset_bytes: usize, loops: bool }
+        takes LevelArgs;
 }
 
 kernels! { in "sample_sort/list.hpp":
@@ -326,12 +327,9 @@ impl<'a, 'g> SampleSort<'a, 'g> {
                     args,
                 )?;
                 gpu.launch(&SampleOffsets { tile, offset_bytes }, PLAIN, blocks(slices, 8), args)?;
-                gpu.launch(
-                    &SampleScatter { pairs, tile, offset_bytes },
-                    method.scatter,
-                    tiles,
-                    args,
-                )?;
+                let (blocks, loops) = gpu.blocks_for(tiles, pairs.live.is_some(), 12);
+                let scatter = SampleScatter { pairs, tile, offset_bytes, loops };
+                gpu.launch(&scatter, method.scatter, blocks, args)?;
             }
             gpu.launch(&SampleList {}, row, buckets.div_ceil(row.len()), &list)
         }

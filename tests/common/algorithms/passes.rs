@@ -8,10 +8,6 @@ use super::*;
 pub const CALLS: &[Algorithm] = algorithms! { |p, d, old|
     "fill": hipthrust::fill(p, &mut d.records, [7; 17])?
         => d.records.fill([7; 17]);
-    "fill of a prefix": {
-        let len = DeviceVec::from_slice(p, &[d.len() / 2])?;
-        hipthrust::fill(&p.nosync(), Prefix(&mut d.values, &len), 7)?
-    } => d.values[..old.len() / 2].fill(7);
     "sequence": hipthrust::sequence(p, &mut d.values)?
         => write(&mut d.values, 0..);
     "tabulate": hipthrust::tabulate(p, &mut d.values, device_fn!(|i: &u32| i * 3))?
@@ -44,6 +40,12 @@ pub const CALLS: &[Algorithm] = algorithms! { |p, d, old|
 
     "inclusive_scan": hipthrust::inclusive_scan(p, &mut d.values, Plus)?
         => d.values = sums(0, &old.values).split_off(1);
+    "inclusive_scan of a prefix": {
+        let (len, mut temp) = (DeviceVec::from_slice(p, &[d.len() / 2])?, DeviceVec::filled(p, 0, 1 << 16)?);
+        let mut values = DeviceVec::from_slice(p, &d.values)?;
+        hipthrust::prim::inclusive_scan(p, Some(temp.slice_mut(..)), Prefix(&mut values, &len), Plus)?;
+        d.values = values.to_vec()?;
+    } => write(&mut d.values, sums(0, &old.values[..old.len() / 2]).split_off(1));
     "exclusive_scan": hipthrust::exclusive_scan(p, &mut d.records, [0; 17], Max)?
         => write(&mut d.records, folds([0; 17], &old.records, Ord::max));
     "inclusive_scan_by_key": hipthrust::inclusive_scan_by_key(p, &d.keys, &mut d.values, Plus)?
