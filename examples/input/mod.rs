@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each example uses its own part")]
 
+pub mod keyed;
 pub mod matrix_market;
 pub mod obj;
 pub mod places;
@@ -43,7 +44,7 @@ pub fn read_bytes(path: &str) -> Result<Vec<u8>> {
 /// Reads a text file and parses it, putting the path before any error.
 ///
 /// It may be UTF-8, UTF-16 with a byte order mark, or Windows-1252, with any line ends.
-pub fn parse_file<T>(path: &str, parse: fn(&str) -> Result<T>) -> Result<T> {
+pub fn parse_file<T>(path: &str, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
     let bytes: Vec<u8> = read_bytes(path)?;
     let guess =
         if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };

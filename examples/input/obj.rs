@@ -13,7 +13,19 @@ pub struct Mesh {
     pub faces: usize,
 }
 
+/// A mesh with at least one face.
 pub fn parse(text: &str) -> Result<Mesh> {
+    let mesh: Option<Mesh> = Some(read(text)?).filter(|mesh| mesh.faces > 0);
+    Ok(mesh.ok_or("there is no face: expected lines such as `f 1 2 3`")?)
+}
+
+/// At least one point. There need be no faces.
+pub fn parse_points(text: &str) -> Result<Vec<[f32; 3]>> {
+    let points: Option<Vec<[f32; 3]>> = Some(read(text)?.points).filter(|all| !all.is_empty());
+    Ok(points.ok_or("there is no vertex: expected lines such as `v 0 1 0.5`")?)
+}
+
+fn read(text: &str) -> Result<Mesh> {
     let mut mesh = Mesh { points: Vec::new(), corners: Vec::new(), next: Vec::new(), faces: 0 };
     // The line that names the highest vertex, which may come later in the file.
     let mut highest: (usize, usize) = (0, 0);
@@ -62,7 +74,6 @@ pub fn parse(text: &str) -> Result<Mesh> {
     }
     match highest {
         _ if !statement.is_empty() => Err("the file ends with a `\\`".into()),
-        (0, _) => Err("there is no face: expected lines such as `f 1 2 3`".into()),
         (number, line) if number > mesh.points.len() => {
             Err(format!("line {line}: there is no vertex {number}, only {}", mesh.points.len())
                 .into())

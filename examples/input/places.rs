@@ -3,16 +3,11 @@
 use csv::StringRecord;
 
 use super::Result;
-use super::table::{self, Record};
+use super::table::{self, RUNS_ON, Record, columns};
 
 const LATITUDE: &[&str] = &["latitude", "lat"];
 pub const LONGITUDE: &[&str] = &["longitude", "lon", "lng", "long"];
 pub const STATE: &[&str] = &["state"];
-
-/// How far down the header may be, below a title or notes.
-const MAX_TITLE_LINES: usize = 20;
-
-const RUNS_ON: &str = "a quote opens here and runs on over the following rows";
 
 pub struct Located<T> {
     pub latitude: f64,
@@ -30,11 +25,6 @@ pub fn degrees(what: &str, text: &str, limit: f64) -> Result<f64> {
     }
 }
 
-fn columns(header: &StringRecord, names: &[&str]) -> Vec<usize> {
-    let is_named = |field: &str| names.contains(&field.trim().to_lowercase().as_str());
-    (0..).zip(header).filter(|(_, field)| is_named(field)).map(|(i, _)| i).collect()
-}
-
 /// `names` are those that the other column may have, and `read` takes its fields.
 pub fn parse_with<T>(
     text: &str,
@@ -42,7 +32,10 @@ pub fn parse_with<T>(
     read: fn(&str) -> Result<T>,
 ) -> Result<Vec<Located<T>>> {
     let name: &str = names[0];
-    let (delimiter, records) = from_header(text, names)?;
+    let (delimiter, records) = table::from_header(text, |record| {
+        !columns(record, LATITUDE).is_empty() && !columns(record, names).is_empty()
+    })?
+    .ok_or(format!("line 1: expected a header with columns named `latitude` and `{name}`"))?;
     let (line, header) = &records[0];
     let (&[latitude], &[other]) = (&columns(header, LATITUDE)[..], &columns(header, names)[..])
     else {
@@ -56,37 +49,6 @@ pub fn parse_with<T>(
             .map_err(|cause| format!("line {line}: {cause}"))?)
     };
     records[1..].iter().map(place).collect()
-}
-
-/// The delimiter that reveals a header, and the records from that header on.
-fn from_header(text: &str, names: &[&str]) -> Result<(char, Vec<Record>)> {
-    let find = |text: &str| -> Result<Option<(char, Vec<Record>)>> {
-        for delimiter in [',', ';', '\t', '|'] {
-            let mut records = table::records(text, delimiter)?;
-            let header = records.iter().take(MAX_TITLE_LINES).position(|(_, record)| {
-                !columns(record, LATITUDE).is_empty() && !columns(record, names).is_empty()
-            });
-            if let Some(at) = header {
-                return Ok(Some((delimiter, records.split_off(at))));
-            }
-        }
-        Ok(None)
-    };
-    if let Some((delimiter, records)) = find(text)? {
-        table::check_quotes(text, delimiter)?;
-        return Ok((delimiter, records));
-    }
-    // If there is a header but for the quotes, the error is about them.
-    if let Some((delimiter, unquoted)) = find(&text.replace('"', ""))? {
-        table::check_quotes(text, delimiter)?;
-        let records = table::records(text, delimiter)?;
-        let holder = records.iter().rfind(|(line, _)| *line <= unquoted[0].0);
-        if let Some((line, _)) = holder.filter(|(_, record)| record.as_slice().contains('\n')) {
-            return Err(format!("line {line}: {RUNS_ON}").into());
-        }
-    }
-    let name: &str = names[0];
-    Err(format!("line 1: expected a header with columns named `latitude` and `{name}`").into())
 }
 
 /// An error if two stray quotes have joined rows into one record. That is well-formed CSV, so the

@@ -1,9 +1,16 @@
-//! The records of a CSV file, and a check of its quotes.
+//! The header and records of a CSV file, and a check of its quotes.
+
+use csv::StringRecord;
 
 use super::Result;
 
+/// How far down the header may be, below a title or notes.
+const MAX_TITLE_LINES: usize = 20;
+
+pub const RUNS_ON: &str = "a quote opens here and runs on over the following rows";
+
 /// The number of a record's first line, and its fields, not trimmed.
-pub type Record = (usize, csv::StringRecord);
+pub type Record = (usize, StringRecord);
 
 /// The records of `text` that are not blank.
 pub fn records(text: &str, delimiter: char) -> Result<Vec<Record>> {
@@ -11,7 +18,7 @@ pub fn records(text: &str, delimiter: char) -> Result<Vec<Record>> {
     builder.has_headers(false).flexible(true).delimiter(delimiter.try_into()?);
     let mut records: Vec<Record> = Vec::new();
     for record in builder.from_reader(text.as_bytes()).into_records() {
-        let record: csv::StringRecord = record?;
+        let record: StringRecord = record?;
         let Some(at) = record.position().filter(|_| !record.as_slice().trim().is_empty()) else {
             continue;
         };
@@ -21,6 +28,44 @@ pub fn records(text: &str, delimiter: char) -> Result<Vec<Record>> {
         records.push((at.line() as usize + skipped, record));
     }
     Ok(records)
+}
+
+/// The columns that have one of these names, which are in lower case.
+pub fn columns(header: &StringRecord, names: &[&str]) -> Vec<usize> {
+    let is_named = |field: &str| names.contains(&field.trim().to_lowercase().as_str());
+    (0..).zip(header).filter(|(_, field)| is_named(field)).map(|(i, _)| i).collect()
+}
+
+/// The delimiter that reveals a header, and the records from that header on.
+pub fn from_header(
+    text: &str,
+    is_header: impl Fn(&StringRecord) -> bool,
+) -> Result<Option<(char, Vec<Record>)>> {
+    let find = |text: &str| -> Result<Option<(char, Vec<Record>)>> {
+        for delimiter in [',', ';', '\t', '|'] {
+            let mut records = self::records(text, delimiter)?;
+            let header =
+                records.iter().take(MAX_TITLE_LINES).position(|(_, record)| is_header(record));
+            if let Some(at) = header {
+                return Ok(Some((delimiter, records.split_off(at))));
+            }
+        }
+        Ok(None)
+    };
+    if let Some((delimiter, records)) = find(text)? {
+        check_quotes(text, delimiter)?;
+        return Ok(Some((delimiter, records)));
+    }
+    // If there is a header but for the quotes, the error is about them.
+    if let Some((delimiter, unquoted)) = find(&text.replace('"', ""))? {
+        check_quotes(text, delimiter)?;
+        let records = self::records(text, delimiter)?;
+        let holder = records.iter().rfind(|(line, _)| *line <= unquoted[0].0);
+        if let Some((line, _)) = holder.filter(|(_, record)| record.as_slice().contains('\n')) {
+            return Err(format!("line {line}: {RUNS_ON}").into());
+        }
+    }
+    Ok(None)
 }
 
 /// An error if a field opens a quote and does not close it. The `csv` crate has no such error: it
@@ -60,7 +105,7 @@ fn field_len(text: &str, ends: [char; 2]) -> Option<usize> {
 }
 
 /// The rows that `record` would be if the quotes around one of its fields were plain text.
-pub fn unquoted(record: &csv::StringRecord, field: usize, delimiter: char) -> Vec<Vec<&str>> {
+pub fn unquoted(record: &StringRecord, field: usize, delimiter: char) -> Vec<Vec<&str>> {
     let mut rows: Vec<Vec<&str>> =
         record[field].split('\n').map(|line| line.split(delimiter).collect()).collect();
     let last: usize = rows.len() - 1;

@@ -57,18 +57,23 @@ template <class Parts, class Config> struct SegmentsInWaves {
     }
 
     static HT_FN void run(const WaveArgs& args, const Parts& parts, Shared& shared) {
-        const u64 count = segment_count(args.segments);
+        // A block's life is short, so no load here waits for the verdict on the offsets.
+        const u64 given = live(args.segments.count), count = segment_count(args.segments);
         const u32 batch = u32(args.per_block) / WAVES;
         const u64 segment = (u64(block_id()) * WAVES + wave_id()) * batch + lane_id();
         u64 begin = 0, len = 0;
-        if (lane_id() < batch && segment < count) {
+        if (lane_id() < batch && segment < given) {
             begin = parts.offsets.load(segment);
             len = parts.offsets.load(segment + 1) - begin;
         }
+        const bool covers_all = given && (parts.offsets.load(0) == 0) &
+                                             (parts.offsets.load(given) == live(args.segments.len));
+        if (count == 0) len = 0;
         if (ballot(len > LONGEST)) list(args, begin, len);
         if constexpr (Config::SORTS) {
             sort_batch(args.words, parts.order, shared[wave_id()], begin,
                        u32(smaller<u64>(len, LONGEST + 1)));
+            if (count && covers_all) return;
             const Columns& columns = args.words.columns;
             copy(args.words, 0, count ? parts.offsets.load(0) : 0);
             copy(args.words, count ? parts.offsets.load(count) : 0, live(columns.len));

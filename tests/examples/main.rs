@@ -1,8 +1,10 @@
 //! The examples, on small files as people save them, and on bad ones.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod pipelines;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// `cargo test` builds the examples in a directory beside that of the tests, as does `ci/bundle`.
@@ -16,10 +18,18 @@ fn example(name: &str) -> PathBuf {
 
 /// What an example prints for a file, or its message.
 fn run(name: &str, file: impl AsRef<[u8]>, arguments: &[&str]) -> Result<String, String> {
-    let dir = tempfile::tempdir().unwrap();
-    std::fs::write(dir.path().join("file"), file).unwrap();
+    run_in(tempfile::tempdir().unwrap().path(), name, file, arguments)
+}
+
+fn run_in(
+    dir: &Path,
+    name: &str,
+    file: impl AsRef<[u8]>,
+    arguments: &[&str],
+) -> Result<String, String> {
+    std::fs::write(dir.join("file"), file).unwrap();
     let output =
-        Command::new(example(name)).current_dir(&dir).arg("file").args(arguments).output().unwrap();
+        Command::new(example(name)).current_dir(dir).arg("file").args(arguments).output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     match output.status.code() {
         Some(0) => Ok(text(&output.stdout)),
