@@ -2,6 +2,7 @@
 
 use super::answer;
 use crate::args::Input;
+use crate::drivers::find::{IfNone, find};
 use crate::drivers::reduce;
 use crate::exec::Call;
 use crate::items::Items;
@@ -47,6 +48,30 @@ pub fn count_if<T>(
 ) -> Result<usize> {
     let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
     answer(0, |count| reduce::count(Call::pooled(policy), flags, count))
+}
+
+/// The position of the first item that passes a test, or `None`. The search stops soon after it.
+///
+/// The test may also be called on later items. A fault on one of those is ignored, so the result
+/// is always that of [`Iterator::position`].
+///
+/// ```
+/// use hipthrust::{Policy, device_fn};
+///
+/// let p = Policy::auto()?;
+/// let even = device_fn!(|x: &u8| x % 2 == 0);
+/// assert_eq!(hipthrust::find_if(&p, &[1u8, 2, 4], even)?, Some(1));
+/// assert_eq!(hipthrust::find_if(&p, &[1u8, 3], even)?, None);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn find_if<T>(
+    policy: &Policy,
+    items: impl Input<T>,
+    test: impl UnaryOp<T, bool>,
+) -> Result<Option<usize>> {
+    let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
+    let position: usize = answer(0, |at| find(Call::pooled(policy), flags, IfNone::Max, at))?;
+    Ok((position != usize::MAX).then_some(position))
 }
 
 /// The position of the least item, or of the first of several. `None` if there are no items.

@@ -97,6 +97,49 @@ pub fn upper_bound_with<T: DeviceType, I: Index>(
         .map(drop)
 }
 
+/// For each needle, writes whether one of the sorted items ties with it.
+///
+/// ```
+/// use hipthrust::Policy;
+///
+/// let p = Policy::auto()?;
+/// let mut found = [false; 3];
+/// hipthrust::binary_search(&p, &[1, 5, 5, 9], &[5, 6, 1], &mut found)?;
+/// assert_eq!(found, [true, false, true]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn binary_search<T: DeviceOrd>(
+    policy: &Policy,
+    sorted: impl Input<T>,
+    needles: impl Input<T>,
+    found: impl Output<bool>,
+) -> Result<()> {
+    binary_search_with(policy, sorted, needles, found, Less)
+}
+
+/// As [`binary_search`], by any [order](crate::order).
+///
+/// ```
+/// use hipthrust::{Policy, order::Greater};
+///
+/// let p = Policy::auto()?;
+/// let mut found = [false; 2];
+/// hipthrust::binary_search_with(&p, &[9, 5, 5, 1], &[0, 9], &mut found, Greater)?;
+/// assert_eq!(found, [false, true]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn binary_search_with<T: DeviceType>(
+    policy: &Policy,
+    sorted: impl Input<T>,
+    needles: impl Input<T>,
+    mut found: impl Output<bool>,
+    order: impl Order<T>,
+) -> Result<()> {
+    let less = Related::new((&order, Test::IsLess))?;
+    search::contains(Call::pooled(policy), sorted.source(), needles.source(), found.target(), &less)
+        .map(drop)
+}
+
 /// Merges two sorted inputs into an output as long as both. Of items that tie, those of `a` come
 /// first. If an input is not sorted, the output is still a permutation of the two.
 ///

@@ -1,6 +1,7 @@
 //! The folds, in two calls.
 
 use crate::args::{Input, Output};
+use crate::drivers::find::{IfNone, find};
 use crate::drivers::reduce;
 use crate::exec::Call;
 use crate::items::Items;
@@ -61,6 +62,34 @@ pub fn count_if<T>(
 ) -> Result<usize> {
     let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
     reduce::count(Call::with_temp(policy, temp), flags, count.target())
+}
+
+/// [`find_if`](crate::find_if) in two calls. If no item passes, the position is the number of
+/// items. So as the length of a [`Prefix`](crate::Prefix), it gives those before the first hit.
+///
+/// ```
+/// use hipthrust::{DeviceVec, Policy, device_fn, prim};
+///
+/// let p = Policy::auto()?;
+/// let items = DeviceVec::from_slice(&p, &[3u8, 1, 5])?;
+/// let mut position = DeviceVec::from_slice(&p, &[0usize])?;
+/// let even = device_fn!(|x: &u8| x % 2 == 0);
+/// let size = prim::find_if(&p, None, &items, even, &mut position)?;
+/// let mut temp = DeviceVec::filled(&p, 0u8, size)?;
+/// let temp = Some(temp.slice_mut(..));
+/// prim::find_if(&p, temp, &items, even, &mut position)?;
+/// assert_eq!(position.to_vec()?, [3]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn find_if<T>(
+    policy: &Policy,
+    temp: Option<DeviceSliceMut<'_, u8>>,
+    items: impl Input<T>,
+    test: impl UnaryOp<T, bool>,
+    mut position: impl Output<usize>,
+) -> Result<usize> {
+    let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
+    find(Call::with_temp(policy, temp), flags, IfNone::Len, position.target())
 }
 
 /// [`min_element_with`](crate::min_element_with) in two calls. With no items, the position is 0.

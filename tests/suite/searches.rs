@@ -1,7 +1,7 @@
 //! Searching, merging and histograms.
 
 use hipthrust::order::Greater;
-use hipthrust::{DeviceType, ErrorKind, Order, device_fn};
+use hipthrust::{DeviceType, ErrorKind, Order, Prefix, device_fn};
 
 use crate::support::{Pattern::*, *};
 
@@ -21,12 +21,30 @@ fn bounds() {
         assert!(found.iter().copied().eq(needles.iter().map(|n| point(n, |order| order.is_lt()))));
         hipthrust::upper_bound(&p, &sorted, &needles, &mut found).unwrap();
         assert!(found.iter().copied().eq(needles.iter().map(|n| point(n, |order| order.is_le()))));
+        let mut is_there = vec![false; needles.len()];
+        hipthrust::binary_search(&p, &sorted, &needles, &mut is_there).unwrap();
+        let search = |n| sorted.binary_search_by(|x| nans_last(x, n)).is_ok();
+        assert!(is_there.into_iter().eq(needles.iter().map(search)));
     }
     refused(
         hipthrust::lower_bound_with(&p, &[0; 256], &[0], &mut [0u8], Greater),
         ErrorKind::PositionsTooNarrow,
         "positions too narrow: 256 items need 256, but u8 holds at most 255",
     );
+    refused(
+        hipthrust::binary_search(&p, &[1], &[1, 2], &mut [false]),
+        ErrorKind::LengthMismatch,
+        "lengths differ: the needles have 2 items, the outputs have 1",
+    );
+}
+
+#[test]
+fn nothing_is_found_past_a_prefix() {
+    let p = policy().nosync();
+    let (sorted, needles) = (on(&p, &[1f32, 2.0, 3.0]), on(&p, &[2f32, 3.0, 1.0]));
+    let (two, mut found) = (on(&p, &[2u32]), on(&p, &[false, true, false]));
+    hipthrust::binary_search(&p, Prefix(&sorted, &two), Prefix(&needles, &two), &mut found).unwrap();
+    assert_eq!(found.to_vec().unwrap(), [true, false, false]);
 }
 
 /// The needles lead tiles to short windows, long ones, and ones that miss some needles.
@@ -46,11 +64,14 @@ fn bounds_of_many_needles() {
     for arrange in arrangements {
         let needles: Vec<u32> = (0..9001).map(arrange).collect();
         let (mut lower, mut upper) = (vec![0usize; 9001], vec![0usize; 9001]);
+        let mut found = vec![false; 9001];
         let methods = choices(&p, "search", |p| {
+            hipthrust::binary_search(p, &sorted, &needles, &mut found).unwrap();
             hipthrust::lower_bound(p, &sorted, &needles, &mut lower).unwrap();
             hipthrust::upper_bound(p, &sorted, &needles, &mut upper).unwrap();
         });
-        assert_eq!(methods, vec!["Windows(256x8)"; if is_gpu(&p) { 2 } else { 0 }]);
+        assert_eq!(methods, vec!["Windows(256x8)"; if is_gpu(&p) { 3 } else { 0 }]);
+        assert!(found.into_iter().eq(needles.iter().map(|n| sorted.binary_search(n).is_ok())));
         assert!(lower.into_iter().eq(needles.iter().map(|n| sorted.partition_point(|x| x < n))));
         assert!(upper.into_iter().eq(needles.iter().map(|n| sorted.partition_point(|x| x <= n))));
     }

@@ -72,14 +72,14 @@ template <class Parts, class Config> struct SearchWindows {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
                 const u32 at = i * THREADS + thread_id();
-                if (at < count) parts.output.store(first + at, low + found[i]);
+                if (at < count) parts.output.store(first + at, answer_for<Config>(parts, needles[i], low + found[i], len));
             }
             return;
         }
         // More searches at once would push each other's last probes out of the cache.
         HT_NO_UNROLL
         for (u32 at = thread_id(); at < count; at += THREADS)
-            search_for(parts, first + at, low, high);
+            search_for<Config>(parts, first + at, low, high, len);
     }
 };
 

@@ -5,6 +5,20 @@ use crate::fault::Faults;
 use crate::items::Items;
 use crate::items::function::Relation;
 
+/// How many of the first `taken` merged items come from `a`.
+pub(in crate::drivers) unsafe fn merge_path(
+    taken: usize,
+    a: &Items<'_>,
+    b: &Items<'_>,
+    less: &dyn Relation,
+    faults: &Faults,
+) -> usize {
+    // SAFETY: the search is bounded by the lengths.
+    partition_point(taken.saturating_sub(b.len), taken.min(a.len), |i| unsafe {
+        !less.holds(b.read_one(taken - 1 - i, faults).at(0), a.read_one(i, faults).at(0), faults)
+    })
+}
+
 /// If the inputs turn out not to be sorted, the output is still a permutation of them.
 pub(super) unsafe fn merge(
     a: &Items<'_>,
@@ -13,20 +27,10 @@ pub(super) unsafe fn merge(
     less: &dyn Relation,
     faults: &Faults,
 ) {
-    // SAFETY: each search is bounded by the lengths, and the cuts that are used fit together.
+    // SAFETY: the cuts that are used fit together.
     unsafe {
         // For each chunk of the output: its end, and how many items of `a` come before that.
-        let mut cuts: Vec<(usize, usize)> = chunks(output.len, output, |_, range| {
-            let end: usize = range.end;
-            let a_first = |i: usize| {
-                !less.holds(
-                    b.read_one(end - 1 - i, faults).at(0),
-                    a.read_one(i, faults).at(0),
-                    faults,
-                )
-            };
-            (end, partition_point(end.saturating_sub(b.len), end.min(a.len), a_first))
-        });
+        let mut cuts: Vec<(usize, usize)> = chunks(output.len, output, |_, range| (range.end, merge_path(range.end, a, b, less, faults)));
         cuts.insert(0, (0, 0));
         if !cuts.windows(2).all(|pair| pair[1].1.wrapping_sub(pair[0].1) <= pair[1].0 - pair[0].0) {
             cuts.iter_mut().for_each(|(end, cut)| *cut = a.len.min(*end));

@@ -1,6 +1,6 @@
 //! `merge`: two sorted inputs into one output, by merge path.
 
-mod cpu;
+pub(super) mod cpu;
 mod gpu;
 mod tuning;
 

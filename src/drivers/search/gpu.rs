@@ -19,6 +19,7 @@ kernels! { in "search/each.hpp":
         needles: &'a Items<'a>,
         is_before: &'a dyn Functor,
         output: &'a Items<'a>,
+        finds: bool,
     } takes SearchArgs;
 }
 
@@ -28,22 +29,23 @@ kernels! { in "search/windows.hpp":
         needles: &'a Items<'a>,
         is_before: &'a dyn Functor,
         output: &'a Items<'a>,
+        finds: bool,
     } takes SearchArgs;
 }
 
 pub(super) unsafe fn search(gpu: Gpu<'_>, method: Method, search: Search<'_>) -> Result<()> {
-    let Search { sorted, needles, is_before, output } = search;
+    let Search { sorted, needles, is_before, output, finds } = search;
     let args = SearchArgs { needles: needles.length(), len: sorted.length() };
     // SAFETY: the caller vouches for the items.
     unsafe {
         match method {
             Method::Each => gpu.launch_over(
-                &SearchEach { sorted, needles, is_before, output },
+                &SearchEach { sorted, needles, is_before, output, finds },
                 needles.len,
                 &args,
             ),
             Method::Windows(tile) => {
-                let kernel = SearchWindows { sorted, needles, is_before, output };
+                let kernel = SearchWindows { sorted, needles, is_before, output, finds };
                 gpu.launch(&kernel, tile, needles.len.div_ceil(tile.len()), &args)
             }
         }

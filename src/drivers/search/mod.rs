@@ -1,4 +1,4 @@
-//! `lower_bound` and `upper_bound`: a binary search for each needle.
+//! `lower_bound`, `upper_bound` and `binary_search`: a binary search for each needle.
 
 mod cpu;
 mod gpu;
@@ -20,6 +20,8 @@ struct Search<'a> {
     needles: &'a Items<'a>,
     is_before: &'a dyn Relation,
     output: &'a Items<'a>,
+    /// Whether the output takes `bool`s that say if each needle is there, and not positions.
+    finds: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,27 +40,53 @@ fn choose(len: usize, needles: usize, item_bytes: usize, target: Target) -> Meth
 
 /// For each needle, writes how many of the sorted items are before it.
 pub(crate) fn search<'a>(
+    call: Call<'a>,
+    sorted: Items<'a>,
+    needles: Items<'a>,
+    Integers { items: positions, limit }: Integers<'a>,
+    is_before: &'a dyn Relation,
+) -> Result<usize> {
+    run(call, sorted, needles, positions, Some(limit), is_before)
+}
+
+/// For each needle, writes whether one of the sorted items ties with it.
+pub(crate) fn contains<'a>(
+    call: Call<'a>,
+    sorted: Items<'a>,
+    needles: Items<'a>,
+    found: Items<'a>,
+    less: &'a dyn Relation,
+) -> Result<usize> {
+    run(call, sorted, needles, found, None, less)
+}
+
+/// If the output takes positions, `limit` has the name of their type and the most that it holds.
+fn run<'a>(
     mut call: Call<'a>,
     mut sorted: Items<'a>,
     mut needles: Items<'a>,
-    Integers { items: mut positions, limit }: Integers<'a>,
+    mut output: Items<'a>,
+    limit: Option<(&'static str, u128)>,
     is_before: &'a dyn Relation,
 ) -> Result<usize> {
     sorted.check_held()?;
     call.cut("sorted items", &mut sorted)?;
-    let is_discarded: bool = positions.is_discarded();
-    if !is_discarded {
+    let is_discarded: bool = output.is_discarded();
+    if let (Some(limit), false) = (limit, is_discarded) {
         check_positions(limit, sorted.len, sorted.len)?;
     }
     let args = &mut [
         Arg::reads("sorted items", &mut sorted),
         Arg::reads("needles", &mut needles),
-        Arg::fills("positions", &mut positions),
+        Arg::fills(if limit.is_some() { "positions" } else { "outputs" }, &mut output),
     ];
     call.cut_alike(args, &[1, 2])?;
     let call = call.applying(is_before).prepare(args)?;
-    let output: &Items<'_> = &positions.counts(limit.1, None);
-    let search = Search { sorted: &sorted, needles: &needles, is_before, output };
+    let output: &Items<'_> = &match limit {
+ Some((_, largest)) => output.counts(largest, None),
+ None => output,
+};
+    let search = Search { sorted: &sorted, needles: &needles, is_before, output, finds: limit.is_none() };
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe {
         match executor {
