@@ -69,8 +69,8 @@ pub fn find_if<T>(
     items: impl Input<T>,
     test: impl UnaryOp<T, bool>,
 ) -> Result<Option<usize>> {
-    let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
-    let position: usize = answer(0, |at| find(Call::pooled(policy), flags, IfNone::Max, at))?;
+    let (call, items) = (Call::pooled(policy), items.source());
+    let position: usize = answer(0, |at| find(call, items, test.erased(), IfNone::Max, at))?;
     Ok((position != usize::MAX).then_some(position))
 }
 

@@ -188,5 +188,7 @@ fn combine<T: DeviceType>(
     order: impl Order<T>,
 ) -> Result<usize> {
     let (less, inputs) = (Related::new((&order, Test::IsLess))?, [a.source(), b.source()]);
-    answer(0, |count| set_ops::combine(Call::pooled(policy), keeps, inputs, output.target(), &less, count))
+    answer(0, |count| {
+        set_ops::combine(Call::pooled(policy), keeps, inputs, output.target(), &less, count)
+    })
 }

@@ -88,8 +88,13 @@ pub fn find_if<T>(
     test: impl UnaryOp<T, bool>,
     mut position: impl Output<usize>,
 ) -> Result<usize> {
-    let flags: Items<'_> = items.source().mapped::<bool>(test.erased());
-    find(Call::with_temp(policy, temp), flags, IfNone::Len, position.target())
+    find(
+        Call::with_temp(policy, temp),
+        items.source(),
+        test.erased(),
+        IfNone::Len,
+        position.target(),
+    )
 }
 
 /// [`min_element_with`](crate::min_element_with) in two calls. With no items, the position is 0.

@@ -43,7 +43,8 @@ fn nothing_is_found_past_a_prefix() {
     let p = policy().nosync();
     let (sorted, needles) = (on(&p, &[1f32, 2.0, 3.0]), on(&p, &[2f32, 3.0, 1.0]));
     let (two, mut found) = (on(&p, &[2u32]), on(&p, &[false, true, false]));
-    hipthrust::binary_search(&p, Prefix(&sorted, &two), Prefix(&needles, &two), &mut found).unwrap();
+    hipthrust::binary_search(&p, Prefix(&sorted, &two), Prefix(&needles, &two), &mut found)
+        .unwrap();
     assert_eq!(found.to_vec().unwrap(), [true, false, false]);
 }
 

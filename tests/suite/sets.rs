@@ -6,7 +6,8 @@ use hipthrust::__private::{Overrides, with_overrides};
 use hipthrust::args::{Input, Output};
 use hipthrust::order::{Bits, Less};
 use hipthrust::{
-    Counting, DeviceType, DeviceVec, Discard, ErrorKind, Order, Policy, Prefix, Zip, device_fn, prim,
+    Counting, DeviceType, DeviceVec, Discard, ErrorKind, Order, Policy, Prefix, Zip, device_fn,
+    prim,
 };
 
 use crate::support::*;
@@ -109,7 +110,7 @@ fn ties_pair_up_in_order() {
     }
 }
 
-/// One odd item first puts a pair across the end of every even tile, or of the last tile but one.
+/// With one odd item first, a pair lies across the end of each tile. The last tile is left empty.
 #[test]
 fn a_pair_at_the_end_of_a_tile() {
     let p = policy();
@@ -192,7 +193,8 @@ fn lengths_on_the_device() {
 #[test]
 fn big_and_lazy_items() {
     let (p, mut rng) = (policy(), rng());
-    let [a, b] = [700, 900].map(|len| Vec::from_iter(items(len, 0..300, &mut rng).iter().map(|x| [*x; 9])));
+    let [a, b] =
+        [700, 900].map(|len| Vec::from_iter(items(len, 0..300, &mut rng).iter().map(|x| [*x; 9])));
     let (mut records, mut positions) = (vec![[0; 9]; 1600], vec![0u32; 1600]);
     let inputs = (Zip((&a, Counting(0..700u32))), Zip((&b, Counting(700..1600u32))));
     let order = device_fn!(|x: &([u64; 9], u32), y: &([u64; 9], u32)| x.0[8] >> 32 < y.0[8] >> 32);

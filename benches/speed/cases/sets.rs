@@ -97,15 +97,21 @@ fn binary_search(arrange: Arrange<u32, bool>) -> Work<u32, bool> {
 /// The keys are zeros up to the one hit, so counting the zeros gives its position too.
 fn find_cases() -> Vec<Case> {
     let on_device: [Ours<u32, ()>; 2] = [
-        |p, temp, i, o| prim::find_if(p, temp, &i.keys, device_fn!(|x: &u32| *x == 1), &mut o.count),
-        |p, temp, i, o| prim::count_if(p, temp, &i.keys, device_fn!(|x: &u32| *x == 0), &mut o.count),
+        |p, temp, i, o| {
+            prim::find_if(p, temp, &i.keys, device_fn!(|x: &u32| *x == 1), &mut o.count)
+        },
+        |p, temp, i, o| {
+            prim::count_if(p, temp, &i.keys, device_fn!(|x: &u32| *x == 0), &mut o.count)
+        },
     ];
     let as_called: [Ours<u32, ()>; 2] = [
         |p, temp, i, _| {
             pooled(temp, || hipthrust::find_if(p, &i.keys, device_fn!(|x: &u32| *x == 1)).map(drop))
         },
         |p, temp, i, _| {
-            pooled(temp, || hipthrust::count_if(p, &i.keys, device_fn!(|x: &u32| *x == 0)).map(drop))
+            pooled(temp, || {
+                hipthrust::count_if(p, &i.keys, device_fn!(|x: &u32| *x == 0)).map(drop)
+            })
         },
     ];
     let forms = [("", Form::OutOfPlace, on_device), (" as called", Form::AsCalled, as_called)];

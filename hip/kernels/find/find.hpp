@@ -28,6 +28,7 @@ template <u32 THREADS> struct Earliest {
 template <class Parts, class Config> struct FindInTiles {
     static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = THREADS * ITEMS;
     static_assert(ITEMS <= 32, "a word has a bit for each round");
+    using Test = decltype(decltype(Parts::flags)::function);
     struct Shared {
         u64 ticket;
         BlockAny any;
@@ -39,8 +40,13 @@ template <class Parts, class Config> struct FindInTiles {
         const u64 own = first + thread_id();
         u32 rounds = 0;
         if (left >= TILE) {
+            // No load is moved ahead of a test that may fault, so they all come first.
+            decltype(parts.flags.inner.load(0)) items[ITEMS];
             HT_UNROLL
-            for (u32 i = 0; i < ITEMS; i++) rounds |= u32(parts.flags.load(own + i * THREADS)) << i;
+            for (u32 i = 0; i < ITEMS; i++) items[i] = parts.flags.inner.load(own + i * THREADS);
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++)
+                rounds |= u32(parts.flags.function(bit_cast<typename Test::Input>(items[i]))) << i;
         } else {
             for (u32 i = 0; i * THREADS + thread_id() < u32(left); i++)
                 rounds |= u32(parts.flags.load(own + i * THREADS)) << i;

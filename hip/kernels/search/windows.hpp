@@ -72,7 +72,9 @@ template <class Parts, class Config> struct SearchWindows {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
                 const u32 at = i * THREADS + thread_id();
-                if (at < count) parts.output.store(first + at, answer_for<Config>(parts, needles[i], low + found[i], len));
+                if (at < count)
+                    parts.output.store(first + at,
+                                       answer_for<Config>(parts, needles[i], low + found[i], len));
             }
             return;
         }

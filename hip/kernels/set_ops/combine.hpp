@@ -4,22 +4,21 @@
 // items of the inputs, end to end, and the count stops at the room that there is.
 #pragma once
 #include "block/chain.hpp"
-#include "block/merge_tile.hpp"
 #include "kernels/set_ops/balanced_path.hpp"
 
 namespace ht {
 
 // With `Config::INDIRECT`, a key is not an item but its slot in the tile.
 template <class Parts, class Config> struct SetCombine {
-    static constexpr u32 ITEMS = Config::ITEMS, TILE = Config::TILE;
+    static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = THREADS * ITEMS;
     static_assert(ITEMS <= 32, "a word has a bit for each step");
     // How many tiles ahead a block asks for items to be brought into the cache.
     static constexpr u32 AHEAD = (1 << 19) / TILE;
     using Count = Unsigned<Config::COUNT_BYTES>;
     using Key = Choose<Config::INDIRECT, u32, typename decltype(Parts::a)::Item>;
-    using Tile = MergeTile<Key, Config, false, false>;
     struct Shared {
-        Tile tile;
+        // A walk reads up to `ITEMS` keys past the end, so that its loads need no branch.
+        Key tile[TILE + 1 + ITEMS];
         Chain<Count, Config> chain;
     };
 
@@ -58,24 +57,34 @@ template <class Parts, class Config> struct SetCombine {
         expect(parts.b, span.first.b, span.count - span.of_a);
     }
 
-    static HT_FN void load(const Parts& parts, const Span& span, Tile& tile) {
-        const u32 count = smaller(span.count, TILE);
-        Key loaded[ITEMS] = {};
-        Tile::striped(count, [&](u32 i, u32 slot) { loaded[i] = span.load(parts, slot); });
-        if (thread_id() == 0 && span.count > TILE) tile.keys[TILE] = span.load(parts, TILE);
-        Tile::striped(count, [&](u32 i, u32 slot) { tile.keys[slot] = loaded[i]; });
+    // Each round's index is a constant away from the first's, so a load needs no arithmetic. The
+    // round after the last is for the one item that a tile may have too many.
+    static HT_FN void load(const Parts& parts, const Span& span, Key* tile) {
+        const u64 in_a = span.first.a + thread_id(), in_b = span.first.b - span.of_a + thread_id();
+        const i32 a_left = i32(span.of_a - thread_id()), left = i32(span.count - thread_id());
+        Key loaded[ITEMS + 1] = {};
+        HT_UNROLL
+        for (u32 i = 0; i <= ITEMS; i++) {
+            const i32 on = i * THREADS;
+            if (on < a_left) loaded[i] = parts.a.load(in_a + on);
+            if (on >= a_left && on < left) loaded[i] = parts.b.load(in_b + on);
+        }
+        HT_UNROLL
+        for (u32 i = 0; i <= ITEMS; i++) {
+            if (i < ITEMS || thread_id() == 0) tile[i * THREADS + thread_id()] = loaded[i];
+        }
         block_sync();
     }
 
     // Takes one item or one pair at each step, and returns a bit for each step whose key is kept.
     // Keys past the end are junk, and are neither compared nor kept.
-    static HT_FN u32 walk(const Parts& parts, const Span& span, const Tile& tile,
+    static HT_FN u32 walk(const Parts& parts, const Span& span, const Key* tile,
                           Key (&keys)[ITEMS]) {
         const auto key = [&](u32 slot) {
             if constexpr (Config::INDIRECT)
                 return slot;
             else
-                return tile.keys[slot];
+                return tile[slot];
         };
         const auto less = [&](const Key& x, const Key& y) {
             return parts.less(span.item(parts, x), span.item(parts, y));
@@ -95,9 +104,8 @@ template <class Parts, class Config> struct SetCombine {
                                (!only_a && !only_b && Config::KEEPS_PAIRS);
             if (keeps && a + b < stop) kept |= 1u << i;
             keys[i] = only_b && Config::KEEPS_B ? b_key : a_key;
-            if (i + 1 == ITEMS) break;
-            if (!only_b) a_key = key(++a);
-            if (!only_a) b_key = key(++b);
+            if (i + 1 < ITEMS && !only_b) a_key = key(++a);
+            if (i + 1 < ITEMS && !only_a) b_key = key(++b);
         }
         return opaque(kept);
     }
@@ -114,19 +122,19 @@ template <class Parts, class Config> struct SetCombine {
         if (tile == 0 && wave_id() == 0) before = 0;
 
         const u64 room = live(args.capacity.len), end = smaller<u64>(u64(before) + of_wave, room);
-        if ((tile + 1) * TILE >= live(args.len) && thread_id() == Config::THREADS - 1)
+        if ((tile + 1) * TILE >= live(args.len) && thread_id() == THREADS - 1)
             *args.capacity.count = end;
         if constexpr (IS_GIVEN<decltype(parts.output)>) {
             // Every thread is done with the tile, so each wave packs its keys in its own stretch.
-            Key* packed = shared.tile.keys + wave_id() * WAVE * ITEMS;
-            u32 at = so_far - count_ones(kept);
+            Key* packed = shared.tile + wave_id() * WAVE * ITEMS;
+            Key* next = packed + (so_far - count_ones(kept));
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
-                if (kept >> i & 1) packed[at++] = keys[i];
+                if (kept >> i & 1) *next++ = keys[i];
             }
             wave_sync();
             const u32 count = u32(end - smaller<u64>(before, end));
-            for (at = lane_id(); at < count; at += WAVE)
+            for (u32 at = lane_id(); at < count; at += WAVE)
                 parts.output.store(u64(before) + at, span.item(parts, packed[at]));
         }
     }

@@ -1,7 +1,7 @@
-//! `find_if`: the first flag that is set, from a search that stops early.
+//! `find_if`: the first item that passes a test, from a search that stops early.
 //!
 //! How far the search runs past the first hit varies from run to run, so its faults are only noted.
-//! If there was one, the flags up to the hit are computed again, and a fault among those counts.
+//! If there was one, the items up to the hit are tested again, and a fault among those counts.
 
 mod cpu;
 mod gpu;
@@ -10,6 +10,7 @@ mod tuning;
 use crate::Result;
 use crate::exec::{Arg, Call, Executor};
 use crate::items::Items;
+use crate::items::function::Unary;
 
 /// The position that stands for no hit.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,10 +23,12 @@ pub(crate) enum IfNone {
 
 pub(crate) fn find<'a>(
     mut call: Call<'a>,
-    mut flags: Items<'a>,
+    items: Items<'a>,
+    test: &'a dyn Unary,
     if_none: IfNone,
     mut position: Items<'a>,
 ) -> Result<usize> {
+    let mut flags: Items<'a> = items.mapped::<bool>(test);
     call.cut("inputs", &mut flags)?;
     let args = &mut [Arg::reads("inputs", &mut flags), Arg::single("position", &mut position)?];
     // SAFETY: the flags are `bool`s, and the position is one `usize`.

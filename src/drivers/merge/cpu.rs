@@ -30,7 +30,9 @@ pub(super) unsafe fn merge(
     // SAFETY: the cuts that are used fit together.
     unsafe {
         // For each chunk of the output: its end, and how many items of `a` come before that.
-        let mut cuts: Vec<(usize, usize)> = chunks(output.len, output, |_, range| (range.end, merge_path(range.end, a, b, less, faults)));
+        let mut cuts: Vec<(usize, usize)> = chunks(output.len, output, |_, range| {
+            (range.end, merge_path(range.end, a, b, less, faults))
+        });
         cuts.insert(0, (0, 0));
         if !cuts.windows(2).all(|pair| pair[1].1.wrapping_sub(pair[0].1) <= pair[1].0 - pair[0].0) {
             cuts.iter_mut().for_each(|(end, cut)| *cut = a.len.min(*end));

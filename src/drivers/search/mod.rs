@@ -83,10 +83,11 @@ fn run<'a>(
     call.cut_alike(args, &[1, 2])?;
     let call = call.applying(is_before).prepare(args)?;
     let output: &Items<'_> = &match limit {
- Some((_, largest)) => output.counts(largest, None),
- None => output,
-};
-    let search = Search { sorted: &sorted, needles: &needles, is_before, output, finds: limit.is_none() };
+        Some((_, largest)) => output.counts(largest, None),
+        None => output,
+    };
+    let search =
+        Search { sorted: &sorted, needles: &needles, is_before, output, finds: limit.is_none() };
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe {
         match executor {

@@ -44,7 +44,11 @@ pub(super) unsafe fn combine(combine: Combine<'_>, capacity: Capacity, faults: &
 
 /// How many items of each input are among the first `taken`, or one more if that completes a pair.
 /// See hip/kernels/set_ops/balanced_path.hpp.
-unsafe fn cut(Combine { a, b, less, .. }: Combine<'_>, taken: usize, faults: &Faults) -> [usize; 2] {
+unsafe fn cut(
+    Combine { a, b, less, .. }: Combine<'_>,
+    taken: usize,
+    faults: &Faults,
+) -> [usize; 2] {
     // SAFETY: each search is bounded by the lengths.
     unsafe {
         let i: usize = merge_path(taken, a, b, less, faults);
@@ -65,7 +69,11 @@ unsafe fn cut(Combine { a, b, less, .. }: Combine<'_>, taken: usize, faults: &Fa
 }
 
 /// Walks a stretch of each input, by one item or one pair a step, and lists the slots to keep.
-unsafe fn pick(combine: Combine<'_>, [from_a, from_b]: [Range<usize>; 2], faults: &Faults) -> Vec<u32> {
+unsafe fn pick(
+    combine: Combine<'_>,
+    [from_a, from_b]: [Range<usize>; 2],
+    faults: &Faults,
+) -> Vec<u32> {
     let (Combine { a, b, less, keeps, .. }, a_len, b_len) = (combine, from_a.len(), from_b.len());
     let (mut slots, mut i, mut j) = (Vec::new(), 0, 0);
     // SAFETY: the stretches are in bounds, and only items inside them are compared.

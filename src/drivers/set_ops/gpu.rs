@@ -40,7 +40,6 @@ kernels! { in "set_ops/combine.hpp":
         /// Without one, it only counts.
         output: Option<&'a Items<'a>>,
         method: chain::Method,
-        tile: usize,
         count_bytes: usize,
         indirect: bool,
         keeps_a: bool,
@@ -66,7 +65,17 @@ pub(super) unsafe fn combine(
     // Each pass takes the same scratch, so its size does not depend on the output's length.
     let pass = |output: Option<&Items<'_>>, capacity: Capacity| {
         let kernel = SetCombine {
-            a, b, less, cuts, output, method, tile, count_bytes, indirect, keeps_a, keeps_b, keeps_pairs,
+            a,
+            b,
+            less,
+            cuts,
+            output,
+            method,
+            count_bytes,
+            indirect,
+            keeps_a,
+            keeps_b,
+            keeps_pairs,
         };
         // SAFETY: the cuts have been written, and the caller vouches for the items.
         gpu.scratch.scope(|| unsafe { chain::launch(gpu, method, &kernel, len, capacity) })
