@@ -103,7 +103,9 @@ template <class Parts, class Config> struct SetCombine {
             const bool keeps = (only_a && Config::KEEPS_A) || (only_b && Config::KEEPS_B) ||
                                (!only_a && !only_b && Config::KEEPS_PAIRS);
             if (keeps && a + b < stop) kept |= 1u << i;
-            keys[i] = only_b && Config::KEEPS_B ? b_key : a_key;
+            // A `?:` would choose between addresses, and keep wide keys out of registers.
+            keys[i] = a_key;
+            if (only_b && Config::KEEPS_B) keys[i] = b_key;
             if (i + 1 < ITEMS && !only_b) a_key = key(++a);
             if (i + 1 < ITEMS && !only_a) b_key = key(++b);
         }
