@@ -59,6 +59,8 @@ faults! {
     a_bound_read_before_its_barrier: "segmented_top_k", SHORT, "kernels/top_k/short.hpp", "block_sync();\n        const Entry bound" => "const Entry bound";
     rows_folded_before_their_barrier: "segmented_reduce of rows", SHORT, "kernels/segmented_reduce/rows.hpp", "block_sync();" => "";
     a_length_one_short: "inclusive_scan of a prefix", SHORT, "kernels/lengths/check.hpp", "*step.result = a;" => "*step.result = a - 1;";
+    keys_stored_before_they_are_packed: "set_union", SHORT, "kernels/set_ops/combine.hpp", "wave_sync();" => "";
+    a_tile_searched_before_its_ticket: "find_if", SHORT, "kernels/find/find.hpp", "block_sync();\n            if (shared.ticket" => "if (shared.ticket";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
 }
 
