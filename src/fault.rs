@@ -71,6 +71,10 @@ pub(crate) enum Refusal {
     UnequalLengths,
     RaggedRows,
     TooFew,
+    NegativeCount,
+    TotalTooLarge,
+    IndexTooLarge,
+    RankTooLarge,
 }
 
 impl Refusal {
@@ -78,7 +82,9 @@ impl Refusal {
         use Refusal::*;
         let of_items = [BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge];
         let of_lengths = [LongPrefix, UnequalLengths, RaggedRows, TooFew];
-        of_items.into_iter().chain(of_lengths).find(|refusal| *refusal as u64 == code)
+        let of_counts = [NegativeCount, TotalTooLarge, IndexTooLarge, RankTooLarge];
+        let mut all = of_items.into_iter().chain(of_lengths).chain(of_counts);
+        all.find(|refusal| *refusal as u64 == code)
     }
 
     pub fn error(self, value: u64, limit: u64, is_signed: bool) -> Error {
@@ -135,6 +141,27 @@ impl Refusal {
             Self::TooFew => (
                 InvalidArgument,
                 format!("too few items: a `Prefix` has {value}, but {limit} are needed"),
+            ),
+            Self::NegativeCount => (OutOfRange, format!("count out of range: {value} is negative")),
+            Self::TotalTooLarge => (
+                CountTooLarge,
+                format!(
+                    "total too large: the counts add up to {value}{}, but the total can be at most {limit}",
+                    if value == u64::MAX.into() { " or more" } else { "" }
+                ),
+            ),
+            Self::IndexTooLarge => (
+                ErrorKind::PositionsTooNarrow,
+                format!(
+                    "indices too narrow: the count at {value} has items, but their type holds at most {limit}"
+                ),
+            ),
+            Self::RankTooLarge => (
+                ErrorKind::PositionsTooNarrow,
+                format!(
+                    "ranks too narrow: a count of {value} needs {}, but their type holds at most {limit}",
+                    value - 1
+                ),
             ),
         };
         Error::new(kind, message)

@@ -1,0 +1,101 @@
+//! An expansion on the CPU: each chunk's total, then a walk over those, then each chunk's items.
+
+use std::ops::Range;
+
+use super::{ExpandLimits, Expansion, OVERFLOW, Pairs};
+use crate::exec::cpu::{chunks, each_chunk};
+use crate::fault::{Faults, Refusal};
+use crate::items::Items;
+use crate::items::chunk::Chunk;
+
+/// The items that a task writes, so that one large count is shared out too.
+const PIECE: usize = 1 << 15;
+
+pub(super) unsafe fn expand(expansion: Expansion<'_>, faults: &Faults) {
+    let Expansion { counts, pairs, total, limits } = expansion;
+    // SAFETY: the chunks are in bounds, and so are their items, which are apart.
+    unsafe {
+        let mut ends: Vec<u64> =
+            chunks(counts.len, counts, |_, range| sum(counts, range, limits, faults));
+        let mut all: u64 = 0;
+        for end in &mut ends {
+            all = all.saturating_add(*end);
+            *end = all;
+        }
+        let bounds =
+            [(Refusal::TotalTooLarge, limits.total), (Refusal::TooShort, limits.room.most as u64)];
+        if let Some((refusal, limit)) = bounds.into_iter().find(|(_, limit)| all > *limit) {
+            faults.refuse(refusal, all, limit, false);
+            all = 0;
+        }
+        total.write(0, 1, (&raw const all).cast(), faults);
+        if all == 0 || pairs.items.is_discarded() {
+            return;
+        }
+        chunks(counts.len, counts, |number, range| {
+            let start: usize = number.checked_sub(1).map_or(0, |before| ends[before] as usize);
+            let own: Chunk = counts.read(range.clone(), faults);
+            each_chunk(ends[number] as usize - start, PIECE, &|skipped, len| {
+                let counts = range.clone().map(|index| (index, own.get(index - range.start)));
+                let items: Chunk = piece(pairs, counts, skipped, len);
+                pairs.items.write(start + skipped, len, items.at(0), faults);
+            });
+        });
+    }
+}
+
+/// The total of some counts, or [`OVERFLOW`] if one is refused.
+unsafe fn sum(
+    counts: &Items<'_>,
+    range: Range<usize>,
+    limits: ExpandLimits,
+    faults: &Faults,
+) -> u64 {
+    let (mut total, mut largest, mut last) = (0u64, 0u64, 0u64);
+    // SAFETY: the caller vouches for the range, and the counts are widened.
+    unsafe {
+        let chunk: Chunk = counts.read(range.clone(), faults);
+        for (i, index) in range.enumerate() {
+            let count: u64 = chunk.get(i);
+            (total, largest) = (total.saturating_add(count), largest.max(count));
+            last = if count > 0 { index as u64 } else { last };
+        }
+    }
+    if counts.is_signed() && (largest as i64) < 0 {
+        faults.refuse(Refusal::NegativeCount, largest, 0, true);
+    } else if largest > limits.rank + 1 {
+        faults.refuse(Refusal::RankTooLarge, largest, limits.rank, false);
+    } else if last > limits.index {
+        faults.refuse(Refusal::IndexTooLarge, last, limits.index, false);
+    } else {
+        return total;
+    }
+    OVERFLOW
+}
+
+/// The `len` pairs that follow the first `skipped` of these counts, each of which has its index.
+fn piece(
+    pairs: &Pairs<'_>,
+    counts: impl Iterator<Item = (usize, usize)>,
+    mut skipped: usize,
+    len: usize,
+) -> Chunk {
+    let (items, mut done) = (Chunk::new(pairs.items.bytes(), len), 0);
+    // SAFETY: the chunk has room for `len` pairs, and no more are written.
+    unsafe {
+        items.at(0).write_bytes(0, len * pairs.items.bytes());
+        for (index, count) in counts {
+            let first: usize = skipped.min(count);
+            skipped -= first;
+            for rank in (first..count).take(len - done) {
+                pairs.index.write(items.at(done), index);
+                pairs.rank.write(items.at(done), rank);
+                done += 1;
+            }
+            if done == len {
+                break;
+            }
+        }
+    }
+    items
+}
