@@ -2,10 +2,12 @@
 
 use super::answer;
 use crate::args::sealed::Index as _;
-use crate::args::{Index, Input};
+use crate::args::{InOut, Index, Input, Output};
 use crate::drivers::expand::{self, PairOutput, Pairs};
+use crate::drivers::{scatter_reduce, shuffle};
 use crate::exec::Call;
-use crate::{Policy, Result};
+use crate::op::{Folding, Op};
+use crate::{DeviceType, Policy, Result};
 
 /// For each `i` in turn, writes the pairs `(i, 0)` to `(i, counts[i] - 1)`, and returns how many
 /// there are. It waits for that total, even under `nosync`.
@@ -34,4 +36,48 @@ pub fn expand<C: Index, I: Index, R: Index>(
 ) -> Result<usize> {
     let (counts, pairs) = (C::widen(counts.source()), Pairs::new(&mut output));
     answer(0, |total| expand::expand(Call::pooled(policy), counts, pairs, usize::output(total)))
+}
+
+/// Puts the items in a random order, with every order as likely as any other over the seeds.
+///
+/// The permutation depends only on the length and the seed. It is the same on every device and in
+/// every release, so columns that are shuffled with one seed stay side by side. It is not secret:
+/// do not use it where somebody gains by predicting it.
+///
+/// ```
+/// let p = hipthrust::Policy::auto()?;
+/// let (mut numbers, mut letters) = ([0, 1, 2, 3], ['-'; 4]);
+/// hipthrust::shuffle(&p, &mut numbers, 7)?;
+/// hipthrust::shuffle(&p, (&['a', 'b', 'c', 'd'], &mut letters), 7)?;
+/// assert_eq!(letters, numbers.map(|i: usize| ['a', 'b', 'c', 'd'][i]));
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn shuffle<T>(policy: &Policy, mut items: impl InOut<T>, seed: u64) -> Result<()> {
+    shuffle::shuffle(Call::pooled(policy), items.io(), seed).map(drop)
+}
+
+/// Folds each `input[i]` into `output[map[i]]`, starting from what the output holds. Items that
+/// share an index keep their order, so `op` need only be associative, and float sums repeat from
+/// run to run.
+///
+/// An index out of range is an error, and nothing is written. The output is also read, so a
+/// [`Zip`](crate::Zip) of outputs cannot discard just one column.
+///
+/// ```
+/// use hipthrust::{Policy, op::Plus};
+///
+/// let mut totals = [100, 200, 300];
+/// hipthrust::scatter_reduce(&Policy::auto()?, &[1, 2, 4], &[2, 0, 2], &mut totals, Plus)?;
+/// assert_eq!(totals, [102, 200, 305]);
+/// # Ok::<(), hipthrust::Error>(())
+/// ```
+pub fn scatter_reduce<I: Index, T: DeviceType>(
+    policy: &Policy,
+    input: impl Input<T>,
+    map: impl Input<I>,
+    mut output: impl Output<T>,
+    op: impl Op<T>,
+) -> Result<()> {
+    let (call, map, op) = (Call::pooled(policy), I::widen(map.source()), Folding::new(&op));
+    scatter_reduce::scatter_reduce(call, input.source(), map, output.target(), &op).map(drop)
 }

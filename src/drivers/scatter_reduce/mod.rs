@@ -1,1 +1,164 @@
-//! Driver.
+//! `scatter_reduce`: folds each item into the output that its index names.
+//!
+//! A stable sort by index brings each output's items together, still in their order. Each run of
+//! them is folded, and its total then into the output.
+
+mod cpu;
+mod gpu;
+mod tuning;
+
+use super::chain::Capacity;
+use super::pairs::{self, Column, Pairs};
+use super::scan::{self, Runs, Scan};
+use super::{map, radix_sort};
+use crate::exec::{Arg, Call, Executor, Len, Rule};
+use crate::items::Items;
+use crate::items::function::{Fold, Relation};
+use crate::kernel::{Functor, Ptr};
+use crate::order::relation::{Related, Test};
+use crate::order::{Less, Typed};
+use crate::Result;
+
+/// Up to one wide load, an item costs less to sort than a position and a gather do.
+const MAX_CARRIED: usize = 16;
+
+/// The last step: each total is folded into the output at its index. No index comes twice.
+#[derive(Clone, Copy)]
+struct Apply<'a> {
+    /// These are widened, and have the length of the totals.
+    indices: &'a Items<'a>,
+    totals: &'a Items<'a>,
+    op: &'a dyn Fold,
+    /// The outputs, as an input.
+    old: &'a Items<'a>,
+    output: &'a Items<'a>,
+}
+
+/// `map` is widened.
+pub(crate) fn scatter_reduce<'a>(
+    mut call: Call<'a>,
+    mut src: Items<'a>,
+    mut map: Items<'a>,
+    mut dst: Items<'a>,
+    op: &'a dyn Fold,
+) -> Result<usize> {
+    src.check_held()?;
+    call.cut("outputs", &mut dst)?;
+    let mut old: Option<Items<'a>> = (!dst.is_discarded()).then(|| dst.clone());
+    let pair = &mut [Arg::reads("inputs", &mut src), Arg::reads("indices", &mut map)];
+    call.cut_alike(pair, &[0, 1])?;
+    call.derive(Rule::UnlessEmpty, src.length(), 0)?;
+    let call = call.applying(op).refusing(true).prepare(&mut [
+        Arg::reads("inputs", &mut src),
+        Arg::reads("indices", &mut map),
+        Arg::reads("outputs", old.as_mut()),
+        Arg::updates("outputs", &mut dst),
+    ])?;
+    // SAFETY: the lengths agree, and each index is checked.
+    call.run(&|executor| unsafe {
+        match &old {
+            Some(old) if src.len > 0 => run(executor, &src, &map, old, &dst, op),
+            _ => Ok(()),
+        }
+    })
+}
+
+/// There is at least one item. If an index is out of range, nothing is written.
+unsafe fn run(
+    executor: Executor<'_>,
+    src: &Items<'_>,
+    map: &Items<'_>,
+    old: &Items<'_>,
+    dst: &Items<'_>,
+    op: &dyn Fold,
+) -> Result<()> {
+    let (len, scratch) = (src.length(), executor.scratch());
+    // SAFETY: the caller vouches for the items, and each step fills the scratch of the next.
+    unsafe {
+        let (keys, failed): (Items<'_>, Option<Ptr<u32>>) = match executor {
+            Executor::Gpu(gpu) => {
+                let keys = scratch.items(pairs::word(executor.count_bytes(dst.len)), len.most);
+                let failed: Ptr<u32> = gpu::check(gpu, map, dst.length(), &keys)?;
+                (keys.with_length(len), Some(failed))
+            }
+            Executor::Cpu(cpu) => {
+                let keys: Items<'_> = scratch.items(map.item, len.most);
+                cpu.run(|faults| cpu::check(map, dst.len, &keys, faults))?;
+                executor.check_faults().map(|()| (keys, None))?
+            }
+        };
+        if dst.len == 0 || dst.bytes() == 0 {
+            return Ok(());
+        }
+        let sorted: Items<'_> = scratch.items(src.item, len.most).with_length(len);
+        scratch.scope(|| sort(executor, &keys, dst.len, src, &sorted))?;
+
+        let (input, old, output, op) = match op.accumulator() {
+            Some(wider) => (wider.input(&sorted), wider.input(old), wider.output(dst), wider.op),
+            None => (sorted, old.clone(), dst.clone(), op),
+        };
+        let room: usize = len.most.min(dst.len);
+        let (indices, totals) = (scratch.items(keys.item, room), scratch.items(input.item, room));
+        let count: Option<Ptr<usize>> = Some(scratch.take(1));
+        let capacity = Capacity { len: room.into(), count, ..Capacity::UNLIMITED };
+        let runs = Some(Runs { keys: &keys, keys_out: &indices, capacity });
+        let differ = (&Less, Test::IsLessOrGreater);
+        let (narrow, wide) = (Related::<u32, _>::new(differ)?, Related::<u64, _>::new(differ)?);
+        let starts: &dyn Relation = if keys.bytes() == 4 { &narrow } else { &wide };
+        let heads = Some(&keys.clone().neighbours(starts));
+        scan::run(
+            executor,
+            Scan { len, input: &input, op, output: &totals, heads, init: None, runs },
+        )?;
+
+        let indices: &Items<'_> = &indices.with_length(Len { most: room, live: count }).widened(false);
+        let apply = Apply { indices, totals: &totals, op, old: &old, output: &output };
+        match executor {
+            Executor::Gpu(gpu) => gpu::apply(gpu, apply, failed),
+            Executor::Cpu(cpu) => cpu.run(|faults| cpu::apply(apply, faults)),
+        }
+    }
+}
+
+/// Sorts the keys, which are below `limit`, and writes the items to `sorted` in the same order.
+/// Both of those are scratch.
+unsafe fn sort(
+    executor: Executor<'_>,
+    keys: &Items<'_>,
+    limit: usize,
+    src: &Items<'_>,
+    sorted: &Items<'_>,
+) -> Result<()> {
+    let (len, scratch) = (keys.length(), executor.scratch());
+    let beside = |src: Option<Ptr>, dst: &Items<'_>| {
+        let keys = Column { src: keys.as_plain(), dst: keys.as_plain(), item: keys.item };
+        Pairs::new(len, keys, Some(Column { src, dst: dst.as_plain(), item: dst.item }))
+    };
+    let positions = |bytes: usize| scratch.items(pairs::word(bytes), len.most).with_length(len);
+    // SAFETY: the caller vouches for the items, and a sort leaves a permutation of the positions.
+    unsafe {
+        let positions: Items<'_> = match executor {
+            Executor::Gpu(gpu) => {
+                let (narrow, wide) = (Typed::<u32, _>::new(&Less), Typed::<u64, _>::new(&Less));
+                let order: &dyn Functor = if keys.bytes() == 4 { &narrow } else { &wide };
+                let bits = 0..(limit - 1).max(1).ilog2() + 1;
+                let key = &radix_sort::RadixKey { order, bits, word_bytes: keys.bytes() };
+                if src.bytes() <= MAX_CARRIED {
+                    if src.as_plain().is_none() {
+                        map::run_copy(executor, src, sorted)?;
+                    }
+                    let from: Option<Ptr> = src.as_plain().or(sorted.as_plain());
+                    return radix_sort::sort(gpu, key, beside(from, sorted));
+                }
+                let positions: Items<'_> = positions(executor.count_bytes(len.most));
+                radix_sort::sort(gpu, key, beside(None, &positions)).map(|()| positions)?
+            }
+            Executor::Cpu(cpu) => {
+                let positions: Items<'_> = positions(size_of::<u64>());
+                map::run_copy(executor, &Items::positions(positions.item, len.most), &positions)?;
+                cpu::sort(cpu, beside(positions.as_plain(), &positions)).map(|()| positions)?
+            }
+        };
+        map::run_gather(executor, &positions.widened(false), src, sorted)
+    }
+}
