@@ -81,6 +81,7 @@ pub fn scatter_reduce<I: Index, T: DeviceType>(
     mut output: impl Output<T>,
     op: impl Op<T>,
 ) -> Result<usize> {
-    let (call, map, op) = (Call::with_temp(policy, temp), I::widen(map.source()), Folding::new(&op));
+    let (call, map, op) =
+        (Call::with_temp(policy, temp), I::widen(map.source()), Folding::new(&op));
     scatter_reduce::scatter_reduce(call, input.source(), map, output.target(), &op)
 }

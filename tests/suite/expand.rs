@@ -62,7 +62,15 @@ fn positions_of_64_bits() {
     check_shapes(&with_overrides(&p, Overrides { wide: true, ..Default::default() }), 40_000);
 }
 
-/// Each wave of the join then takes several rounds of tiles.
+/// With so many tiles, each wave of the join takes several rounds, and each block several windows.
+#[test]
+fn thousands_of_small_tiles() {
+    let Some(p) = gpu() else { return };
+    let p = with_overrides(&p, Overrides { tile: Some((64, 1)), ..Default::default() });
+    let count = |i: i32| if i == 200_000 { 50_000 } else { i32::from(i % 700 < 3) * (i % 5) };
+    check_counts(&p, &(0..270_000).map(count).collect::<Vec<_>>());
+}
+
 #[test]
 fn millions_of_counts() {
     let Some(p) = real_gpu() else { return };

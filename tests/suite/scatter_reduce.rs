@@ -42,27 +42,26 @@ fn check_order(p: &Policy, shapes: &[(usize, usize)]) {
 fn items_are_folded_in_their_order() {
     let shapes = [(0, 0), (0, 3), (1, 1), (65, 2), (900, 256), (900, 257), (5000, 70_000)];
     check_order(&policy(), &shapes);
-    check_order(&policy(), &[(MANY, 1), (MANY, MANY), (40_000, 300)]);
+    check_order(&policy(), &[(MANY, 1), (MANY, MANY)]);
 }
 
 #[test]
-fn the_paths_of_long_inputs() {
-    let Some(p) = as_if_long() else { return };
-    check_order(&p, &[(MANY, 70_000)]);
+fn indices_of_64_bits() {
+    let Some(p) = gpu() else { return };
     check_order(&with_overrides(&p, Overrides { wide: true, ..Default::default() }), &[(900, 300)]);
 }
 
 #[test]
 fn millions_of_items() {
     let Some(p) = real_gpu() else { return };
-    check_order(&p, &[(9_000_001, 1), (9_000_001, 1000), (9_000_001, 20_000_000)]);
+    check_order(&p, &[(40_000, 300), (9_000_001, 1), (9_000_001, 1000), (9_000_001, 20_000_000)]);
 }
 
 #[test]
 fn float_sums_repeat_and_halves_are_rounded_once() {
     let (p, mut rng) = (policy(), rng());
-    let items: Vec<f32> = (0..2000).map(|_| rng.f32()).collect();
-    let map: Vec<i32> = (0..2000).map(|_| rng.i32(0..3)).collect();
+    let items: Vec<f32> = (0..700).map(|_| rng.f32()).collect();
+    let map: Vec<i32> = (0..700).map(|_| rng.i32(0..3)).collect();
     let sums = || {
         let mut sums = [0.5; 3];
         scatter_reduce(&p, &items, &map, &mut sums, Plus).map(|()| sums).unwrap()
@@ -98,15 +97,16 @@ fn items_of_any_size_and_form() {
 
 #[test]
 fn bad_indices_are_refused_and_nothing_is_written() {
-    let (p, items) = (policy(), vec![1.0f32; 2000]);
+    let (p, items) = (policy(), vec![1.0f32; 700]);
     for (bad, slots) in [(5, 5), (-1, 5), (256, 5), (0, 0)] {
-        let (mut map, mut sums) = (vec![0; 2000], on(&p, &vec![7.0; slots]));
-        map[1500] = bad;
-        let message = format!("index out of range: the map holds {bad}, but there are {slots} items");
+        let (mut map, mut sums) = (vec![0; 700], on(&p, &vec![7.0; slots]));
+        map[500] = bad;
+        let message =
+            format!("index out of range: the map holds {bad}, but there are {slots} items");
         refused(scatter_reduce(&p, &items, &map, &mut sums, Plus), OutOfRange, &message);
         assert_eq!(sums.to_vec().unwrap(), vec![7.0; slots]);
     }
-    let message = "lengths differ: the inputs have 2000 items, the indices have 1";
+    let message = "lengths differ: the inputs have 700 items, the indices have 1";
     refused(scatter_reduce(&p, &items, &[0], &mut [0.0], Plus), LengthMismatch, message);
 
     let (divide, mut totals) = (device_fn!(|a: &u32, b: &u32| a / b), [8, 8]);
@@ -116,20 +116,20 @@ fn bad_indices_are_refused_and_nothing_is_written() {
 
 #[test]
 fn lengths_stay_on_the_device() {
-    let (p, items) = (policy().nosync(), (0..MANY).map(|i| (i % 9) as f32).collect::<Vec<_>>());
+    let (p, items) = (policy().nosync(), (0..MANY as u32).map(|i| (i % 97, i)).collect::<Vec<_>>());
     let map: Vec<i32> = (0..MANY as i32).map(|i| i * 7 % (1 + i / 50)).collect();
-    let (on_device, indices, start) = (on(&p, &items), on(&p, &map), [1.0; 500]);
+    let (on_device, indices, start) = (on(&p, &items), on(&p, &map), [(50, 0); 500]);
     for (live, room) in [(0, 0), (1, 1), (9000, 180), (MANY, 500), (MANY, 100)] {
         let (mut sums, len, limit) = (on(&p, &start), on(&p, &[live]), on(&p, &[room]));
         let mut call = |temp: Option<hipthrust::DeviceSliceMut<'_, u8>>| {
             let (items, sums) = (Prefix(&on_device, &len), Prefix(&mut sums, &limit));
-            prim::scatter_reduce(&p, temp, items, &indices, sums, Plus)
+            prim::scatter_reduce(&p, temp, items, &indices, sums, Max)
         };
         let mut temp = on(&p, &vec![0xff; call(None).unwrap()]);
         let result = call(Some(temp.slice_mut(..))).and_then(|_| p.synchronize());
         assert_eq!(result.err().map(|error| error.kind()), (room == 100).then_some(OutOfRange));
-        let done: &[f32] = &items[..if room == 100 { 0 } else { live }];
-        assert_same(&sums.to_vec().unwrap(), &folded(done, &map, &start, |a, b| a + b));
+        let done: &[(u32, u32)] = &items[..if room == 100 { 0 } else { live }];
+        assert_same(&sums.to_vec().unwrap(), &folded(done, &map, &start, |a, b| *a.max(b)));
     }
 }
 

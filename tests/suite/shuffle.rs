@@ -32,7 +32,10 @@ fn the_permutations_are_pinned() {
 fn millions_of_items() {
     let Some(p) = real_gpu() else { return };
     let (order, mut seen) = (permutation(&p, 30_000_001, 42), vec![false; 30_000_001]);
-    assert_eq!(order[..8], [12059948, 22049856, 17207085, 4990516, 8057106, 22796868, 16718152, 7129140]);
+    assert_eq!(
+        order[..8],
+        [12059948, 22049856, 17207085, 4990516, 8057106, 22796868, 16718152, 7129140]
+    );
     assert!(order.into_iter().all(|i| !std::mem::replace(&mut seen[i], true)));
 }
 

@@ -16,6 +16,7 @@ template <class Parts, class Config> struct ExpandItems {
     using Count = Unsigned<Config::COUNT_BYTES>;
     static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = THREADS * ITEMS;
     static constexpr u32 PIECE = Config::PIECE, GROUPS = (2 * PIECE / 32 + THREADS - 1) / THREADS;
+    static constexpr u32 BATCH = 4;
     static_assert(2 * PIECE < 1 << 16 && TILE <= 1 << 16, "an owner has 16 bits for each");
 
     // A bit for each of 32 slots, set if it has a count's last item, and how many are set before.
@@ -38,6 +39,11 @@ template <class Parts, class Config> struct ExpandItems {
         Count skipped;
     };
 
+    struct Item {
+        u32 in_tile;
+        Count rank;
+    };
+
     // Slots count from a multiple of a wave's width, so that a wave's stores are aligned.
     struct Window {
         u64 first_index, origin;
@@ -54,26 +60,42 @@ template <class Parts, class Config> struct ExpandItems {
             return thread_id() + (thread_id() < begin ? THREADS : 0);
         }
 
-        HT_FN void store(const Parts& parts, u32 slot, u32 in_tile, u64 rank) const {
-            const u64 index = first_index + in_tile;
+        HT_FN void store(const Parts& parts, u64 at, const Item& item) const {
+            const u64 index = first_index + item.in_tile, rank = item.rank;
             typename decltype(parts.output)::Item pair{};
             copy_bytes((u8*)&pair + Config::INDEX_AT, &index, Config::INDEX_BYTES);
             copy_bytes((u8*)&pair + Config::RANK_AT, &rank, Config::RANK_BYTES);
-            parts.output.store(origin + slot, pair);
+            parts.output.store(at, pair);
+        }
+
+        // Stores what `next` gives for each of the thread's slots in turn. The stores of a batch
+        // share the work of finding their address.
+        template <class Next> HT_FN void fill(const Parts& parts, Next next) const {
+            u32 slot = first_own_slot();
+            for (; slot + (BATCH - 1) * THREADS < end; slot += BATCH * THREADS) {
+                Item items[BATCH];
+                HT_UNROLL
+                for (u32 i = 0; i < BATCH; i++) items[i] = next(slot + i * THREADS);
+                HT_UNROLL
+                for (u32 i = 0; i < BATCH; i++) store(parts, origin + slot + i * THREADS, items[i]);
+            }
+            HT_NO_UNROLL
+            for (; slot < end; slot += THREADS) store(parts, origin + slot, next(slot));
         }
     };
 
     // If all of a tile's counts are the same, they need not be read again.
     static HT_FN void write_even(const Parts& parts, const Window& window, Count count) {
-        u32 slot = window.first_own_slot();
-        const Count item = window.skipped + (slot - window.begin), step = THREADS % count;
-        u32 index = u32(item / count);
-        for (Count rank = item % count; slot < window.end; slot += THREADS) {
-            window.store(parts, slot, index, rank);
-            const bool carries = rank >= count - step;
-            rank += carries ? step - count : step;
-            index += u32(THREADS / count) + carries;
-        }
+        const Count first = window.skipped + (window.first_own_slot() - window.begin);
+        const Item step{u32(THREADS / count), THREADS % count};
+        Item next{u32(first / count), first % count};
+        window.fill(parts, [&](u32) {
+            const Item item = next;
+            const bool carries = item.rank >= count - step.rank;
+            next.in_tile += step.in_tile + carries;
+            next.rank += carries ? step.rank - count : step.rank;
+            return item;
+        });
     }
 
     // How many counts have their last item before this slot.
@@ -151,11 +173,10 @@ template <class Parts, class Config> struct ExpandItems {
         block_sync();
 
         const Count skipped = shared.skipped;
-        for (u32 slot = window.first_own_slot(); slot < window.end; slot += THREADS) {
+        window.fill(parts, [&](u32 slot) {
             const u32 number = owner_of(shared, slot), owner = shared.owners[number];
-            const Count rank = slot - (owner & 0xffff) + (number == 0 ? skipped : 0);
-            window.store(parts, slot, owner >> 16, rank);
-        }
+            return Item{owner >> 16, slot - (owner & 0xffff) + (number == 0 ? skipped : 0)};
+        });
     }
 
     static HT_FN void run(const ExpandArgs& args, const Parts& parts, Shared& shared) {

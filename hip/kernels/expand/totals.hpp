@@ -34,22 +34,27 @@ template <class Parts, class Config> struct ExpandTotals {
         return false;
     }
 
-    static HT_FN void sum_tile(const ExpandArgs& args, const Parts& parts, Shared& shared,
-                               u64 first, u32 len) {
-        const auto is_live = [&](u32 i) { return len == TILE || i * THREADS + thread_id() < len; };
+    static HT_FN void run(const ExpandArgs& args, const Parts& parts, Shared& shared) {
+        const u64 first = u64(block_id()) * TILE, len = live(args.len);
+        if (first >= len) return;
         const u64 own = first + thread_id(), head = parts.counts.load(first);
-        u64 counts[ITEMS];
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++)
-            counts[i] = is_live(i) ? parts.counts.load(own + i * THREADS) : 0;
         u64 total = 0, largest = 0, differences = 0;
         u32 last = 0;
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) {
-            total = SaturatingAdd{}(total, counts[i]);
-            largest = larger(largest, counts[i]);
-            if (is_live(i)) differences |= counts[i] ^ head;
-            if (counts[i] > 0) last = i * THREADS;
+        const auto add = [&](u32 at, u64 count) {
+            total = SaturatingAdd{}(total, count);
+            largest = larger(largest, count);
+            differences |= count ^ head;
+            if (count > 0) last = at;
+        };
+        if (first + TILE <= len) {
+            u64 counts[ITEMS];
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) counts[i] = parts.counts.load(own + i * THREADS);
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) add(i * THREADS, counts[i]);
+        } else {
+            HT_NO_UNROLL
+            for (u32 at = 0; own + at < len; at += THREADS) add(at, parts.counts.load(own + at));
         }
         if (!check(args.limits, parts, largest, own + last)) total = OVERFLOWED;
         total = wave_fold(total, WAVE, SaturatingAdd{});
@@ -64,14 +69,6 @@ template <class Parts, class Config> struct ExpandTotals {
         }
         args.ends[block_id()] = total;
         args.common[block_id()] = differs ? 0 : head;
-    }
-
-    static HT_FN void run(const ExpandArgs& args, const Parts& parts, Shared& shared) {
-        const u64 first = u64(block_id()) * TILE, len = live(args.len);
-        if (first + TILE <= len)
-            sum_tile(args, parts, shared, first, TILE);
-        else if (first < len)
-            sum_tile(args, parts, shared, first, u32(len - first));
     }
 };
 

@@ -74,9 +74,11 @@ pub(super) unsafe fn expand(
         true => 0,
         false => (tiles + pairs.items.len / PIECE).min(gpu.blocks_per_unit(WRITERS_PER_UNIT)),
     };
+    // A block that only sums needs half the registers, and more of them keep more loads in flight.
+    let summing = Tile { resident: 2 * tile.resident, ..tile };
     // SAFETY: the caller vouches for the items, and each kernel fills the scratch of the next.
     unsafe {
-        gpu.launch(&ExpandTotals { counts }, tile, tiles, &args)?;
+        gpu.launch(&ExpandTotals { counts }, summing, tiles, &args)?;
         gpu.launch(&ExpandJoin { total, tile: tile.len() }, JOIN, 1, &args)?;
         gpu.launch(&write, tile, writers, &args)
     }

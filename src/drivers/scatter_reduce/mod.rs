@@ -11,13 +11,13 @@ use super::chain::Capacity;
 use super::pairs::{self, Column, Pairs};
 use super::scan::{self, Runs, Scan};
 use super::{map, radix_sort};
+use crate::Result;
 use crate::exec::{Arg, Call, Executor, Len, Rule};
 use crate::items::Items;
 use crate::items::function::{Fold, Relation};
 use crate::kernel::{Functor, Ptr};
 use crate::order::relation::{Related, Test};
 use crate::order::{Less, Typed};
-use crate::Result;
 
 /// Up to one wide load, an item costs less to sort than a position and a gather do.
 const MAX_CARRIED: usize = 16;
@@ -111,7 +111,8 @@ unsafe fn run(
             Scan { len, input: &input, op, output: &totals, heads, init: None, runs },
         )?;
 
-        let indices: &Items<'_> = &indices.with_length(Len { most: room, live: count }).widened(false);
+        let indices: &Items<'_> =
+            &indices.with_length(Len { most: room, live: count }).widened(false);
         let apply = Apply { indices, totals: &totals, op, old: &old, output: &output };
         match executor {
             Executor::Gpu(gpu) => gpu::apply(gpu, apply, failed),
