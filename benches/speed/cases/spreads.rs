@@ -96,8 +96,11 @@ fn scattered<const SLOTS: usize>(index: Key) -> Work<u32, ()> {
 
 fn scattered_folds() -> Vec<Case> {
     let cases = [
-        ("into 256", scattered::<256>(|i, _| mix(i as u64) as u32 % 256)),
-        ("into 2^20", scattered::<{ 1 << 20 }>(|i, _| mix(i as u64) as u32 % (1 << 20))),
+        ("into 256", scattered::<256>(|i, len| mix(i as u64) as u32 % len.min(256) as u32)),
+        (
+            "into 2^20",
+            scattered::<{ 1 << 20 }>(|i, len| mix(i as u64) as u32 % len.min(1 << 20) as u32),
+        ),
         ("at random", scattered::<LEN>(|i, len| below(mix(i as u64), len as u64) as u32)),
         ("of equal indices", scattered::<LEN>(|_, len| len as u32 / 2)),
         ("of distinct indices", scattered::<LEN>(|i, len| (i * 48_271_003 % len) as u32)),
