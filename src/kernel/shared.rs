@@ -132,4 +132,5 @@ pub(crate) use shared_enum;
 
 shared_enum!(Cause: OutOfBounds, DivisionByZero, DivisionOverflow, NoValue, BadArgument, Panic);
 shared_enum!(Refusal: BadIndex, BadBin, BadOffset, FallingOffset, TooShort, CountTooLarge,
-    LongPrefix, UnequalLengths, RaggedRows, TooFew);
+    LongPrefix, UnequalLengths, RaggedRows, TooFew,
+    NegativeCount, TotalTooLarge, IndexTooLarge, RankTooLarge);
