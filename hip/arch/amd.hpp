@@ -60,8 +60,23 @@ HT_FN void shared_store(u32* word, u32 value) {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
 }
 HT_FN void global_fence() { __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent"); }
-template <class T> HT_FN T global_add(T* word, T amount) {
-    return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+
+#define HT_GLOBAL_ATOMIC(name, builtin)                                                            \
+    template <class T> HT_FN T global_##name(T* word, T value) {                                   \
+        return builtin(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);                   \
+    }
+HT_GLOBAL_ATOMIC(add, __hip_atomic_fetch_add)
+HT_GLOBAL_ATOMIC(and, __hip_atomic_fetch_and)
+HT_GLOBAL_ATOMIC(or, __hip_atomic_fetch_or)
+HT_GLOBAL_ATOMIC(xor, __hip_atomic_fetch_xor)
+HT_GLOBAL_ATOMIC(min, __hip_atomic_fetch_min)
+HT_GLOBAL_ATOMIC(max, __hip_atomic_fetch_max)
+HT_GLOBAL_ATOMIC(swap, __hip_atomic_exchange)
+
+template <class T> HT_FN T global_compare_swap(T* word, T expected, T value) {
+    __hip_atomic_compare_exchange_strong(word, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                         __HIP_MEMORY_SCOPE_AGENT);
+    return expected;
 }
 template <class T> HT_FN T global_load(const T* word) {
     return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);

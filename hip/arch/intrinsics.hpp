@@ -4,6 +4,9 @@
 //   lanes_agreeing(value, mask)   The lanes whose `value` agrees with this lane's in one bit.
 //   count_below(lanes)            How many of the lanes are below this one.
 //   shared_add, global_add        Relaxed atomics, which return the old value.
+//   global_and, _or, _xor, _swap  The same, on unsigned words.
+//   global_min, global_max        The same, on signed or unsigned ones.
+//   global_compare_swap           The same: stores its last argument if it finds the one before.
 //   shared_store                  A relaxed atomic store. Of several to one word, one wins.
 //   global_fence                  Orders this thread's accesses, as every block sees them.
 //   global_load, global_store     Relaxed atomics that every block of the device sees.

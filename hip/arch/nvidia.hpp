@@ -70,6 +70,15 @@ HT_FN u32 shared_add(u32* word, u32 amount) { return atomicAdd(word, amount); }
 HT_FN void shared_store(u32* word, u32 value) { atomicExch(word, value); }
 HT_FN void global_fence() { __threadfence(); }
 template <class T> HT_FN T global_add(T* word, T amount) { return atomicAdd(word, amount); }
+template <class T> HT_FN T global_and(T* word, T value) { return atomicAnd(word, value); }
+template <class T> HT_FN T global_or(T* word, T value) { return atomicOr(word, value); }
+template <class T> HT_FN T global_xor(T* word, T value) { return atomicXor(word, value); }
+template <class T> HT_FN T global_min(T* word, T value) { return atomicMin(word, value); }
+template <class T> HT_FN T global_max(T* word, T value) { return atomicMax(word, value); }
+template <class T> HT_FN T global_swap(T* word, T value) { return atomicExch(word, value); }
+template <class T> HT_FN T global_compare_swap(T* word, T expected, T value) {
+    return atomicCAS(word, expected, value);
+}
 
 HT_FN u32 global_load(const u32* word) {
     u32 value;

@@ -1,6 +1,7 @@
 // The methods of all ordered types, and of `Ordering`, `Option` and slices.
 // See src/function/calls/compound.rs. Including this gives a device function all that it needs.
 #pragma once
+#include "rust/atomics.hpp"
 #include "rust/floats.hpp"
 #include "rust/loops.hpp"
 

@@ -4,11 +4,13 @@ use proc_macro2::{Span, TokenStream};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Error, ExprClosure, Ident, Pat, Result, ReturnType, Token, Type, bracketed, token};
+use syn::{
+    Error, Expr, ExprClosure, Ident, Pat, Result, ReturnType, Token, Type, bracketed, token,
+};
 
-use crate::limits;
 use crate::names::{emit, support};
 use crate::translate::{Parameter, Translated, Translator, ungroup_type};
+use crate::{atomics, limits};
 
 struct Capture {
     name: Ident,
@@ -71,7 +73,7 @@ fn parameters(closure: &ExprClosure) -> Result<Vec<Parameter>> {
 }
 
 /// The statements that take a capture's value, and the expression that joins the list.
-fn capture(Capture { name, ty }: &Capture) -> Result<(TokenStream, TokenStream)> {
+fn capture(Capture { name, ty }: &Capture, body: &Expr) -> Result<(TokenStream, TokenStream)> {
     let (span, rt) = (name.span(), support(name.span()));
     let Type::Reference(reference) = ungroup_type(ty) else {
         return Ok((
@@ -83,6 +85,16 @@ fn capture(Capture { name, ty }: &Capture) -> Result<(TokenStream, TokenStream)>
         return Err(Error::new_spanned(ty, "capture a value as `T`, or device memory as `&[T]`"));
     };
     let (item, kept) = (&slice.elem, crate::names::hidden("slice", name));
+    if atomics::is_atomic(item)? {
+        let is_read: bool = atomics::may_read(body, name);
+        let statements = emit! {span =>
+            let (#kept, #name) = {
+                use #rt::NotOnTheDevice as _;
+                #rt::as_atomics::<#item>(#name.slice_mut(..), #is_read)
+            };
+        };
+        return Ok((statements, emit!(span => #kept)));
+    }
     let statements = emit! {span =>
         let #kept: ::hipthrust::DeviceSlice<'_, #item> = {
             use #rt::NotOnTheDevice as _;
@@ -103,7 +115,7 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
     let (mut statements, mut list, mut members) =
         (TokenStream::new(), emit!(span => ()), String::new());
     for item in &captures {
-        let (take, entry) = capture(item)?;
+        let (take, entry) = capture(item, &closure.body)?;
         let (member, tie) = translator.capture(&item.name);
         statements.extend([take, tie]);
         list = emit!(span => (#list, #entry));

@@ -1,5 +1,6 @@
 //! The macros of `hipthrust`. Use them through that crate.
 
+mod atomics;
 mod attribute;
 mod closure;
 mod derive;

@@ -1,14 +1,33 @@
 //! The values that a `device_fn!` captures, which reach a kernel as its arguments.
 
+use std::marker::PhantomData;
+
 use crate::kernel::arguments::{Arguments, FaultSink, append};
 use crate::memory::region::Region;
 use crate::runtime::device::Place;
-use crate::{DeviceSlice, DeviceType};
+use crate::types::atomics::Atomic;
+use crate::{DeviceSlice, DeviceSliceMut, DeviceType};
+
+/// Device memory that a function has captured.
+#[derive(Clone, Copy)]
+pub struct Captured<'a> {
+    pub(crate) region: Region<'a>,
+    pub(crate) is_atomic: bool,
+    /// Whether the function may use a value that changes under it. Two calls on one item may then
+    /// give different results.
+    pub(crate) is_unsteady: bool,
+}
 
 /// A list that grows at its end: `()`, or a list and one more capture.
 pub trait CaptureList: Sync {
     fn push(&self, arguments: &mut Arguments);
-    fn slices<'a>(&'a self, slices: &mut Vec<Region<'a>>);
+    fn slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>);
+
+    /// The members of the function's C++ struct.
+    fn push_after(&self, sink: FaultSink, arguments: &mut Arguments) {
+        arguments.push(&sink);
+        self.push(arguments);
+    }
 }
 
 pub trait Captures: CaptureList {
@@ -22,7 +41,7 @@ impl Captures for () {
 
 impl CaptureList for () {
     fn push(&self, _: &mut Arguments) {}
-    fn slices<'a>(&'a self, _: &mut Vec<Region<'a>>) {}
+    fn slices<'a>(&'a self, _: &mut Vec<Captured<'a>>) {}
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +61,7 @@ impl<C: Captures, T: DeviceType> CaptureList for (C, ByValue<T>) {
         arguments.push(&self.1.0);
     }
 
-    fn slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+    fn slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
         self.0.slices(slices);
     }
 }
@@ -57,26 +76,82 @@ impl<C: Captures, T: DeviceType> CaptureList for (C, DeviceSlice<'_, T>) {
         arguments.push(&[self.1.as_ptr().addr(), self.1.len()]);
     }
 
-    fn slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+    fn slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
         self.0.slices(slices);
-        slices.push(self.1.region);
+        slices.push(Captured { region: self.1.region, is_atomic: false, is_unsteady: false });
+    }
+}
+
+/// Integers that are borrowed exclusively, and shared again as atomics. Any number of copies may
+/// be in use at once, on any threads and streams, since all their accesses are atomic.
+pub struct Atomics<'a, A: Atomic> {
+    integers: DeviceSlice<'a, A::Integer>,
+    is_read: bool,
+    items: PhantomData<&'a [A]>,
+}
+
+impl<A: Atomic> Clone for Atomics<'_, A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl<A: Atomic> Copy for Atomics<'_, A> {}
+
+/// The capture, and the items as [`on_host`] gives them. `is_read` says whether the function may
+/// use their values.
+pub fn as_atomics<A: Atomic>(
+    integers: DeviceSliceMut<'_, A::Integer>,
+    is_read: bool,
+) -> (Atomics<'_, A>, &[A]) {
+    // SAFETY: an atomic is laid out as its integer, and the borrow is exclusive.
+    let on_host: &[A] = unsafe { host_items(integers.view.region) };
+    (Atomics { integers: integers.view, is_read, items: PhantomData }, on_host)
+}
+
+impl<C: Captures, A: Atomic> Captures for (C, Atomics<'_, A>) {
+    const END: usize = append(C::END, 16, 8).1;
+}
+
+impl<C: Captures, A: Atomic> CaptureList for (C, Atomics<'_, A>) {
+    fn push(&self, arguments: &mut Arguments) {
+        self.0.push(arguments);
+        arguments.push(&[self.1.integers.as_ptr().addr(), self.1.integers.len()]);
+    }
+
+    fn slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
+        let Atomics { integers, is_read, .. } = self.1;
+        self.0.slices(slices);
+        slices.push(Captured { region: integers.region, is_atomic: true, is_unsteady: is_read });
     }
 }
 
 /// The items, for the Rust copy. A slice on a GPU gives none: a call on the CPU refuses it.
 pub fn on_host<T: DeviceType>(slice: DeviceSlice<'_, T>) -> &[T] {
-    match slice.region.home {
-        Some(home) if home.policy.place() == Place::Cpu && !slice.is_empty() => {
-            // SAFETY: the items are in host memory, and borrowed for as long.
-            unsafe { std::slice::from_raw_parts(slice.as_ptr(), slice.len()) }
+    // SAFETY: the region holds items of this type, which nothing writes.
+    unsafe { host_items(slice.region) }
+}
+
+/// The region's items can be shared as `T` for as long as it is borrowed.
+unsafe fn host_items<T>(region: Region<'_>) -> &[T] {
+    match region.home {
+        Some(home) if home.policy.place() == Place::Cpu && region.len > 0 => {
+            // SAFETY: the items are in host memory, and the caller vouches for the rest.
+            unsafe { std::slice::from_raw_parts(region.ptr.cast(), region.len) }
         }
         _ => &[],
     }
 }
 
-/// Gives a helpful error where `slice` is called on anything but device memory.
+/// Gives a helpful error where `slice` or `slice_mut` is called on anything but device memory.
 pub trait NotOnTheDevice {
     fn slice<T>(&self, _: std::ops::RangeFull) -> DeviceSlice<'static, T>
+    where
+        Self: DeviceMemory,
+    {
+        unreachable!("nothing implements the bound")
+    }
+
+    fn slice_mut<T>(&self, _: std::ops::RangeFull) -> DeviceSliceMut<'static, T>
     where
         Self: DeviceMemory,
     {

@@ -64,6 +64,29 @@ pub fn owner<T: DeviceType>(_: Probe<T>) -> Box<T> {
     sample()
 }
 
+/// A constant that a path names, which must not be an ordering that the device lacks.
+pub const fn relaxed_only<T: Described>(constant: T) -> T {
+    // SAFETY: an ordering is one byte.
+    let is_other: bool =
+        T::TYPE.is_memory_order() && unsafe { *(&raw const constant).cast::<u8>() } != 0;
+    assert!(!is_other, "on the device, the only ordering of atomics is `Relaxed`");
+    constant
+}
+
+/// Gives a copy of a constant the type of the constant itself.
+pub fn tie_copy<T>(_: Probe<&T>, _copy: T) {}
+
+/// A constant that is copied to the device, and so must not lead to a `static` atomic.
+pub fn unchanging<T: Described>(constant: &T) -> &T {
+    const {
+        assert!(
+            !T::TYPE.reaches_atomics(),
+            "a device function cannot reach a `static` atomic: capture a `DeviceVec` as atomics"
+        );
+    }
+    constant
+}
+
 /// Shows that a name means the binding that the macro took it for. It might not, if the name is a
 /// constant's or comes from another macro.
 pub struct LocalVariable;

@@ -7,10 +7,10 @@ use std::alloc::Layout;
 
 use super::{Items, Kind};
 use crate::fault::Faults;
+use crate::function::captures::Captured;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
 use crate::kernel::{Functor, Token};
-use crate::memory::region::Region;
 
 /// What a call must know of any function before it runs it.
 pub trait Function: Functor + Sync {
@@ -19,7 +19,28 @@ pub trait Function: Functor + Sync {
         false
     }
 
-    fn captured_slices<'a>(&'a self, _slices: &mut Vec<Region<'a>>) {}
+    fn captured_slices<'a>(&'a self, _slices: &mut Vec<Captured<'a>>) {}
+
+    /// Whether it may give two results for one item, because it reads atomics.
+    fn is_unsteady(&self) -> bool {
+        let mut slices: Vec<Captured<'_>> = Vec::new();
+        self.captured_slices(&mut slices);
+        slices.iter().any(|slice| slice.is_unsteady)
+    }
+}
+
+impl Items<'_> {
+    /// Whether they may differ from one read to the next.
+    pub(crate) fn is_unsteady(&self) -> bool {
+        let is_inside: bool = match &self.kind {
+            Kind::Mapped(inner, _) | Kind::Neighbours(inner, _) | Kind::Widened(inner, _) => {
+                inner.is_unsteady()
+            }
+            Kind::Zip(parts) => parts.iter().any(|(_, part)| part.is_unsteady()),
+            _ => false,
+        };
+        is_inside || self.function().is_some_and(Function::is_unsteady)
+    }
 }
 
 /// A function of one item.
@@ -28,6 +49,12 @@ pub trait Unary: Function {
     ///
     /// See the module.
     unsafe fn map(&self, from: *const u8, to: *mut u8, count: usize, faults: &Faults);
+}
+
+/// A function of two items, which takes them as one pair.
+pub trait Pairwise: Unary {
+    /// The pair's layout, and where its two items lie.
+    fn pair(&self) -> (Layout, [usize; 2]);
 }
 
 /// A test of two items.
@@ -104,6 +131,14 @@ impl Accumulator {
         let kind = Kind::Converted(Box::new(items.clone()), self.narrow);
         Items { live: items.live, ..Items::laid_out(self.item, items.len, kind) }
     }
+}
+
+/// [`Unary::map`] for two types.
+#[inline]
+pub(crate) unsafe fn map_as<T, R>(from: *const u8, to: *mut u8, count: usize, f: impl Fn(&T) -> R) {
+    let (from, to) = (from.cast::<T>(), to.cast::<R>());
+    // SAFETY: the caller vouches for the items.
+    (0..count).for_each(|i| unsafe { to.add(i).write_unaligned(f(&from.add(i).read_unaligned())) });
 }
 
 /// [`Fold::fold`] for a type.

@@ -1,5 +1,6 @@
 //! The types that a device can read, and their natural order.
 
+pub(crate) mod atomics;
 mod compound;
 pub(crate) mod layout;
 mod numbers;

@@ -39,11 +39,20 @@ impl Translator {
         self.written_by(emit!(span => constant), constant, span)
     }
 
+    /// The same for one that a path names, which may be an ordering of atomics.
+    pub(super) fn named_constant(&mut self, path: impl ToTokens, span: Span) -> Both {
+        let (constant, rt) = (self.constant(&path, span), support(span));
+        let probe = self.probes.last().expect("a constant has a probe");
+        self.late_checks
+            .extend(emit!(span => #rt::tie_copy(#probe, const { #rt::relaxed_only(#path) });));
+        constant
+    }
+
     /// `writer` is the method of `Source` that decides where the constant lies.
     fn written_by(&mut self, writer: TokenStream, constant: impl ToTokens, span: Span) -> Both {
         let (rt, probe) = (support(span), self.probe(span));
         let rust = emit!(span => (*#rt::tie_exact(#probe, const { &(#constant) })));
-        let text: String = self.slot(emit!(span => source.#writer(&#rust)));
+        let text: String = self.slot(emit!(span => source.#writer(#rt::unchanging(&#rust))));
         Both { rust, cpp: self.keep("const auto&", text) }
     }
 

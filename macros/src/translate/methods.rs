@@ -21,7 +21,8 @@ fn kind(name: &str) -> &'static str {
         "len" | "is_empty" | "get" | "first" | "last" | "iter" => "OfSlice",
         "contains" | "starts_with" | "ends_with" => "OfSlice",
         "total_cmp" | "is_some" | "is_none" | "as_slice" => "TakesReference",
-        _ if name.contains("ascii") => "TakesReference",
+        "is_ok" | "is_err" => "TakesReference",
+        _ if name.contains("ascii") || crate::atomics::is_method(name) => "TakesReference",
         _ => "TakesValue",
     }
 }

@@ -120,7 +120,7 @@ pub fn self_variable(span: Span) -> Ident {
 }
 
 /// Looks through parentheses, and through the invisible ones that `macro_rules!` adds.
-fn ungroup(mut expr: &Expr) -> &Expr {
+pub fn ungroup(mut expr: &Expr) -> &Expr {
     loop {
         match expr {
             Expr::Paren(syn::ExprParen { expr: inner, .. })

@@ -135,11 +135,8 @@ impl Translator {
                         "on the device, `..` can only end a tuple pattern: write `_` for each field",
                     );
                 }
-                self.fields(
-                    elems.iter().enumerate().map(|(i, field)| (i.to_string(), field)),
-                    &value,
-                    bindings,
-                )
+                let fields = elems.iter().enumerate().map(|(i, field)| (i.to_string(), field));
+                self.fields(pattern, fields, &value, bindings)
             }
             Pat::Struct(structure) if structure.fields.is_empty() => {
                 refuse(structure, "on the device, write this pattern without braces, or as `_`")
@@ -147,7 +144,7 @@ impl Translator {
             Pat::Struct(structure) => {
                 let fields =
                     structure.fields.iter().map(|field| (field_name(&field.member), &*field.pat));
-                self.fields(fields, &value, bindings)
+                self.fields(pattern, fields, &value, bindings)
             }
             Pat::Slice(slice) => {
                 self.items(&slice.elems.iter().collect::<Vec<&Pat>>(), &value, bindings)
@@ -189,13 +186,19 @@ impl Translator {
 
     fn fields<'a>(
         &mut self,
+        pattern: &Pat,
         fields: impl Iterator<Item = (String, &'a Pat)>,
         value: &str,
         bindings: &mut Bindings,
     ) -> Result<String> {
+        let variant: &str = match pattern {
+            Pat::TupleStruct(syn::PatTupleStruct { path, .. })
+            | Pat::Struct(syn::PatStruct { path, .. }) => crate::atomics::variant(path),
+            _ => "",
+        };
         let tests =
             fields.map(|(name, field)| self.test(field, &format!("{value}.f_{name}()"), bindings));
-        Ok(all([Ok(format!("has_fields({value})"))]
+        Ok(all([Ok(format!("has_fields({value}{variant})"))]
             .into_iter()
             .chain(tests)
             .collect::<Result<_>>()?))

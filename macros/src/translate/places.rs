@@ -68,6 +68,7 @@ impl Translator {
         match expr {
             Expr::Path(_) | Expr::Const(_) => match plain_name(expr) {
                 Some(name) => self.named(&name),
+                None if matches!(expr, Expr::Path(_)) => Ok(self.named_constant(expr, span)),
                 None => Ok(self.constant(expr, span)),
             },
             Expr::Field(field) => {
@@ -97,7 +98,7 @@ impl Translator {
         self.note_read(name, Vec::new());
         let Some(variable) = self.variable(name) else {
             if is_capitalised(name) {
-                return Ok(self.constant(name, span));
+                return Ok(self.named_constant(name, span));
             }
             let message = match name == "__self" {
                 true => {

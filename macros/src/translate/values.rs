@@ -122,7 +122,7 @@ impl Translator {
         };
         let ty = self.infer(span);
         let cpp: String = self.keep(&ty.cpp, start);
-        self.line(format!("give_fields({cpp});"));
+        self.line(format!("give_fields({cpp}{});", crate::atomics::variant(path)));
         for (member, item) in members.iter().zip(items) {
             self.line(format!("{cpp}.f_{}() = {item};", field_name(member)));
         }

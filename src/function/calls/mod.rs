@@ -37,6 +37,7 @@ macro_rules! constructors {
     )*};
 }
 
+mod atomics;
 mod compound;
 mod floats;
 mod integers;

@@ -1,0 +1,105 @@
+//! `std`'s atomic integers, their `Ordering` and the `Result` of an exchange, which only a device
+//! function holds. Their twins are in hip/rust/atomics.hpp, and have the same bytes.
+
+use std::cmp;
+use std::mem::transmute;
+use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, Ordering};
+
+use super::DeviceType;
+use super::layout::{Described, Shape, Subject, Type};
+use super::ranking::Compared;
+
+/// An atomic integer that a device has too.
+///
+/// # Safety
+///
+/// It has the size and the alignment of its integer.
+#[diagnostic::on_unimplemented(
+    message = "the device has no `{Self}`",
+    note = "use `AtomicU32`, `AtomicI32`, `AtomicU64` or `AtomicI64` of `std::sync::atomic`"
+)]
+pub unsafe trait Atomic: Sync + 'static {
+    type Integer: DeviceType;
+}
+
+macro_rules! atomics {
+    ($($Atomic:ty: $int:ident),*) => {$(
+        // SAFETY: an integer of up to 64 bits is aligned to its size on a 64-bit host.
+        unsafe impl Atomic for $Atomic {
+            type Integer = $int;
+        }
+        impl Subject for $Atomic {}
+
+        // SAFETY: it is one pointer to the integer.
+        unsafe impl Described for &$Atomic {
+            type Erased = &'static $Atomic;
+            const TYPE: &'static Type = &Type::new::<Self>(Shape::Ref(atomics!(@twin $int)));
+        }
+
+        // SAFETY: the shape says that it is a slice of such integers.
+        unsafe impl Described for &[$Atomic] {
+            type Erased = &'static [$Atomic];
+            const TYPE: &'static Type = &Type::new::<Self>(Shape::Slice(atomics!(@twin $int)));
+        }
+
+        // SAFETY: the layout is checked wherever the type is used.
+        unsafe impl Described for Result<$int, $int> {
+            type Erased = Self;
+            const TYPE: &'static Type = {
+                // SAFETY: this runs in the compiler, which refuses to read padding.
+                let words = unsafe { transmute::<[Self; 2], [$int; 4]>([Ok(7), Err(9)]) };
+                assert!(matches!(words, [0, 7, 1, 9]), "this `Result` is not a tag and a value");
+                &Type::new::<Self>(Shape::Scalar(concat!("Result<", stringify!($int), ">")))
+            };
+        }
+        impl Subject for Result<$int, $int> {}
+
+        impl Compared for Result<$int, $int> {
+            #[inline]
+            fn compared(a: &Self, b: &Self) -> Option<cmp::Ordering> {
+                a.partial_cmp(b)
+            }
+        }
+    )*};
+    (@twin $int:ident) => {
+        &Type::new::<$int>(Shape::Scalar(concat!("Atomic<", stringify!($int), ">")))
+    };
+}
+atomics!(AtomicU32: u32, AtomicI32: i32, AtomicU64: u64, AtomicI64: i64);
+
+// SAFETY: it is one byte, which the twin only compares with zero.
+unsafe impl Described for Ordering {
+    type Erased = Self;
+    const TYPE: &'static Type = {
+        assert!(size_of::<Self>() == 1 && Self::Relaxed as u8 == 0);
+        &Type::new::<Self>(Shape::Scalar("MemoryOrder"))
+    };
+}
+
+impl Type {
+    pub(crate) const fn is_memory_order(&self) -> bool {
+        matches!(self.shape, Shape::Scalar(name) if matches!(name.as_bytes(), b"MemoryOrder"))
+    }
+
+    /// Whether an atomic can be reached from a value of this type.
+    pub(crate) const fn reaches_atomics(&self) -> bool {
+        match self.shape {
+            Shape::Scalar(name) => {
+                matches!(name.as_bytes(), [b'A', b't', b'o', b'm', b'i', b'c', ..])
+            }
+            Shape::Enum { .. } | Shape::Ordering => false,
+            Shape::Array(inner, _)
+            | Shape::Reversed(inner)
+            | Shape::Option(inner, _)
+            | Shape::Ref(inner)
+            | Shape::Slice(inner) => inner.reaches_atomics(),
+            Shape::Record(_, fields) => {
+                let mut i: usize = 0;
+                while i < fields.len() && !fields[i].ty.reaches_atomics() {
+                    i += 1;
+                }
+                i < fields.len()
+            }
+        }
+    }
+}
