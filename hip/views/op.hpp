@@ -8,22 +8,50 @@
 
 namespace ht {
 
-template <class T, bool MULTIPLIES> struct Arithmetic {
-    static constexpr bool COMMUTES = true;
+// Adds or multiplies each number of one value into its fellow in another, which is not constant.
+template <bool MULTIPLIES> struct EachNumber {
+    template <class T> HT_FN void operator()(const T& total, const T& x) {
+        if constexpr (IS_SCALAR<T>)
+            const_cast<T&>(total) = MULTIPLIES ? mul(Fault{}, total, x) : add(Fault{}, total, x);
+        else
+            total.each_field(x, *this);
+    }
 
-    template <class Item> HT_FN Item operator()(Item a, Item b) const {
-        const T x = bit_cast<T>(a), y = bit_cast<T>(b);
-        return bit_cast<Item>(MULTIPLIES ? mul(Fault{}, x, y) : add(Fault{}, x, y));
+    template <class T, u64 N> HT_FN void operator()(const Array<T, N>& total,
+                                                    const Array<T, N>& x) {
+        if constexpr (sizeof(x) <= 256) {
+            // Such an array may be in registers, which only constant indices can reach.
+            HT_UNROLL
+            for (u64 i = 0; i != N; i++) (*this)(total[i], x[i]);
+        } else {
+            HT_NO_UNROLL
+            for (u64 i = 0; i != N; i++) (*this)(total[i], x[i]);
+        }
     }
 };
 
-// From one float to the nearest of another type.
-template <class In, class Out> struct Convert {
-    using Input = In;
-    using Output = Out;
+template <class T, bool MULTIPLIES> struct Arithmetic {
+    static constexpr bool COMMUTES = true;
 
-    HT_FN Out operator()(In x) const { return cast<Out>(Fault{}, x); }
+    template <class Item> HT_FN Item operator()(const Item& a, const Item& b) const {
+        T total = bit_cast<T>(a);
+        EachNumber<MULTIPLIES>{}(total, bit_cast<T>(b));
+        return bit_cast<Item>(total);
+    }
 };
+
+// Converts the number at one offset of `from` to the nearest of another type, at an offset of `to`.
+template <class In, u32 IN_AT, class Out, u32 OUT_AT, class From, class To>
+HT_FN void convert_part(const From& from, To& to) {
+    In number;
+    copy_bytes(&number, (const u8*)&from + IN_AT, sizeof(In));
+    if constexpr (IS_SAME<In, Out>) {
+        copy_bytes((u8*)&to + OUT_AT, &number, sizeof(Out));
+    } else {
+        const Out converted = cast<Out>(Fault{}, number);
+        copy_bytes((u8*)&to + OUT_AT, &converted, sizeof(Out));
+    }
+}
 
 // The least or the greatest, and of two that tie, the first.
 template <class T, bool GREATEST> struct Pick {
@@ -63,6 +91,21 @@ template <class In, class Out, class Valid, class Function> struct Unary {
         if (fault.cause) Valid::make_valid((u8*)&result);
         return result;
     }
+};
+
+// A device function of two items, as one of a pair.
+template <class Function> struct Unpaired : Function {
+    template <class Pair> HT_FN auto call(Fault& fault, const Ref<Pair>& pair) const {
+        return Function::call(fault, borrow((*pair).f_0()), borrow((*pair).f_1()));
+    }
+};
+
+// The same for an operation that is built in.
+template <class Pair, class T, class Op> struct OfPair {
+    using Input = Pair;
+    using Output = T;
+
+    HT_FN T operator()(const Pair& pair) const { return Op{}(pair.f_0(), pair.f_1()); }
 };
 
 } // namespace ht

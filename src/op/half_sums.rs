@@ -3,79 +3,79 @@
 
 use std::alloc::Layout;
 use std::any::TypeId;
+use std::fmt::Write;
 use std::marker::PhantomData;
 
+use super::parts::Numbers;
 use super::{Folding, Plus};
-use crate::DeviceType;
 use crate::fault::Faults;
-use crate::items::function::{Accumulator, Function, Unary};
+use crate::items::function::{Accumulator, Function, Unary, map_as};
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
 use crate::kernel::{Functor, Token};
+use crate::types::layout::{Described, Type};
 
-/// A conversion between floats, to the nearest.
-trait Rounds<To>: DeviceType {
-    fn round(self) -> To;
-}
-
-macro_rules! rounds {
-    ($($half:ty),*) => {$(
-        impl Rounds<f32> for $half {
-            fn round(self) -> f32 {
-                self.to_f32()
-            }
-        }
-        impl Rounds<$half> for f32 {
-            fn round(self) -> $half {
-                <$half>::from_f32(self)
-            }
-        }
-    )*};
-}
-rounds!(half::f16, half::bf16);
+/// The largest item that a fold takes. Sums that would be larger keep to their own type.
+const MAX_WIDE_BYTES: usize = 16 << 10;
 
 /// What sums of `T` run in, if not in `T` itself.
-pub(super) fn accumulator<T: 'static>() -> Option<Accumulator> {
-    in_f32::<T, half::f16>().or_else(in_f32::<T, half::bf16>)
-}
-
-/// `None` unless `T` is `H`.
-fn in_f32<T: 'static, H: Rounds<f32>>() -> Option<Accumulator>
-where
-    f32: Rounds<H>,
-{
-    (TypeId::of::<T>() == TypeId::of::<H>()).then_some(Accumulator {
-        op: const { &Folding::<f32, Plus>::new(&Plus) },
-        item: Layout::new::<f32>(),
-        widen: &Convert::<H, f32>(PhantomData),
-        narrow: &Convert::<f32, H>(PhantomData),
+pub(super) fn accumulator<T: Numbers>() -> Option<Accumulator> {
+    let has_halves: bool = TypeId::of::<T>() != TypeId::of::<T::Wide>();
+    (has_halves && size_of::<T::Wide>() <= MAX_WIDE_BYTES).then_some(Accumulator {
+        op: const { &Folding::<T::Wide, Plus>::new(&Plus) },
+        item: Layout::new::<T::Wide>(),
+        widen: const { &Convert::<T, true>(PhantomData) },
+        narrow: const { &Convert::<T, false>(PhantomData) },
     })
 }
 
-/// `Convert` of hip/views/op.hpp.
-struct Convert<A, B>(PhantomData<fn(A) -> B>);
+/// From `T` to its wide type, or back to the nearest `T`.
+struct Convert<T, const WIDENS: bool>(PhantomData<fn(T)>);
 
-impl<A: Rounds<B>, B: DeviceType> Functor for Convert<A, B> {
+/// Declares a function that converts each number of one type into its fellow in another.
+fn declare(source: &mut Source, from: &Type, to: &Type) -> String {
+    source.include("views/op.hpp");
+    let [sources, targets] = [from, to].map(|ty| {
+        let mut leaves: Vec<String> = Vec::new();
+        ty.for_each_leaf(0, &mut |at, leaf| leaves.push(format!("{}, {at}", source.declare(leaf))));
+        leaves
+    });
+    let mut parts = String::new();
+    for (from, to) in sources.iter().zip(targets) {
+        let _ = writeln!(parts, "        convert_part<{from}, {to}>(from, to);");
+    }
+    let (from, to) = (source.declare(from), source.declare(to));
+    let text = format!(
+        "struct @ {{\n    using Input = {from};\n    using Output = {to};\n    \
+         HT_FN Output operator()(const Input& from) const {{\n        Output to{{}};\n\
+         {parts}        return to;\n    }}\n}};\n"
+    );
+    source.define("Convert", text)
+}
+
+impl<T: Numbers, const WIDENS: bool> Functor for Convert<T, WIDENS> {
     fn identify(&self, id: &mut Vec<Token>) {
         id.push(Token::of::<Self>());
     }
 
     fn declare(&self, source: &mut Source) -> String {
-        source.include("views/op.hpp");
-        format!("Convert<{}, {}>", source.declare(A::TYPE), source.declare(B::TYPE))
+        let (own, wide) = (T::TYPE, <T::Wide as Described>::TYPE);
+        if WIDENS { declare(source, own, wide) } else { declare(source, wide, own) }
     }
 
     fn arguments(&self, _: FaultSink, _: &mut Arguments) {}
 }
 
-impl<A: Rounds<B>, B: DeviceType> Function for Convert<A, B> {}
+impl<T: Numbers, const WIDENS: bool> Function for Convert<T, WIDENS> {}
 
-impl<A: Rounds<B>, B: DeviceType> Unary for Convert<A, B> {
+impl<T: Numbers, const WIDENS: bool> Unary for Convert<T, WIDENS> {
     unsafe fn map(&self, from: *const u8, to: *mut u8, count: usize, _: &Faults) {
-        let (from, to) = (from.cast::<A>(), to.cast::<B>());
         // SAFETY: by the trait's contract.
-        (0..count).for_each(|i| unsafe {
-            to.add(i).write_unaligned(from.add(i).read_unaligned().round())
-        });
+        unsafe {
+            match WIDENS {
+                true => map_as(from, to, count, T::widened),
+                false => map_as(from, to, count, T::rounded),
+            }
+        }
     }
 }

@@ -19,19 +19,21 @@
 
 #[cfg(feature = "half")]
 mod half_sums;
+mod parts;
+pub(crate) mod update;
 
 use std::marker::PhantomData;
 
+use parts::Numbers;
+
 use crate::fault::Faults;
 use crate::fault::Outcome;
-use crate::function::captures::{CaptureList, Captures};
+use crate::function::captures::{CaptureList, Captured, Captures};
 use crate::function::closure::DeviceFn;
-use crate::function::ops::Arithmetic;
-use crate::items::function::{Fold, Function, Trace, Unary, fold_as};
+use crate::items::function::{Accumulator, Fold, Function, Trace, Unary, fold_as, map_as};
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
 use crate::kernel::{Functor, Token};
-use crate::memory::region::Region;
 use crate::types::layout::sample;
 use crate::{DeviceOrd, DeviceType};
 
@@ -50,7 +52,7 @@ use crate::{DeviceOrd, DeviceType};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an operation on `{T}`",
-    note = "use `Plus` or `Multiplies` (numbers), `Min` or `Max`",
+    note = "use `Plus` or `Multiplies` (numbers, and tuples and arrays of them), `Min` or `Max`",
     note = "or wrap a closure in `device_fn!`: `device_fn!(|a: &T, b: &T| -> T {{ ... }})`"
 )]
 pub trait Op<T>: sealed::Op<T> {}
@@ -74,18 +76,19 @@ pub trait UnaryOp<T, R>: sealed::UnaryOp<Input = T, Output = R> {}
 
 impl<F: sealed::UnaryOp> UnaryOp<F::Input, F::Output> for F {}
 
-/// The sum of two numbers. Integers wrap. Sums of `f16` and `bf16` run in `f32`, and each result is
-/// rounded once.
+/// The sum of two numbers, or of two tuples or arrays, part by part. Integers wrap. Sums of `f16`
+/// and `bf16` run in `f32`, and each result is rounded once.
 ///
 /// ```
 /// let p = hipthrust::Policy::auto()?;
 /// assert_eq!(hipthrust::reduce(&p, &[200u8, 100], 1, hipthrust::op::Plus)?, 45);
+/// assert_eq!(hipthrust::reduce(&p, &[(1, 0.5), (2, 4.0)], (0, 0.0), hipthrust::op::Plus)?, (3, 4.5));
 /// # Ok::<(), hipthrust::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Plus;
 
-/// The product of two numbers. Integers wrap.
+/// The product of two numbers, or of two tuples or arrays, part by part. Integers wrap.
 ///
 /// ```
 /// let p = hipthrust::Policy::auto()?;
@@ -118,11 +121,13 @@ pub struct Min;
 pub struct Max;
 
 pub(crate) mod sealed {
-    use super::{CaptureList, Outcome, Source, Unary};
+    use super::{Accumulator, CaptureList, Outcome, Source, Unary};
 
     pub trait Op<T>: Sync {
-        /// Whether it is [`Plus`](super::Plus).
-        const IS_SUM: bool = false;
+        /// The wider type that its folds run in, if there is one.
+        fn accumulator() -> Option<Accumulator> {
+            None
+        }
 
         fn apply(&self, a: &T, b: &T) -> Outcome<T>;
 
@@ -163,12 +168,15 @@ macro_rules! built_in {
 
 built_in!(
     Plus,
-    [DeviceType + Arithmetic],
+    [Numbers],
     "Arithmetic<{}, false>",
-    |a, b| a.sum(*b),
-    const IS_SUM: bool = true;
+    |a, b| a.plus(b),
+    #[cfg(feature = "half")]
+    fn accumulator() -> Option<Accumulator> {
+        half_sums::accumulator::<T>()
+    }
 );
-built_in!(Multiplies, [DeviceType + Arithmetic], "Arithmetic<{}, true>", |a, b| a.product(*b));
+built_in!(Multiplies, [Numbers], "Arithmetic<{}, true>", |a, b| a.times(b));
 built_in!(Min, [DeviceOrd], "Pick<{}, false>", |a, b| *if T::rank_cmp(a, b).is_gt() {
     b
 } else {
@@ -182,7 +190,9 @@ built_in!(Max, [DeviceOrd], "Pick<{}, true>", |a, b| *if T::rank_cmp(a, b).is_lt
 
 impl<T, O: Op<T>> Op<T> for &O {}
 impl<T, O: Op<T>> sealed::Op<T> for &O {
-    const IS_SUM: bool = O::IS_SUM;
+    fn accumulator() -> Option<Accumulator> {
+        O::accumulator()
+    }
 
     #[inline]
     fn apply(&self, a: &T, b: &T) -> Outcome<T> {
@@ -240,10 +250,7 @@ impl<T: DeviceType, O: Op<T>> Functor for Folding<'_, T, O> {
     }
 
     fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
-        if let Some(captures) = self.0.captures() {
-            arguments.push(&sink);
-            captures.push(arguments);
-        }
+        self.0.captures().inspect(|captures| captures.push_after(sink, arguments));
     }
 }
 
@@ -252,7 +259,7 @@ impl<T: DeviceType, O: Op<T>> Function for Folding<'_, T, O> {
         self.0.captures().is_some()
     }
 
-    fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+    fn captured_slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
         self.0.captures().inspect(|captures| captures.slices(slices));
     }
 }
@@ -271,9 +278,8 @@ impl<T: DeviceType, O: Op<T>> Fold for Folding<'_, T, O> {
         unsafe { fold_as::<T>(total, from, count, trace, op) }
     }
 
-    #[cfg(feature = "half")]
-    fn accumulator(&self) -> Option<crate::items::function::Accumulator> {
-        half_sums::accumulator::<T>().filter(|_| O::IS_SUM)
+    fn accumulator(&self) -> Option<Accumulator> {
+        O::accumulator()
     }
 }
 
@@ -324,8 +330,7 @@ unary!(Functor {
     }
 
     fn arguments(&self, sink: FaultSink, arguments: &mut Arguments) {
-        arguments.push(&sink);
-        self.captures.push(arguments);
+        self.captures.push_after(sink, arguments);
     }
 });
 
@@ -334,19 +339,15 @@ unary!(Function {
         true
     }
 
-    fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+    fn captured_slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
         self.captures.slices(slices);
     }
 });
 
 unary!(Unary {
     unsafe fn map(&self, from: *const u8, to: *mut u8, count: usize, faults: &Faults) {
-        for i in 0..count {
-            // SAFETY: by the trait's contract.
-            unsafe {
-                let result: Outcome<R> = (self.call)(&from.cast::<T>().add(i).read_unaligned());
-                to.cast::<R>().add(i).write_unaligned(faults.or_else(result, || *sample()));
-            }
-        }
+        let call = |item: &T| faults.or_else((self.call)(item), || *sample());
+        // SAFETY: by the trait's contract.
+        unsafe { map_as::<T, R>(from, to, count, call) }
     }
 });

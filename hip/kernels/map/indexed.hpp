@@ -1,4 +1,4 @@
-// Moves items by a map of indices, each of which is checked.
+// Moves items by a map of indices, each of which is checked. A mask may leave some out.
 //
 // With `Config::PIECES` over 1, each item of the input and the output is that many smaller ones.
 #pragma once
@@ -12,10 +12,19 @@ namespace ht {
 template <class Parts> struct Indexed {
     typename decltype(Parts::input)::Item item;
     u64 index;
+    bool is_chosen;
 
-    // Whether the index is in range. If not, it is reported.
+    // Reads a position of the map, unless the mask leaves it out.
+    static HT_FN Indexed at(u64 position, const Parts& parts) {
+        if constexpr (IS_GIVEN<decltype(parts.mask)>) {
+            if (!parts.mask.load(position)) return {{}, ~u64(0), false};
+        }
+        return {{}, parts.map.load(position), true};
+    }
+
+    // Whether the item is to be written. An index that is out of range is reported.
     HT_FN bool check(u64 limit, const Parts& parts) const {
-        if (index >= limit)
+        if (is_chosen && index >= limit)
             parts.sink.refuse(BAD_INDEX, index, limit, decltype(parts.map)::IS_NEGATABLE);
         return index < limit;
     }
@@ -30,7 +39,7 @@ template <class Parts, class Config> struct GatherByMap {
         stream<Config>(
             live(args.len) * PIECES,
             [&](u64 i) {
-                Indexed<Parts> taken{{}, parts.map.load(i / PIECES)};
+                auto taken = Indexed<Parts>::at(i / PIECES, parts);
                 if (taken.index < limit)
                     taken.item = parts.input.load(taken.index * PIECES + i % PIECES);
                 return taken;
@@ -50,7 +59,11 @@ template <class Parts, class Config> struct ScatterByMap {
         const u64 limit = live(args.limit);
         stream<Config>(
             live(args.len) * PIECES,
-            [&](u64 i) { return Indexed<Parts>{parts.input.load(i), parts.map.load(i / PIECES)}; },
+            [&](u64 i) {
+                auto given = Indexed<Parts>::at(i / PIECES, parts);
+                if (given.is_chosen) given.item = parts.input.load(i);
+                return given;
+            },
             [&](u64 i, const Indexed<Parts>& given) {
                 if (given.check(limit, parts) &&
                     (!args.winners || args.winners[given.index] == i / PIECES))

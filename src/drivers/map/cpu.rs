@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::Indices;
 use crate::exec::cpu::chunks;
 use crate::fault::{Faults, Refusal};
-use crate::items::Items;
 use crate::items::chunk::Chunk;
+use crate::items::{Items, Kind};
 use crate::kernel::Ptr;
 
 pub(super) unsafe fn copy(src: &Items<'_>, dst: &Items<'_>, len: usize, faults: &Faults) {
@@ -31,29 +32,36 @@ pub(super) unsafe fn reverse(src: &Items<'_>, dst: &Items<'_>, faults: &Faults) 
     });
 }
 
-/// Calls `work` with each position in the widened `map` and the index there, if that is below
+/// Calls `work` with each position that the mask chooses and the index there, if that is below
 /// `limit`.
 unsafe fn each_index(
-    map: &Items<'_>,
+    Indices { map, mask }: Indices<'_>,
     limit: usize,
     faults: &Faults,
     work: impl Fn(usize, usize) + Sync,
 ) {
+    let visit = |position: usize, index: usize| match index < limit {
+        true => work(position, index),
+        false => faults.refuse(Refusal::BadIndex, index as u64, limit as u64, map.is_signed()),
+    };
+    let is_stored = matches!(&map.kind, Kind::Widened(inner, _) if inner.as_plain().is_some());
     // SAFETY: the chunks are in bounds.
     chunks(map.len, map, |_, range| unsafe {
-        let indices: Chunk = map.read(range.clone(), faults);
-        for (i, position) in range.enumerate() {
-            match indices.get::<usize>(i) {
-                index if index < limit => work(position, index),
-                index => {
-                    faults.refuse(Refusal::BadIndex, index as u64, limit as u64, map.is_signed())
-                }
-            }
+        let start: usize = range.start;
+        let Some(mask) = mask else {
+            let indices: Chunk = map.read(range.clone(), faults);
+            return (0..range.len()).for_each(|i| visit(start + i, indices.get(i)));
+        };
+        // A computed index might fault, so only those that are chosen are read.
+        let indices: Option<Chunk> = is_stored.then(|| map.read(range.clone(), faults));
+        for i in mask.set_in(range, faults) {
+            let computed = || map.read_one(start + i, faults).get(0);
+            visit(start + i, indices.as_ref().map_or_else(computed, |indices| indices.get(i)));
         }
     });
 }
 
-pub(super) unsafe fn gather(map: &Items<'_>, src: &Items<'_>, dst: &Items<'_>, faults: &Faults) {
+pub(super) unsafe fn gather(map: Indices<'_>, src: &Items<'_>, dst: &Items<'_>, faults: &Faults) {
     // SAFETY: each index is in bounds, and each position goes to one task.
     unsafe {
         each_index(map, src.len, faults, |to, from| {
@@ -65,7 +73,7 @@ pub(super) unsafe fn gather(map: &Items<'_>, src: &Items<'_>, dst: &Items<'_>, f
 /// `winners` has room for an entry for each item of `dst`.
 pub(super) unsafe fn scatter(
     src: &Items<'_>,
-    map: &Items<'_>,
+    map: Indices<'_>,
     dst: &Items<'_>,
     winners: Ptr<usize>,
     faults: &Faults,

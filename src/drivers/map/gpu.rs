@@ -2,7 +2,7 @@
 
 use std::alloc::Layout;
 
-use super::{Method, choose};
+use super::{Indices, Method, choose};
 use crate::Result;
 use crate::exec::{Gpu, Len};
 use crate::items::{Items, Kind};
@@ -39,6 +39,7 @@ kernels! { in "map/copy.hpp":
 kernels! { in "map/indexed.hpp":
     struct GatherByMap<'a> {
         map: &'a Items<'a>,
+        mask: Option<&'a Items<'a>>,
         input: &'a Items<'a>,
         output: &'a Items<'a>,
         pieces: usize,
@@ -46,6 +47,7 @@ kernels! { in "map/indexed.hpp":
 
     struct ScatterByMap<'a> {
         map: &'a Items<'a>,
+        mask: Option<&'a Items<'a>>,
         input: &'a Items<'a>,
         output: &'a Items<'a>,
         pieces: usize,
@@ -122,16 +124,15 @@ pub(super) unsafe fn reverse(gpu: Gpu<'_>, src: &Items<'_>, dst: &Items<'_>) -> 
 
 pub(super) unsafe fn gather(
     gpu: Gpu<'_>,
-    map: &Items<'_>,
+    Indices { map, mask }: Indices<'_>,
     src: &Items<'_>,
     dst: &Items<'_>,
 ) -> Result<()> {
     let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
     let args = IndexArgs { len: map.length(), limit: src.length(), winners: None };
+    let kernel = GatherByMap { map, mask, input, output, pieces: *pieces };
     // SAFETY: the caller vouches for the items.
-    unsafe {
-        flow.launch(gpu, &GatherByMap { map, input, output, pieces: *pieces }, map.len, &args)
-    }
+    unsafe { flow.launch(gpu, &kernel, map.len, &args) }
 }
 
 /// Items that race for a place could be mixed, unless each is one store. So bigger ones first race
@@ -139,17 +140,16 @@ pub(super) unsafe fn gather(
 pub(super) unsafe fn scatter(
     gpu: Gpu<'_>,
     src: &Items<'_>,
-    map: &Items<'_>,
+    Indices { map, mask }: Indices<'_>,
     dst: &Items<'_>,
 ) -> Result<()> {
     let limit: Len = dst.length();
     let run = |src: &Items<'_>, dst: &Items<'_>, winners: Option<Ptr<usize>>| {
         let flow @ Flow { input, output, pieces, .. } = &Flow::new(gpu, src, dst);
         let args = IndexArgs { len: map.length(), limit, winners };
+        let kernel = ScatterByMap { map, mask, input, output, pieces: *pieces };
         // SAFETY: the caller vouches for the items. A winner is read only where one was written.
-        unsafe {
-            flow.launch(gpu, &ScatterByMap { map, input, output, pieces: *pieces }, map.len, &args)
-        }
+        unsafe { flow.launch(gpu, &kernel, map.len, &args) }
     };
     if dst.as_plain().is_some() && dst.bytes() <= dst.item.align().min(8) {
         return run(src, dst, None);

@@ -1,5 +1,6 @@
 //! The algorithms in which each item goes its own way: copy, reverse, gather and scatter. With a
-//! lazy input, a copy is also `fill`, `sequence`, `tabulate` and `transform`.
+//! lazy input, a copy is also `fill`, `sequence`, `tabulate`, `transform` and `update`, and with a
+//! lazy output, `for_each`.
 
 mod cpu;
 mod gpu;
@@ -8,6 +9,7 @@ mod tuning;
 use crate::Result;
 use crate::args::Io;
 use crate::exec::{Arg, Call, Executor, Len, Target};
+use crate::items::function::{Pairwise, Unary};
 use crate::items::{Items, Kind};
 use crate::kernel::{Ptr, Tile, widest_load};
 
@@ -23,6 +25,15 @@ enum Method {
     Items(Tile),
     /// Pieces of so many bytes, so that neighbouring threads share a big item's cache lines.
     Pieces(Tile, usize),
+}
+
+/// Where a gather takes its items from, or a scatter puts them.
+#[derive(Clone, Copy)]
+struct Indices<'a> {
+    /// It is widened.
+    map: &'a Items<'a>,
+    /// If given, the map is read only where this is `true`.
+    mask: Option<&'a Items<'a>>,
 }
 
 /// `addresses` is those of the input and the output, or-ed together, if both are in memory.
@@ -44,7 +55,7 @@ pub(crate) fn copy<'a>(
     let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
     call.cut_alike(args, &[0, 1])?;
     // SAFETY: the lengths agree.
-    call.prepare(args)?.run(&|executor| unsafe {
+    call.taking_unsteady(true).prepare(args)?.run(&|executor| unsafe {
         if dst.is_discarded() {
             return Ok(());
         }
@@ -59,7 +70,7 @@ pub(crate) fn reverse<'a>(
     let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
     call.cut_alike(args, &[0, 1])?;
     // SAFETY: the lengths agree.
-    call.prepare(args)?.run(&|executor| unsafe {
+    call.taking_unsteady(true).prepare(args)?.run(&|executor| unsafe {
         match executor {
             _ if dst.is_discarded() => Ok(()),
             Executor::Gpu(gpu) => gpu::reverse(gpu, &src, &dst),
@@ -68,54 +79,119 @@ pub(crate) fn reverse<'a>(
     })
 }
 
+/// Each item becomes the function of itself and its fellow in `with`.
+pub(crate) fn update<'a>(
+    mut call: Call<'a>,
+    Io { mut src, mut dst, .. }: Io<'a>,
+    mut with: Items<'a>,
+    function: &'a dyn Pairwise,
+) -> Result<usize> {
+    let (pair, [src_at, with_at]) = function.pair();
+    Items::laid_out(pair, 0, Kind::Discard).check_held()?;
+    dst.check_held()?;
+    let args = &mut [
+        Arg::reads("inputs", &mut src),
+        Arg::reads("other inputs", &mut with),
+        Arg::fills("outputs", &mut dst),
+    ];
+    call.cut_alike(args, &[0, 1, 2])?;
+    let call = call.applying(function).taking_unsteady(true).prepare(args)?;
+    let pairs = Items::laid_out(pair, dst.len, Kind::Zip(vec![(src_at, src), (with_at, with)]));
+    let results: Items<'_> = pairs.view(dst.item, |pairs| Kind::Mapped(pairs, function));
+    // SAFETY: the lengths agree, and an item is read only by the thread that then writes it.
+    call.run(&|executor| unsafe { run_copy(executor, &results, &dst) })
+}
+
+/// A copy to an output that calls the function. So a thread has made all its loads before its first
+/// atomic, which no load could be moved past.
+pub(crate) fn for_each<'a>(
+    call: Call<'a>,
+    items: Items<'a>,
+    function: &'a dyn Unary,
+) -> Result<usize> {
+    let results = Items::new::<()>(items.len, Kind::Discard);
+    let calls: Items<'a> = results.view(items.item, |results| Kind::Converted(results, function));
+    copy(call, items, calls)
+}
+
 /// `map` is widened.
 pub(crate) fn gather<'a>(
+    call: Call<'a>,
+    map: Items<'a>,
+    src: Items<'a>,
+    dst: Items<'a>,
+) -> Result<usize> {
+    gather_if(call, map, None, src, dst)
+}
+
+pub(crate) fn gather_if<'a>(
     mut call: Call<'a>,
     mut map: Items<'a>,
+    mut mask: Option<Items<'a>>,
     mut src: Items<'a>,
     mut dst: Items<'a>,
 ) -> Result<usize> {
     call.cut("inputs", &mut src)?;
+    let writes = if mask.is_some() { Arg::updates } else { Arg::fills };
     let args = &mut [
         Arg::reads("indices", &mut map),
+        Arg::reads("flags", mask.as_mut()),
         Arg::reads("inputs", &mut src),
-        Arg::fills("outputs", &mut dst),
+        writes("outputs", &mut dst),
     ];
-    call.cut_alike(args, &[0, 2])?;
-    let call = call.refusing(true).prepare(args)?;
+    call.cut_alike(args, &[0, 1, 3])?;
+    let call = call.refusing(true).taking_unsteady(true).prepare(args)?;
     if dst.is_discarded() {
         // Only the indices are checked, so the items may be of any size.
         src = Items::constant(&0u8, 0).with_length(src.length());
         dst = Items::new::<u8>(dst.len, Kind::Discard);
     }
+    let indices = Indices { map: &map, mask: mask.as_ref() };
     // SAFETY: the lengths agree, and each index is checked.
-    call.run(&|executor| unsafe { run_gather(executor, &map, &src, &dst) })
+    call.run(&|executor| unsafe {
+        indices.steadied(executor, |indices| indices.gather(executor, &src, &dst))
+    })
 }
 
 /// `map` is widened.
 pub(crate) fn scatter<'a>(
+    call: Call<'a>,
+    src: Items<'a>,
+    map: Items<'a>,
+    dst: Items<'a>,
+) -> Result<usize> {
+    scatter_if(call, src, map, None, dst)
+}
+
+pub(crate) fn scatter_if<'a>(
     mut call: Call<'a>,
     mut src: Items<'a>,
     mut map: Items<'a>,
+    mut mask: Option<Items<'a>>,
     mut dst: Items<'a>,
 ) -> Result<usize> {
     call.cut("outputs", &mut dst)?;
     let args = &mut [
         Arg::reads("inputs", &mut src),
         Arg::reads("indices", &mut map),
+        Arg::reads("flags", mask.as_mut()),
         Arg::updates("outputs", &mut dst),
     ];
-    call.cut_alike(args, &[0, 1])?;
+    call.cut_alike(args, &[0, 1, 2])?;
+    let call = call.refusing(true).taking_unsteady(true).prepare(args)?;
+    let indices = Indices { map: &map, mask: mask.as_ref() };
     // SAFETY: the lengths agree, and each index is checked.
-    call.refusing(true).prepare(args)?.run(&|executor| unsafe {
-        match executor {
-            _ if dst.is_discarded() => Ok(()),
-            Executor::Gpu(gpu) => gpu::scatter(gpu, &src, &map, &dst),
+    call.run(&|executor| unsafe {
+        if dst.is_discarded() {
+            return Ok(());
+        }
+        indices.steadied(executor, |indices| match executor {
+            Executor::Gpu(gpu) => gpu::scatter(gpu, &src, indices, &dst),
             Executor::Cpu(cpu) => {
                 let winners: Ptr<usize> = cpu.scratch.take(dst.len);
-                cpu.run(|faults| cpu::scatter(&src, &map, &dst, winners, faults))
+                cpu.run(|faults| cpu::scatter(&src, indices, &dst, winners, faults))
             }
-        }
+        })
     })
 }
 
@@ -161,12 +237,54 @@ pub(super) unsafe fn run_gather(
     dst: &Items<'_>,
 ) -> Result<()> {
     // SAFETY: the caller vouches for the items.
-    unsafe {
-        match executor {
-            Executor::Gpu(gpu) => gpu::gather(gpu, map, src, dst),
-            Executor::Cpu(cpu) => cpu.run(|faults| cpu::gather(map, src, dst, faults)),
+    unsafe { Indices { map, mask: None }.gather(executor, src, dst) }
+}
+
+impl Indices<'_> {
+    unsafe fn gather(self, executor: Executor<'_>, src: &Items<'_>, dst: &Items<'_>) -> Result<()> {
+        // SAFETY: the caller vouches for the items.
+        unsafe {
+            match executor {
+                Executor::Gpu(gpu) => gpu::gather(gpu, self, src, dst),
+                Executor::Cpu(cpu) => cpu.run(|faults| cpu::gather(self, src, dst, faults)),
+            }
         }
     }
+
+    /// Gives `work` the same indices, [`steady`]. An item that moves in pieces or races for its
+    /// place reads its index several times.
+    unsafe fn steadied(
+        self,
+        executor: Executor<'_>,
+        work: impl FnOnce(Indices<'_>) -> Result<()>,
+    ) -> Result<()> {
+        // SAFETY: the caller vouches for the items. Where the mask is `false`, the copy of the map
+        // stays zero.
+        unsafe {
+            let mask: Option<Items<'_>> =
+                self.mask.map(|mask| steady(executor, mask)).transpose()?;
+            let mask: Option<&Items<'_>> = mask.as_ref();
+            if !self.map.is_unsteady() {
+                return work(Indices { mask, ..self });
+            }
+            let (zeros, len) = (executor.zeroed::<u64>(self.map.len)?, self.map.length());
+            let copy = Items::scratch(zeros, len.most).with_length(len);
+            let all = Items::positions(copy.item, copy.len).with_length(copy.length());
+            Indices { map: &all.widened(false), mask }.gather(executor, self.map, &copy)?;
+            work(Indices { map: &copy.widened(self.map.is_signed()), mask })
+        }
+    }
+}
+
+/// The same items, for a driver that relies on reading the same each time. If they come from a
+/// function that reads atomics, they are written to scratch, with one call an item.
+pub(super) unsafe fn steady<'a>(executor: Executor<'_>, items: &Items<'a>) -> Result<Items<'a>> {
+    if !items.is_unsteady() {
+        return Ok(items.clone());
+    }
+    let copy = executor.scratch().items(items.item, items.len).with_length(items.length());
+    // SAFETY: the caller vouches for the items, and the copy is as long.
+    unsafe { run_copy(executor, items, &copy) }.map(|()| copy)
 }
 
 /// The same items, but a constant that is too big for a kernel's arguments is put in scratch. It
