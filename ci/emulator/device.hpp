@@ -63,6 +63,11 @@ template <class... A, void (*F)(A...)> struct Entry<F> {
 };
 
 template <class T> T fetch_add(T* word, T amount) { return (*word += amount) - amount; }
+template <class T, class Change> T fetch_update(T* word, Change change) {
+    const T old = *word;
+    *word = change(old);
+    return old;
+}
 
 } // namespace emu
 
@@ -98,6 +103,16 @@ template <class T> T fetch_add(T* word, T amount) { return (*word += amount) - a
     __atomic_store_n(emu::reach(word, scope, emu::STORE), value, __ATOMIC_RELAXED)
 #define __hip_atomic_fetch_add(word, value, order, scope)                                          \
     emu::fetch_add(emu::reach(word, scope, emu::STORE), value)
+#define EMU_UPDATE(word, scope, ...)                                                               \
+    emu::fetch_update(emu::reach(word, scope, emu::STORE), [&](auto old) { return __VA_ARGS__; })
+#define __hip_atomic_fetch_and(word, x, order, scope) EMU_UPDATE(word, scope, old& x)
+#define __hip_atomic_fetch_or(word, x, order, scope) EMU_UPDATE(word, scope, old | x)
+#define __hip_atomic_fetch_xor(word, x, order, scope) EMU_UPDATE(word, scope, old ^ x)
+#define __hip_atomic_fetch_min(word, x, order, scope) EMU_UPDATE(word, scope, x < old ? x : old)
+#define __hip_atomic_fetch_max(word, x, order, scope) EMU_UPDATE(word, scope, x > old ? x : old)
+#define __hip_atomic_exchange(word, x, order, scope) EMU_UPDATE(word, scope, x)
+#define __hip_atomic_compare_exchange_strong(word, expected, x, won, lost, scope)                  \
+    (*(expected) = EMU_UPDATE(word, scope, old == *(expected) ? x : old))
 
 #define MATH_FUNCTION(T, name, ...) extern "C" T name(__VA_ARGS__) noexcept;
 #include "math.hpp"

@@ -80,6 +80,7 @@ pub(crate) struct Call<'a> {
     temp: Temp<'a>,
     functions: Vec<&'a dyn Function>,
     can_refuse: bool,
+    takes_unsteady: bool,
     lengths: Lengths<'a>,
 }
 
@@ -117,7 +118,14 @@ impl<'a> Call<'a> {
             Temp::Pool => Learner::Host,
         };
         let lengths = Lengths::new(policy, learner);
-        Self { policy, temp, functions: Vec::new(), can_refuse: false, lengths }
+        Self {
+            policy,
+            temp,
+            functions: Vec::new(),
+            can_refuse: false,
+            takes_unsteady: false,
+            lengths,
+        }
     }
 
     /// Applies any `Prefix` of an argument whose length is its own, and gives that length. A driver
@@ -182,6 +190,12 @@ impl<'a> Call<'a> {
         Self { can_refuse, ..self }
     }
 
+    /// Says whether the driver is safe if an input differs from one read to the next, as one that is
+    /// computed from atomics may. Otherwise such an input is refused.
+    pub fn taking_unsteady(self, takes_unsteady: bool) -> Self {
+        Self { takes_unsteady, ..self }
+    }
+
     /// Checks the arguments, and stages any in host memory. An input comes before any output that
     /// shares its memory.
     pub fn prepare<'i: 'a>(mut self, args: &mut [Arg<'_, 'i>]) -> Result<Prepared<'a>> {
@@ -219,7 +233,7 @@ impl<'a> Call<'a> {
     fn check<'i: 'a>(&mut self, args: &mut [Arg<'_, 'i>]) -> Result<Vec<(Region<'a>, Mode)>> {
         let (policy, takes_host) = (self.policy, matches!(self.temp, Temp::Pool));
         let mut regions: Vec<(Region<'a>, Mode)> = Vec::new();
-        for Arg { usage, role, items } in args {
+        for Arg { usage, role, items } in args.iter_mut() {
             let Some(items) = items else { continue };
             let mode: Mode = if *usage == Usage::Reads { Mode::Read } else { Mode::Write };
             items.walk(&mut |part| {
@@ -242,11 +256,22 @@ impl<'a> Call<'a> {
                 part.check_shape(role)
             })?;
         }
-        let mut captured: Vec<Region<'a>> = Vec::new();
+        let is_unsteady = |arg: &&Arg<'_, 'i>| arg.items.as_deref().is_some_and(Items::is_unsteady);
+        if let Some(Arg { role, .. }) =
+            args.iter().filter(|_| !self.takes_unsteady).find(is_unsteady)
+        {
+            refuse!(
+                InvalidArgument,
+                "items may change: the {role} are read more than once, through a function that \
+                 uses the value of an atomic; write its results out with `transform` first"
+            );
+        }
+        let mut captured = Vec::new();
         self.functions.iter().for_each(|&function| function.captured_slices(&mut captured));
         for slice in captured {
-            slice.check_place(policy, "captured slice")?;
-            regions.push((slice, Mode::Read));
+            slice.region.check_place(policy, "captured slice")?;
+            regions.push((slice.region, Mode::Read));
+            regions.extend(slice.is_atomic.then_some((slice.region, Mode::Write)));
         }
         Ok(regions)
     }

@@ -8,10 +8,10 @@ use super::{Bits, Greater, Less, Order, Reverse, TotalOrder, sealed};
 use crate::DeviceOrd;
 use crate::error::refuse;
 use crate::fault::Fault;
+use crate::function::captures::Captured;
 use crate::function::closure::Reads;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
-use crate::memory::region::Region;
 use crate::types::layout::Described;
 use crate::types::ranking::{Radix, Ranked};
 
@@ -79,7 +79,7 @@ macro_rules! wrapper {
                 sealed::Order::<T>::push_members($inner, sink, arguments);
             }
 
-            fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+            fn captured_slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
                 let $this = self;
                 sealed::Order::<T>::captured_slices($inner, slices);
             }

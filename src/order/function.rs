@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use super::{Order, Project, sealed};
 use crate::DeviceType;
+use crate::error::refuse;
 use crate::fault::Fault;
-use crate::function::captures::Captures;
+use crate::function::captures::{Captured, Captures};
 use crate::function::closure::{DeviceFn, Reads};
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
-use crate::memory::region::Region;
 use crate::types::ranking::{Merge, Radix, RadixKey};
 
 /// What a comparator returns.
@@ -59,7 +59,7 @@ macro_rules! function_order {
                 $function.captures.push(arguments);
             }
 
-            fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+            fn captured_slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
                 let $this = self;
                 $function.captures.slices(slices);
             }
@@ -97,6 +97,19 @@ function_order!(
         #[inline]
         fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
             Ok(R::rank_cmp(&(self.0.call)(a)?, &(self.0.call)(b)?).is_lt())
+        }
+
+        fn key_range(&self) -> crate::Result<std::ops::Range<u32>> {
+            let mut slices: Vec<Captured<'_>> = Vec::new();
+            self.0.captures.slices(&mut slices);
+            if slices.iter().any(|slice| slice.is_unsteady) {
+                refuse!(
+                    InvalidArgument,
+                    "keys may change: the function of a `Project` uses the value of an atomic; \
+                     write the keys out with `transform` first"
+                );
+            }
+            Ok(0..R::RANK_BITS)
         }
 
         // A radix sort must see the same key each time, and two inlined copies of the function

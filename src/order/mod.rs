@@ -22,10 +22,10 @@ use std::ops::Range;
 pub use relation::{Grouping, Same};
 
 use crate::DeviceType;
+use crate::function::captures::Captured;
 use crate::items::function::Function;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::{Functor, Token};
-use crate::memory::region::Region;
 use crate::types::ranking::Radix;
 
 /// A way to order items of type `T`. It is sealed; the [module](self) lists all there are.
@@ -137,10 +137,10 @@ pub struct Project<F>(pub F);
 pub(crate) mod sealed {
     use super::{Radix, Range};
     use crate::fault::Fault;
+    use crate::function::captures::Captured;
     use crate::function::closure::{READS_ALL, Reads};
     use crate::kernel::arguments::{Arguments, FaultSink};
     use crate::kernel::source::Source;
-    use crate::memory::region::Region;
     use crate::types::ranking::Route;
 
     /// An order on the host, and the way to its twin in `hip/core/order.hpp`.
@@ -173,7 +173,7 @@ pub(crate) mod sealed {
 
         fn push_members(&self, _sink: FaultSink, _arguments: &mut Arguments) {}
 
-        fn captured_slices<'a>(&'a self, _slices: &mut Vec<Region<'a>>) {}
+        fn captured_slices<'a>(&'a self, _slices: &mut Vec<Captured<'a>>) {}
     }
 
     #[diagnostic::on_unimplemented(
@@ -212,7 +212,7 @@ impl<T: DeviceType, O: Order<T>> Function for Typed<'_, T, O> {
         O::RUNS_USER_CODE
     }
 
-    fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+    fn captured_slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
         self.0.captured_slices(slices);
     }
 }

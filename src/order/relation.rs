@@ -7,12 +7,12 @@ use std::mem::offset_of;
 use super::{Bits, Greater, Less, Order, Project, Reverse, TotalOrder, Typed};
 use crate::DeviceType;
 use crate::fault::Faults;
+use crate::function::captures::Captured;
 use crate::function::closure::DeviceFn;
 use crate::items::function::{Fold, Function, Relation, Trace, fold_as};
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
 use crate::kernel::{Functor, Shared, Token, shared_enum};
-use crate::memory::region::Region;
 use crate::types::layout::Described;
 
 /// Groups neighbours for which a [`device_fn!`](crate::device_fn) gives `true`. It is called with
@@ -151,7 +151,7 @@ macro_rules! wraps_order {
                 self.0.runs_user_code()
             }
 
-            fn captured_slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
+            fn captured_slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
                 self.0.captured_slices(slices);
             }
         }

@@ -36,7 +36,7 @@ pub(crate) fn histogram<'a>(
     call.cut("bin numbers", &mut numbers)?;
     let bins: Len = call.cut("counts", &mut counts)?;
     let args = &mut [Arg::reads("bin numbers", &mut numbers), Arg::fills("counts", &mut counts)];
-    let call = call.refusing(true).prepare(args)?;
+    let call = call.refusing(true).taking_unsteady(true).prepare(args)?;
     if counts.is_discarded() {
         return call.run(&|_| Ok(()));
     }

@@ -32,7 +32,7 @@ pub(crate) fn reduce<'a>(
     call.cut("inputs", &mut items)?;
     let args = &mut [Arg::reads("inputs", &mut items), Arg::single("result", &mut result)?];
     // SAFETY: the result has one item, of the inputs' type.
-    call.applying(op).prepare(args)?.run(&|executor| unsafe {
+    call.applying(op).taking_unsteady(true).prepare(args)?.run(&|executor| unsafe {
         if result.is_discarded() {
             return Ok(());
         }
@@ -51,7 +51,9 @@ pub(crate) fn count<'a>(
     call.cut("inputs", &mut flags)?;
     let args = &mut [Arg::reads("inputs", &mut flags), Arg::single("count", &mut result)?];
     // SAFETY: the result is one `usize`.
-    call.prepare(args)?.run(&|executor| unsafe { run_count(executor, &flags, &result) })
+    call.taking_unsteady(true)
+        .prepare(args)?
+        .run(&|executor| unsafe { run_count(executor, &flags, &result) })
 }
 
 /// Whether `in_order` holds between all neighbours.
@@ -76,7 +78,7 @@ pub(crate) fn least<'a>(
     items.check_held()?;
     let len: Len = call.cut("inputs", &mut items)?;
     let args = &mut [Arg::reads("inputs", &mut items), Arg::single("position", &mut result)?];
-    let call = call.applying(op).prepare(args)?;
+    let call = call.applying(op).taking_unsteady(true).prepare(args)?;
     let (pair, [item_at, position_at]) = op.pair();
     let positions = Items::positions(Layout::new::<usize>(), len.most);
     let pairs = Kind::Zip(vec![(item_at, items), (position_at, positions)]);

@@ -61,6 +61,7 @@ pub(crate) fn scan<'a>(
     op: &'a dyn Fold,
 ) -> Result<usize> {
     src.check_held()?;
+    call = call.taking_unsteady(heads.as_ref().is_none_or(|heads| !heads.is_unsteady()));
     let args = &mut [
         Arg::reads("keys", heads.as_mut()),
         Arg::reads("inputs", &mut src),

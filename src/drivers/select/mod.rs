@@ -35,6 +35,7 @@ pub(crate) enum Selection<'a> {
 }
 
 /// Any [`Selection`], in the same few terms.
+#[derive(Clone)]
 struct Plan<'a> {
     /// Whether each key is kept.
     flags: Items<'a>,
@@ -94,13 +95,19 @@ pub(crate) fn select<'a>(
     plan.room = room;
     let call: Call<'a> = call.refusing(plan.may_not_fit() || plan.may_overflow());
     let call: Call<'a> = plan.op.into_iter().fold(call, |call, op| call.applying(op));
+    let call: Call<'a> = call.taking_unsteady(plan.op.is_none() || !plan.flags.is_unsteady());
     let mut args: Vec<Arg<'_, 'a>> = plan.args();
     args.push(Arg::single("count", &mut count)?);
     let call = call.prepare(&mut args)?;
     // Values that go nowhere are neither moved nor folded.
     plan.values.take_if(|values| values.dst.is_discarded());
     // SAFETY: the inputs are equally long, and the count is one `usize`.
-    call.run(&|executor| unsafe { plan.run(executor, &count) })
+    call.run(&|executor| unsafe {
+        if !plan.flags.is_unsteady() {
+            return plan.run(executor, &count);
+        }
+        Plan { flags: map::steady(executor, &plan.flags)?, ..plan.clone() }.run(executor, &count)
+    })
 }
 
 impl<'a> Plan<'a> {
@@ -221,7 +228,8 @@ impl<'a> Plan<'a> {
         let select = Select {
             flags,
             keys,
-            pairs: None,
+            // Flags that were written out no longer lead to the keys.
+            pairs: flags.as_plain().map(|_| keys),
             output: keys_out,
             capacity,
             partition: self.partition,

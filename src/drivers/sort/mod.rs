@@ -126,7 +126,8 @@ pub(crate) fn sort<'a>(
 ) -> Result<usize> {
     let len: Len = data.cut(&mut call)?;
     call.derive(Rule::UnlessEmpty, len, 0)?;
-    let call = call.applying(order.function()).prepare(&mut data.args(len.most)?)?;
+    let call =
+        call.applying(order.function()).taking_unsteady(true).prepare(&mut data.args(len.most)?)?;
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe { data.sort(executor, order, &Whole) })
 }
