@@ -71,7 +71,7 @@ pub use algorithms::{
     fold::*, map::*, scan::*, search::*, segmented_folds::*, segments::*, select::*, sets::*,
     sort::*, spread::*, top_k::*, update::*,
 };
-pub use args::{Counting, Discard, LocalPositions, Map, Positions, Prefix, Rows, Zip};
+pub use args::{Counting, Discard, LocalPositions, Map, Positions, Prefix, Resized, Rows, Zip};
 pub use error::{Error, ErrorKind, Result};
 ///
 /// ```
@@ -119,7 +119,7 @@ pub use hipthrust_macros::device;
 ///
 #[doc = include_str!("../docs/device-functions.md")]
 pub use hipthrust_macros::device_fn;
-pub use memory::{DeviceSlice, DeviceSliceMut, DeviceVec};
+pub use memory::{DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec};
 pub use order::{Order, Same};
 pub use policy::Policy;
 pub use types::{Algorithm, DeviceOrd, DeviceType};

@@ -2,8 +2,8 @@
 
 use std::alloc::Layout;
 
-use crate::args::{InOut, Index, Input, Output, check_positions};
-use crate::drivers::map;
+use crate::args::{InOut, Index, Input, Io, Output, check_positions};
+use crate::drivers::{map, transfer};
 use crate::exec::Call;
 use crate::items::Items;
 use crate::op::UnaryOp;
@@ -72,7 +72,8 @@ fn positions<I: Index>(len: usize) -> Result<Items<'static>> {
     Ok(Items::positions(Layout::new::<I>(), len))
 }
 
-/// Copies items to an equally long output. Either side may be in host memory.
+/// Copies items to an equally long output. Either side may be in host memory. Under
+/// [`nosync`](Policy::nosync) that makes the call wait, unless it is a [`PinnedVec`](crate::PinnedVec).
 ///
 /// ```
 /// use hipthrust::{DeviceVec, Policy};
@@ -84,7 +85,7 @@ fn positions<I: Index>(len: usize) -> Result<Items<'static>> {
 /// # Ok::<(), hipthrust::Error>(())
 /// ```
 pub fn copy<T>(policy: &Policy, input: impl Input<T>, mut output: impl Output<T>) -> Result<()> {
-    map::copy(Call::pooled(policy), input.source(), output.target()).map(drop)
+    transfer::copy(Call::pooled(policy), Io::apart(input.source(), output.target())).map(drop)
 }
 
 /// Reverses the order of the items.

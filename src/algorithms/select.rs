@@ -1,7 +1,8 @@
 //! The algorithms that keep some items, in order, and return how many.
 //!
 //! Each waits for that count, even under `nosync`. An output needs room for the count alone. If it
-//! has less, nothing is written. Items past the count are left as they were.
+//! has less, nothing is written. Items past the count are left as they were. A `Resized` output
+//! takes the count as its length.
 
 use super::answer;
 use crate::args::{InOut, Index, Input, Io, Output};

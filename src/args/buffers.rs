@@ -4,7 +4,7 @@ use super::sealed::{self, Item, Read, Write};
 use super::{Input, Output};
 use crate::items::Items;
 use crate::memory::region::Region;
-use crate::{DeviceSlice, DeviceSliceMut, DeviceVec};
+use crate::{DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec};
 
 macro_rules! host_buffers {
     ($([$($generics:tt)*] $ty:ty),*) => {$(
@@ -34,6 +34,18 @@ macro_rules! device_buffers {
 }
 device_buffers!(Read<T>, source(&Self): DeviceVec<T>, DeviceSlice<'_, T>, DeviceSliceMut<'_, T>);
 device_buffers!(Write<T>, target(&mut Self): DeviceVec<T>, DeviceSliceMut<'_, T>);
+
+impl<T: Item> Read<T> for PinnedVec<T> {
+    fn source(&self) -> Items<'_> {
+        Items::of::<T>(self.region())
+    }
+}
+
+impl<T: Item> Write<T> for PinnedVec<T> {
+    fn target(&mut self) -> Items<'_> {
+        Items::of::<T>(self.region())
+    }
+}
 
 impl<T, B: Read<T> + ?Sized> Read<T> for &B {
     fn source(&self) -> Items<'_> {

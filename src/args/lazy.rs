@@ -82,7 +82,8 @@ impl<R, I: Read<F::Input>, F: UnaryOp<Output = R>> Read<R> for Map<I, F> {
 }
 
 fn zip<T>(parts: Vec<(usize, Items<'_>)>) -> Items<'_> {
-    let stored = parts.iter().find(|(_, part)| !part.is_discarded());
+    let fixed = parts.iter().find(|(_, part)| !part.takes_any_len());
+    let stored = fixed.or_else(|| parts.iter().find(|(_, part)| part.is_resized()));
     let len: usize = stored.map_or(0, |(_, part)| part.len);
     let mut items = Items::new::<T>(len, Kind::Zip(parts));
     items.fit(len);

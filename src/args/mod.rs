@@ -8,16 +8,17 @@
 //! | `LocalPositions(&mut idx)` | the same, counted from the start of the key's segment |
 //!
 //! `x` is a [`DeviceVec`], a [`DeviceSlice`] or a [`DeviceSliceMut`], and a device slice can also
-//! be passed by value. It may be a host `Vec`, slice or array too, which is staged through the
-//! device.
+//! be passed by value. It may be a [`PinnedVec`] too, or a host `Vec`, slice or array, which is
+//! staged through the device.
 //!
 //! [`Counting`], [`Map`] and [`Zip`] go wherever an input does, by value or by reference. A `Zip`
-//! of outputs is an output, and so is [`Discard`]. [`Rows`] goes wherever offsets do. [`Prefix`] cuts
-//! any of these to a length that lies on the device.
+//! of outputs is an output, and so are [`Discard`] and [`Resized`]. [`Rows`] goes wherever offsets
+//! do. [`Prefix`] cuts any of these to a length that lies on the device.
 //!
 //! [`DeviceVec`]: crate::DeviceVec
 //! [`DeviceSlice`]: crate::DeviceSlice
 //! [`DeviceSliceMut`]: crate::DeviceSliceMut
+//! [`PinnedVec`]: crate::PinnedVec
 //!
 //! The traits here are sealed. Name them to write a function that takes the same forms:
 //!
@@ -38,6 +39,7 @@ mod buffers;
 mod lazy;
 mod positions;
 mod prefix;
+mod resized;
 mod segments;
 
 use std::ops::Range;
@@ -47,6 +49,7 @@ use num_traits::{AsPrimitive, PrimInt};
 pub(crate) use positions::check_positions;
 pub use positions::{IndexOutput, LocalPositions, Positions};
 pub use prefix::Prefix;
+pub use resized::Resized;
 pub(crate) use sealed::{Bounds, Integers, Io, Limit, SortValues};
 pub use segments::{Offsets, Rows};
 
@@ -70,7 +73,8 @@ use crate::items::Items;
 )]
 pub trait Input<T>: sealed::Read<T> {}
 
-/// Items that a call writes: `&mut x`, a `DeviceSliceMut`, [`Discard`], or a [`Zip`] of those.
+/// Items that a call writes: `&mut x`, a `DeviceSliceMut`, [`Discard`], [`Resized`], or a [`Zip`]
+/// of those.
 ///
 /// ```
 /// use hipthrust::{Policy, Result, args::Output};

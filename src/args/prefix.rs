@@ -51,6 +51,7 @@ macro_rules! lengths {
 }
 lengths!([] &crate::DeviceVec<I>, [] DeviceSlice<'_, I>, [] &DeviceSlice<'_, I>);
 lengths!([] &DeviceSliceMut<'_, I>, [] &[I], [] &Vec<I>, [const N: usize] &[I; N]);
+lengths!([] &crate::PinnedVec<I>);
 
 fn cut<'a>(mut items: Items<'a>, len: &'a impl Length) -> Items<'a> {
     items.prefixes.push(len.integer());

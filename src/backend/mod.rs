@@ -68,6 +68,8 @@ pub(crate) struct Properties {
     pub arch: Arch,
     /// Compute units, or multiprocessors.
     pub units: u32,
+    /// All of the device's memory, in bytes.
+    pub memory: usize,
 }
 
 /// A stream, an event or a function of the vendor's runtime.
@@ -118,8 +120,9 @@ pub(crate) trait Backend: Send + Sync {
     /// Device memory aligned to 256. `bytes` is not zero.
     fn allocate(&self, bytes: usize) -> Result<*mut u8>;
     unsafe fn free(&self, memory: *mut u8) -> Result<()>;
-    /// Host memory that kernels can write at the same address. It is never freed.
+    /// Page-locked host memory, which kernels and copies can reach at the same address.
     fn allocate_mapped(&self, bytes: usize) -> Result<*mut u8>;
+    unsafe fn free_mapped(&self, memory: *mut u8) -> Result<()>;
     unsafe fn copy(
         &self,
         dst: *mut u8,

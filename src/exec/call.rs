@@ -1,6 +1,7 @@
 //! The steps that every call goes through, whatever its algorithm.
 
 use super::lengths::{self, Group, Learner, Lengths};
+use super::resizing::Resizing;
 use super::staging::{Staging, Usage};
 use super::{Cpu, Executor, Gpu, Len, Rule, Scratch, Target, cpu};
 use crate::error::{Result, refuse};
@@ -19,21 +20,26 @@ pub(crate) struct Arg<'r, 'a> {
     role: &'static str,
     /// `None` if it was left out.
     items: Option<&'r mut Items<'a>>,
+    is_count: bool,
 }
 
 impl<'r, 'a> Arg<'r, 'a> {
+    fn new(usage: Usage, role: &'static str, items: Option<&'r mut Items<'a>>) -> Self {
+        Self { usage, role, items, is_count: false }
+    }
+
     pub fn reads(role: &'static str, items: impl Into<Option<&'r mut Items<'a>>>) -> Self {
-        Self { usage: Usage::Reads, role, items: items.into() }
+        Self::new(Usage::Reads, role, items.into())
     }
 
     /// The call writes every item.
     pub fn fills(role: &'static str, items: impl Into<Option<&'r mut Items<'a>>>) -> Self {
-        Self { usage: Usage::Fills, role, items: items.into() }
+        Self::new(Usage::Fills, role, items.into())
     }
 
     /// The call writes some items, and the rest must stay.
     pub fn updates(role: &'static str, items: impl Into<Option<&'r mut Items<'a>>>) -> Self {
-        Self { usage: Usage::Updates, role, items: items.into() }
+        Self::new(Usage::Updates, role, items.into())
     }
 
     /// The output of a call that gives one value.
@@ -47,6 +53,12 @@ impl<'r, 'a> Arg<'r, 'a> {
             );
         }
         Ok(Self::fills(role, items))
+    }
+
+    /// The same for a `usize` that says how many items were written, from the start, to each output
+    /// that the call [updates](Self::updates). One that is `Resized` takes that length.
+    pub fn count(items: &'r mut Items<'a>) -> Result<Self> {
+        Ok(Self { is_count: true, ..Self::single("count", items)? })
     }
 
     /// Refuses two arguments that are not equally long. One that was left out has any length.
@@ -80,7 +92,10 @@ pub(crate) struct Call<'a> {
     temp: Temp<'a>,
     functions: Vec<&'a dyn Function>,
     can_refuse: bool,
+    /// Whether the driver works in page-locked memory where it lies.
+    reaches_pinned: bool,
     lengths: Lengths<'a>,
+    resizing: Resizing<'a>,
 }
 
 /// A call whose arguments have been checked, and are all on the device.
@@ -92,6 +107,9 @@ pub(crate) struct Prepared<'a> {
     staging: Staging<'a>,
     can_fault: bool,
     lengths: Lengths<'a>,
+    resizing: Resizing<'a>,
+    /// Whether only the device can tell how much of a `Resized` output gets written.
+    is_unsure: bool,
 }
 
 type Driver<'a> = &'a dyn Fn(Executor<'_>) -> Result<()>;
@@ -117,7 +135,16 @@ impl<'a> Call<'a> {
             Temp::Pool => Learner::Host,
         };
         let lengths = Lengths::new(policy, learner);
-        Self { policy, temp, functions: Vec::new(), can_refuse: false, lengths }
+        let (functions, resizing) = (Vec::new(), Resizing::default());
+        Self {
+            policy,
+            temp,
+            functions,
+            can_refuse: false,
+            reaches_pinned: false,
+            lengths,
+            resizing,
+        }
     }
 
     /// Applies any `Prefix` of an argument whose length is its own, and gives that length. A driver
@@ -182,8 +209,13 @@ impl<'a> Call<'a> {
         Self { can_refuse, ..self }
     }
 
-    /// Checks the arguments, and stages any in host memory. An input comes before any output that
-    /// shares its memory.
+    /// Leaves page-locked memory unstaged, for a driver that passes over it only once.
+    pub fn reaching_pinned(self) -> Self {
+        Self { reaches_pinned: true, ..self }
+    }
+
+    /// Checks the arguments, makes room in any that are `Resized`, and stages any in host memory. An
+    /// input comes before any output that shares its memory.
     pub fn prepare<'i: 'a>(mut self, args: &mut [Arg<'_, 'i>]) -> Result<Prepared<'a>> {
         let (policy, is_pooled) = (self.policy, matches!(self.temp, Temp::Pool));
         let regions: Vec<(Region<'a>, Mode)> = self.check(args)?;
@@ -191,27 +223,33 @@ impl<'a> Call<'a> {
             || self.lengths.has_steps()
             || self.functions.iter().any(|f| f.runs_user_code());
 
+        // The host could copy only all of a page-locked buffer, but a kernel stops at a live length.
+        let stages_pinned: bool = !self.reaches_pinned && !self.lengths.has_steps();
         // The CPU can work in host memory directly, unless a failure might leave it half written.
         let is_staged = |items: &Items<'_>| {
             let is_output = |(region, mode): &(Region<'_>, Mode)| {
                 *mode == Mode::Write
                     && items.as_plain().is_some_and(|ptr| ptr.bytes() == region.ptr)
             };
-            is_pooled && (policy.stream().is_some() || (can_fault && regions.iter().any(is_output)))
+            is_pooled
+                && (stages_pinned || !items.is_pinned())
+                && (policy.stream().is_some() || (can_fault && regions.iter().any(is_output)))
         };
         let mut staging = Staging::new(policy);
         for Arg { usage, items, .. } in args {
             let Some(items) = items else { continue };
-            // What a call with live lengths leaves unwritten must stay.
-            let usage: Usage = match *usage {
-                Usage::Fills if self.lengths.has_steps() => Usage::Updates,
-                usage => usage,
-            };
             items.walk(&mut |part| {
+                // What is left unwritten must stay: past a live length, or in page-locked memory,
+                // which is copied back even after a fault.
+                let has_gaps: bool = self.lengths.has_steps() || (can_fault && part.is_pinned());
+                let usage =
+                    if *usage == Usage::Fills && has_gaps { Usage::Updates } else { *usage };
                 if is_staged(part) { staging.stage(part, usage) } else { Ok(()) }
             })?;
         }
-        Ok(Prepared { policy, temp: self.temp, regions, staging, can_fault, lengths: self.lengths })
+        let Self { temp, lengths, resizing, can_refuse, .. } = self;
+        let is_unsure: bool = !resizing.is_empty() && (can_refuse || lengths.has_steps());
+        Ok(Prepared { policy, temp, regions, staging, can_fault, lengths, resizing, is_unsure })
     }
 
     /// Checks each argument's shape and place, and gathers the functions inside them. Returns all
@@ -219,11 +257,16 @@ impl<'a> Call<'a> {
     fn check<'i: 'a>(&mut self, args: &mut [Arg<'_, 'i>]) -> Result<Vec<(Region<'a>, Mode)>> {
         let (policy, takes_host) = (self.policy, matches!(self.temp, Temp::Pool));
         let mut regions: Vec<(Region<'a>, Mode)> = Vec::new();
-        for Arg { usage, role, items } in args {
+        let count = args.iter().find(|arg| arg.is_count).and_then(|arg| arg.items.as_deref());
+        if let Some(Items { kind: Kind::Buffer(_, region), .. }) = count {
+            self.resizing.count = *region;
+        }
+        for Arg { usage, role, items, .. } in args {
             let Some(items) = items else { continue };
             let mode: Mode = if *usage == Usage::Reads { Mode::Read } else { Mode::Write };
             items.walk(&mut |part| {
                 self.functions.extend(part.function().map(|function| function as &dyn Function));
+                self.resizing.add((policy, takes_host), (role, *usage), part)?;
                 if let Kind::Buffer(_, Some(region)) = part.kind {
                     regions.push((region, mode));
                     if region.home.is_some() || !takes_host {
@@ -283,7 +326,9 @@ impl Prepared<'_> {
             }
         };
         self.run_on(Region { len: bytes, ..temp }, driver)?;
-        self.staging.write_back().map(|()| bytes)
+        self.staging.write_back()?;
+        // SAFETY: the call has succeeded. A count or a live length has made it wait.
+        unsafe { self.resizing.finish(policy) }.map(|()| bytes)
     }
 
     fn run_on(&self, temp: Region<'_>, driver: Driver<'_>) -> Result<()> {
@@ -303,17 +348,19 @@ impl Prepared<'_> {
         accesses.extend(self.lengths.regions().filter_map(|(region, mode)| region.access(mode)));
         accesses.extend(self.staging.regions().filter_map(|block| block.access(Mode::Scratch)));
         accesses.extend(temp.access(Mode::Scratch));
-        let is_staged: bool = self.staging.regions().next().is_some();
+        let waits: bool = self.staging.must_wait() || self.is_unsure;
         let ending = Ending {
-            waiting: self.policy.waiting.max(if is_staged {
+            waiting: self.policy.waiting.max(if waits {
                 Waiting::AtTheEnd
             } else {
                 Waiting::Never
             }),
             can_fault: self.can_fault,
-            gives_result: self.staging.has_outputs(),
+            gives_result: self.staging.has_outputs() || self.is_unsure,
         };
-        submit(stream, ending, &accesses, |on| driver(self.gpu(on, &scratch)))
+        submit(stream, ending, &accesses, |on| {
+            self.staging.around(on, || driver(self.gpu(on, &scratch)))
+        })
     }
 
     fn gpu<'e>(&self, launcher: &'e Launcher<'e>, scratch: &'e Scratch) -> Executor<'e> {

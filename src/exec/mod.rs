@@ -6,6 +6,7 @@ pub(crate) mod cpu;
 mod gpu;
 mod len;
 mod lengths;
+mod resizing;
 mod scratch;
 mod staging;
 pub(crate) mod tuning;
@@ -18,6 +19,7 @@ pub(crate) use lengths::Rule;
 pub(crate) use scratch::Scratch;
 
 use crate::Result;
+use crate::backend::Direction;
 use crate::kernel::Ptr;
 
 /// What a driver runs on. A driver is run twice, and cannot tell which time is the rehearsal.
@@ -59,7 +61,18 @@ impl<'a> Executor<'a> {
 
     /// Copies between two buffers that are apart.
     pub unsafe fn copy_bytes(self, src: Ptr, dst: Ptr, bytes: usize) -> Result<()> {
-        let direction = crate::backend::Direction::OnDevice;
+        // SAFETY: see the type.
+        unsafe { self.transfer(src, dst, bytes, Direction::OnDevice) }
+    }
+
+    /// The same where one of them may be page-locked host memory, as `direction` says.
+    pub unsafe fn transfer(
+        self,
+        src: Ptr,
+        dst: Ptr,
+        bytes: usize,
+        direction: Direction,
+    ) -> Result<()> {
         // SAFETY: see the type.
         unsafe {
             match self {

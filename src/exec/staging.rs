@@ -1,11 +1,15 @@
 //! Carries host memory to the device for a call, and back after it has succeeded.
+//!
+//! Page-locked memory goes there and back in the call's own stream, so the host does not wait.
 
 use crate::Result;
+use crate::backend::Direction;
 use crate::items::{Items, Kind};
 use crate::kernel::Ptr;
 use crate::memory::region::Region;
 use crate::policy::Policy;
 use crate::runtime::allocation::ALIGN;
+use crate::runtime::launcher::Launcher;
 use crate::runtime::pool::Lease;
 
 /// What a call does with an argument.
@@ -25,6 +29,9 @@ struct Block<'a> {
     ptr: *mut u8,
     host: *mut u8,
     bytes: usize,
+    is_pinned: bool,
+    /// Whether it starts as a copy of the host's items.
+    is_read: bool,
     is_written: bool,
 }
 
@@ -42,8 +49,10 @@ impl<'a> Staging<'a> {
     /// is also an input then shares its block.
     pub fn stage(&mut self, items: &mut Items<'_>, used: Usage) -> Result<()> {
         let (bytes, align) = (items.len * items.bytes(), items.item.align());
-        let Kind::Buffer(ptr, Some(Region { home: None, .. })) = &mut items.kind else {
-            return Ok(());
+        let is_pinned: bool = items.is_pinned();
+        let ptr: &mut Ptr = match &mut items.kind {
+            Kind::Buffer(ptr, Some(region)) if is_pinned || region.home.is_none() => ptr,
+            _ => return Ok(()),
         };
         if self.policy.is_dry_run {
             // Kernels are chosen by the alignment that a block would have.
@@ -56,10 +65,11 @@ impl<'a> Staging<'a> {
             let lease: Lease<'a> =
                 self.policy.pool().lease(bytes + if align > ALIGN { align } else { 0 })?;
             let ptr: *mut u8 = lease.ptr().map_addr(|address| address.next_multiple_of(align));
-            let block = Block { lease, ptr, host, bytes, is_written: false };
-            if used != Usage::Fills {
+            let is_read: bool = used != Usage::Fills;
+            let block = Block { lease, ptr, host, bytes, is_pinned, is_read, is_written: false };
+            if is_read && !is_pinned {
                 // SAFETY: the block is ours, and as long as the host's items.
-                unsafe { self.region(&block).upload(host, bytes) }?;
+                unsafe { self.region(&block).upload(self.policy, host, bytes) }?;
             }
             self.blocks.push(block);
         }
@@ -77,8 +87,33 @@ impl<'a> Staging<'a> {
         self.blocks.iter().map(|block| self.region(block))
     }
 
+    /// The blocks for host memory that is not page-locked.
+    fn pageable(&self) -> impl Iterator<Item = &Block<'a>> {
+        self.blocks.iter().filter(|block| !block.is_pinned)
+    }
+
+    pub fn must_wait(&self) -> bool {
+        self.pageable().next().is_some()
+    }
+
     pub fn has_outputs(&self) -> bool {
-        self.blocks.iter().any(|block| block.is_written)
+        self.pageable().any(|block| block.is_written)
+    }
+
+    /// Queues `work` between the copies from and to page-locked memory.
+    pub fn around(&self, on: &Launcher<'_>, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let pinned = || self.blocks.iter().filter(|block| block.is_pinned);
+        // SAFETY: both sides are among the call's accesses. A block is written before it goes back.
+        unsafe {
+            for block in pinned().filter(|block| block.is_read) {
+                on.copy(block.ptr, block.host, block.bytes, Direction::ToDevice)?;
+            }
+            work()?;
+            for block in pinned().filter(|block| block.is_written) {
+                on.copy(block.host, block.ptr, block.bytes, Direction::ToHost)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn write_back(&self) -> Result<()> {
@@ -86,6 +121,6 @@ impl<'a> Staging<'a> {
         let download = |block: &Block<'_>| unsafe {
             self.region(block).download(block.host, block.bytes, false)
         };
-        self.blocks.iter().filter(|block| block.is_written).try_for_each(download)
+        self.pageable().filter(|block| block.is_written).try_for_each(download)
     }
 }

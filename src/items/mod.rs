@@ -12,7 +12,9 @@ use function::{Function, Relation, Unary};
 
 use crate::error::{Result, refuse};
 use crate::kernel::Ptr;
-use crate::memory::region::Region;
+use crate::memory::growth::Tail;
+use crate::memory::region::{Home, Region};
+use crate::runtime::allocation::ALIGN;
 
 /// The largest item that a thread holds whole. A fold also keeps one for each wave in shared
 /// memory.
@@ -29,6 +31,8 @@ pub struct Items<'a> {
     pub(crate) prefixes: Vec<Integer<'a>>,
     /// Where the device has the number of items that count, if the host knows only the most.
     pub(crate) live: Option<Ptr<usize>>,
+    /// The vector of a `Resized` buffer, which has no memory until a call is prepared.
+    pub(crate) tail: Option<Tail<'a>>,
 }
 
 /// A buffer that should hold one integer.
@@ -82,7 +86,7 @@ impl<'a> Items<'a> {
     }
 
     pub(crate) fn laid_out(item: Layout, len: usize, kind: Kind<'a>) -> Self {
-        Self { len, item, kind, prefixes: Vec::new(), live: None }
+        Self { len, item, kind, prefixes: Vec::new(), live: None, tail: None }
     }
 
     /// As many items of another layout, made from these.
@@ -92,6 +96,12 @@ impl<'a> Items<'a> {
 
     pub(crate) fn of<T>(region: Region<'a>) -> Self {
         Self::new::<T>(region.len, Kind::Buffer(Ptr::new(region.ptr.cast()), Some(region)))
+    }
+
+    /// An output that resizes a vector: to `len` items, unless it is [fitted](Items::fit).
+    pub(crate) fn resized<T>(len: usize, tail: Tail<'a>) -> Self {
+        let nowhere: Ptr<T> = Ptr::new(std::ptr::without_provenance_mut(ALIGN));
+        Self { tail: Some(tail), ..Self::scratch(nowhere, len) }
     }
 
     /// Scratch that holds `len` of `T`.
@@ -145,9 +155,31 @@ impl<'a> Items<'a> {
         }
     }
 
+    /// Whether an output, or any column of it, is `Resized`.
+    pub(crate) fn is_resized(&self) -> bool {
+        match &self.kind {
+            Kind::Zip(parts) => parts.iter().any(|(_, part)| part.is_resized()),
+            _ => self.tail.is_some(),
+        }
+    }
+
+    /// Whether an output has no length of its own: each column is `Resized` or discarded.
+    pub(crate) fn takes_any_len(&self) -> bool {
+        match &self.kind {
+            Kind::Zip(parts) => parts.iter().all(|(_, part)| part.takes_any_len()),
+            _ => self.is_discarded() || self.is_resized(),
+        }
+    }
+
+    /// Whether they are a buffer in page-locked host memory, for a GPU.
+    pub(crate) fn is_pinned(&self) -> bool {
+        let Kind::Buffer(_, Some(region)) = self.kind else { return false };
+        matches!(region.home, Some(Home { is_pinned: true, .. }))
+    }
+
     /// Gives an output the length of what will be written to it, unless it has one of its own.
     pub(crate) fn fit(&mut self, len: usize) {
-        if self.is_discarded() {
+        if self.takes_any_len() {
             self.len = len;
         }
         if let Kind::Zip(parts) = &mut self.kind {

@@ -1,8 +1,12 @@
-//! Typed memory on a device.
+//! Typed memory on a device, and page-locked memory on the host.
 
+pub(crate) mod growth;
+mod pinned;
 pub(crate) mod region;
+mod scratch;
 mod slice;
 mod vec;
 
+pub use pinned::PinnedVec;
 pub use slice::{DeviceSlice, DeviceSliceMut};
 pub use vec::DeviceVec;

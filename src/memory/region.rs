@@ -1,4 +1,4 @@
-//! Borrowed memory with its item type erased, and copies between it and the host.
+//! Borrowed memory with its item type erased, and the copies and fills that need no kernel.
 
 use std::ptr::copy_nonoverlapping;
 
@@ -16,6 +16,8 @@ use crate::runtime::uses::Uses;
 pub(crate) struct Home<'a> {
     pub policy: &'a Policy,
     pub uses: &'a Uses,
+    /// Whether it is host memory that the policy's GPU can reach.
+    pub is_pinned: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +31,17 @@ pub struct Region<'a> {
 
 impl<'a> Region<'a> {
     pub(crate) fn of(policy: &'a Policy, allocation: &'a Allocation, len: usize) -> Self {
-        Self { ptr: allocation.ptr(), len, home: Some(Home { policy, uses: &allocation.uses }) }
+        let home = Home { policy, uses: &allocation.uses, is_pinned: false };
+        Self { ptr: allocation.ptr(), len, home: Some(home) }
+    }
+
+    /// Memory on the policy's device that has no record of its own.
+    pub(crate) fn foreign(policy: &'a Policy, ptr: *mut u8, len: usize) -> Self {
+        Self {
+            ptr,
+            len,
+            home: Some(Home { policy, uses: policy.foreign_uses(), is_pinned: false }),
+        }
     }
 
     pub(crate) fn access(&self, mode: Mode) -> Option<Access<'a>> {
@@ -58,10 +70,41 @@ impl<'a> Region<'a> {
     ///
     /// # Safety
     ///
-    /// The region is borrowed for writing, and both sides are that long.
-    pub(crate) unsafe fn upload(&self, host: *const u8, bytes: usize) -> Result<()> {
+    /// The region is borrowed for writing, and both sides are that long. The policy is of its device.
+    pub(crate) unsafe fn upload(
+        &self,
+        policy: &Policy,
+        host: *const u8,
+        bytes: usize,
+    ) -> Result<()> {
         // SAFETY: the caller vouches for both sides.
-        unsafe { self.transfer(self.ptr, host, bytes, Direction::ToDevice, false) }
+        unsafe { self.repeat(policy, host, bytes, bytes) }
+    }
+
+    /// As [`Region::upload`] of a seed, which is then copied onward until `bytes` are filled.
+    ///
+    /// # Safety
+    ///
+    /// The same. The seed has no more than `bytes`, and is empty only if that is zero.
+    pub(crate) unsafe fn repeat(
+        &self,
+        policy: &Policy,
+        seed: *const u8,
+        seed_bytes: usize,
+        bytes: usize,
+    ) -> Result<()> {
+        let ending = Ending::plain(Waiting::AtTheEnd);
+        // SAFETY: the ranges are inside the region and apart, and the call waits.
+        run(policy, bytes, ending, &[self.access(Mode::Write)], |on| unsafe {
+            copy(on, self.ptr, seed, seed_bytes, Direction::ToDevice)?;
+            let mut done: usize = seed_bytes;
+            while done < bytes {
+                let step: usize = done.min(bytes - done);
+                copy(on, self.ptr.wrapping_add(done), self.ptr, step, Direction::OnDevice)?;
+                done += step;
+            }
+            Ok(())
+        })
     }
 
     /// Copies the region's first `bytes` to the host, and waits. If they are a result that no call
@@ -71,56 +114,81 @@ impl<'a> Region<'a> {
     ///
     /// `host` is writable, and both sides are that long.
     pub(crate) unsafe fn download(&self, host: *mut u8, bytes: usize, check: bool) -> Result<()> {
-        // SAFETY: the caller vouches for both sides.
-        unsafe { self.transfer(host, self.ptr, bytes, Direction::ToHost, check) }
+        let ending = Ending { gives_result: check, ..Ending::plain(Waiting::AtTheEnd) };
+        // SAFETY: the caller vouches for both sides, and the call waits.
+        let work = |on: On<'_>| unsafe { copy(on, host, self.ptr, bytes, Direction::ToHost) };
+        match self.home {
+            Some(home) => run(home.policy, bytes, ending, &[self.access(Mode::Read)], work),
+            None => work(None),
+        }
     }
 
-    /// Copies the region's first `from` bytes onward until `bytes` are filled, and waits.
+    /// Zeroes the region's first `bytes`, and waits if the policy does.
     ///
     /// # Safety
     ///
-    /// The region is borrowed for writing and is that long. `from` is not zero unless `bytes` is.
-    pub(crate) unsafe fn repeat(&self, mut from: usize, bytes: usize) -> Result<()> {
-        while from < bytes {
-            let step: usize = from.min(bytes - from);
-            // SAFETY: the two ranges are inside the region, and apart.
-            unsafe {
-                self.transfer(
-                    self.ptr.wrapping_add(from),
-                    self.ptr,
-                    step,
-                    Direction::OnDevice,
-                    false,
-                )
-            }?;
-            from += step;
-        }
-        Ok(())
+    /// As for [`Region::upload`].
+    pub(crate) unsafe fn zero(&self, policy: &Policy, bytes: usize) -> Result<()> {
+        let ending = Ending::plain(policy.waiting);
+        // SAFETY: the caller vouches for the region.
+        run(policy, bytes, ending, &[self.access(Mode::Write)], |on| unsafe {
+            if on.is_none() {
+                self.ptr.write_bytes(0, bytes);
+            }
+            on.map_or(Ok(()), |on| on.zero(self.ptr, bytes))
+        })
     }
 
-    unsafe fn transfer(
-        &self,
-        dst: *mut u8,
-        src: *const u8,
-        bytes: usize,
-        direction: Direction,
-        gives_result: bool,
-    ) -> Result<()> {
-        match self.home.and_then(|home| home.policy.stream()) {
-            _ if bytes == 0 => Ok(()),
-            Some(stream) => {
-                let mode =
-                    if matches!(direction, Direction::ToHost) { Mode::Read } else { Mode::Write };
-                let ending = Ending { waiting: Waiting::AtTheEnd, can_fault: false, gives_result };
-                // SAFETY: the callers vouch for both sides, and the call waits.
-                let copy = |on: &Launcher<'_>| unsafe { on.copy(dst, src, bytes, direction) };
-                submit(stream, ending, self.access(mode).as_slice(), copy)
-            }
-            None => {
-                // SAFETY: the callers vouch for both sides, which are in host memory.
-                unsafe { copy_nonoverlapping(src, dst, bytes) };
-                Ok(())
-            }
+    /// Copies the first `bytes` of another region on the same device, and waits if the policy does.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Region::upload`], and the two are apart.
+    pub(crate) unsafe fn copy_from(&self, policy: &Policy, src: Self, bytes: usize) -> Result<()> {
+        let accesses = [src.access(Mode::Read), self.access(Mode::Write)];
+        // SAFETY: the caller vouches for both sides.
+        run(policy, bytes, Ending::plain(policy.waiting), &accesses, |on| unsafe {
+            copy(on, self.ptr, src.ptr, bytes, Direction::OnDevice)
+        })
+    }
+}
+
+/// Where work is queued, or `None` on the CPU.
+type On<'a> = Option<&'a Launcher<'a>>;
+
+/// Does work on so many bytes, if there are any: on the policy's stream, or at once on the CPU.
+fn run(
+    policy: &Policy,
+    bytes: usize,
+    ending: Ending,
+    accesses: &[Option<Access<'_>>],
+    work: impl FnOnce(On<'_>) -> Result<()>,
+) -> Result<()> {
+    match policy.stream() {
+        _ if bytes == 0 => Ok(()),
+        Some(stream) => {
+            let accesses: Vec<Access<'_>> = accesses.iter().flatten().copied().collect();
+            submit(stream, ending, &accesses, |on| work(Some(on)))
         }
+        None => work(None),
+    }
+}
+
+/// # Safety
+///
+/// As for [`Launcher::copy`].
+unsafe fn copy(
+    on: On<'_>,
+    dst: *mut u8,
+    src: *const u8,
+    bytes: usize,
+    way: Direction,
+) -> Result<()> {
+    // SAFETY: the caller vouches for both sides, which on the CPU are in host memory.
+    unsafe {
+        if on.is_none() {
+            copy_nonoverlapping(src, dst, bytes);
+        }
+        on.map_or(Ok(()), |on| on.copy(dst, src, bytes, way))
     }
 }

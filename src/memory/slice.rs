@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 
-use super::region::{Home, Region};
+use super::region::Region;
 use crate::error::{Result, refuse};
 use crate::policy::Policy;
 
@@ -67,9 +67,8 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     /// # Ok::<(), hipthrust::Error>(())
     /// ```
     pub unsafe fn from_raw_parts(policy: &'a Policy, ptr: *const T, len: usize) -> Self {
-        let home = Some(Home { policy, uses: policy.foreign_uses() });
         // SAFETY: the caller vouches for the items.
-        unsafe { Self::new(Region { ptr: ptr.cast_mut().cast(), len, home }) }
+        unsafe { Self::new(Region::foreign(policy, ptr.cast_mut().cast(), len)) }
     }
 
     /// The number of items.
@@ -99,6 +98,10 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     /// The address of the first item on the device. Work queued under `nosync()` may still be using
     /// it.
     ///
+    /// Work that you queue on it is not tracked. So a vector whose address has been taken does not
+    /// go back to the pool: dropping it frees the memory, and waits. The first items of
+    /// [`DeviceVec::filled`](crate::DeviceVec::filled) are waited for here, if they are still queued.
+    ///
     /// ```
     /// # let p = hipthrust::Policy::auto()?;
     /// let items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
@@ -106,6 +109,9 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
     /// # Ok::<(), hipthrust::Error>(())
     /// ```
     pub fn as_ptr(&self) -> *const T {
+        if let Some(home) = self.region.home.filter(|home| home.policy.stream().is_some()) {
+            home.uses.expose();
+        }
         self.region.ptr.cast()
     }
 
@@ -127,9 +133,9 @@ impl<'a, T: Copy + Send + Sync + 'static> DeviceSlice<'a, T> {
         let units: &[()] = &[(); usize::MAX][..self.len()];
         let len: usize = units[(range.start_bound().cloned(), range.end_bound().cloned())].len();
         let after_start = &units[(range.start_bound().cloned(), std::ops::Bound::Unbounded)];
-        let ptr: *const T = self.as_ptr().wrapping_add(self.len() - after_start.len());
+        let ptr: *mut T = self.region.ptr.cast::<T>().wrapping_add(self.len() - after_start.len());
         // SAFETY: these are some of the same items.
-        unsafe { Self::new(Region { ptr: ptr.cast_mut().cast(), len, ..self.region }) }
+        unsafe { Self::new(Region { ptr: ptr.cast(), len, ..self.region }) }
     }
 
     /// Copies the items to the host, after any queued work that writes them.

@@ -5,13 +5,18 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 
+use super::growth::Growable;
 use super::region::Region;
 use super::slice::{DeviceSlice, DeviceSliceMut, reading_methods, writing_methods};
-use crate::Result;
+use crate::error::{Result, refuse};
 use crate::policy::Policy;
-use crate::runtime::allocation::Allocation;
+use crate::runtime::pool::{Loan, or_at_least};
 
-/// Items on a device. No call resizes it. Dropping it waits for the work that is queued on it.
+/// Items on a device. It grows as a `Vec` does, and a call sets its length only through
+/// [`Resized`](crate::Resized).
+///
+/// Its memory comes from the policy's pool. A drop gives it back without waiting, and its next user
+/// follows any work that is still queued on it.
 ///
 /// ```
 /// use hipthrust::{DeviceVec, Policy};
@@ -23,7 +28,7 @@ use crate::runtime::allocation::Allocation;
 /// # Ok::<(), hipthrust::Error>(())
 /// ```
 pub struct DeviceVec<T> {
-    allocation: Allocation,
+    memory: Loan,
     len: usize,
     policy: Policy,
     items: PhantomData<T>,
@@ -39,33 +44,81 @@ impl<T: Copy + Send + Sync + 'static> DeviceVec<T> {
     /// # Ok::<(), hipthrust::Error>(())
     /// ```
     pub fn from_slice(policy: &Policy, items: &[T]) -> Result<Self> {
-        Self::repeating(policy, items, items.len())
+        let mut copy = Self::with_capacity(policy, items.len())?;
+        // SAFETY: the memory is ours, and has room for the items.
+        unsafe { copy.region().upload(policy, items.as_ptr().cast(), size_of_val(items)) }?;
+        copy.len = items.len();
+        Ok(copy)
     }
 
-    /// `len` copies of `value` on the policy's device.
+    /// An empty vector on the policy's device, with room for at least `capacity` items.
     ///
     /// ```
     /// # let p = hipthrust::Policy::auto()?;
-    /// assert_eq!(hipthrust::DeviceVec::filled(&p, 'a', 2)?.to_vec()?, ['a', 'a']);
+    /// let items = hipthrust::DeviceVec::<u32>::with_capacity(&p, 10)?;
+    /// assert!(items.is_empty() && items.capacity() >= 10);
     /// # Ok::<(), hipthrust::Error>(())
     /// ```
-    pub fn filled(policy: &Policy, value: T, len: usize) -> Result<Self> {
-        // One upload of this much, and the device doubles it from there.
-        const SEED_BYTES: usize = 1 << 16;
-        let seed: Vec<T> = vec![value; len.min(SEED_BYTES.div_ceil(size_of::<T>().max(1)))];
-        Self::repeating(policy, &seed, len)
+    pub fn with_capacity(policy: &Policy, capacity: usize) -> Result<Self> {
+        let memory = Loan::empty(policy.place(), Layout::new::<T>());
+        let mut items = Self { memory, len: 0, policy: policy.clone(), items: PhantomData };
+        items.reserve(policy, capacity).map(|()| items)
     }
 
-    /// `seed` is no longer than `len`, and is empty only if `len` is zero.
-    fn repeating(policy: &Policy, seed: &[T], len: usize) -> Result<Self> {
-        let allocation = Allocation::new(policy.place(), Layout::new::<T>(), len)?;
-        let region = Region::of(policy, &allocation, len);
-        // SAFETY: the allocation is new, and at least as long as the seed.
-        unsafe {
-            region.upload(seed.as_ptr().cast(), size_of_val(seed))?;
-            region.repeat(size_of_val(seed), allocation.bytes())?;
+    /// How many items it can hold before it must move.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// assert!(hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?.capacity() >= 3);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    pub fn capacity(&self) -> usize {
+        self.memory.bytes().checked_div(size_of::<T>()).unwrap_or(usize::MAX)
+    }
+
+    /// Makes room for at least `additional` more items. If it must move, the capacity at least
+    /// doubles, unless memory is too short for that. After an error, the items are as they were.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// items.reserve(&p, 100)?;
+    /// assert!(items.capacity() >= 103);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    pub fn reserve(&mut self, policy: &Policy, additional: usize) -> Result<()> {
+        self.region().check_place(policy, "vector")?;
+        let (needed, capacity) = (self.len as u128 + additional as u128, self.capacity() as u128);
+        if needed <= capacity {
+            return Ok(());
         }
-        Ok(Self { allocation, len, policy: policy.clone(), items: PhantomData })
+        if size_of::<T>() == 0 {
+            refuse!(InvalidArgument, "too many items: a vector cannot hold {needed}");
+        }
+        let (item, is_exact) = (Layout::new::<T>(), policy.overrides.exact);
+        let lend = |len: u128| policy.pool().lend(&self.memory, item, len, is_exact);
+        let memory: Loan = match 2 * capacity {
+            double if double > needed => or_at_least(|| lend(double), || lend(needed)),
+            _ => lend(needed),
+        }?;
+        let (to, bytes) = (Region::of(policy, &memory, self.len), self.len * size_of::<T>());
+        // SAFETY: the new memory is ours, and both have the items' bytes.
+        unsafe { to.copy_from(policy, self.region(), bytes) }?;
+        self.memory = memory;
+        Ok(())
+    }
+
+    /// Removes all the items. No memory is freed.
+    ///
+    /// ```
+    /// # let p = hipthrust::Policy::auto()?;
+    /// let mut items = hipthrust::DeviceVec::from_slice(&p, &[4, 5, 6])?;
+    /// items.clear();
+    /// assert!(items.is_empty() && items.capacity() >= 3);
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    pub fn clear(&mut self) {
+        self.len = 0;
     }
 
     /// Keeps the first `len` items, or all if there are fewer. No memory is freed.
@@ -92,12 +145,32 @@ impl<T: Copy + Send + Sync + 'static> DeviceVec<T> {
     #[track_caller]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> DeviceSlice<'_, T> {
         // SAFETY: all the items were written, and writing them again needs `&mut self`.
-        unsafe { DeviceSlice::new(Region::of(&self.policy, &self.allocation, self.len)) }
-            .slice(range)
+        unsafe { DeviceSlice::new(self.region()) }.slice(range)
     }
 
     reading_methods!();
     writing_methods!();
+
+    fn region(&self) -> Region<'_> {
+        Region::of(&self.policy, &self.memory, self.len)
+    }
+
+    /// Ends a constructor that may not have waited, so that `as_ptr` can.
+    pub(crate) fn note_made(&self) {
+        self.policy.stream().inspect(|stream| self.memory.uses.note_made(stream));
+    }
+}
+
+impl<T: Copy + Send + Sync + 'static> Growable for DeviceVec<T> {
+    fn room(&mut self, policy: &Policy, start: usize, len: usize) -> Result<Region<'_>> {
+        self.reserve(policy, len.saturating_sub(self.len - start))?;
+        let ptr: *mut u8 = self.memory.ptr().wrapping_add(start * size_of::<T>());
+        Ok(Region { ptr, len, ..self.region() })
+    }
+
+    unsafe fn set_len(&mut self, len: usize) {
+        self.len = len;
+    }
 }
 
 impl<T: Copy + Send + Sync + 'static> fmt::Debug for DeviceVec<T> {

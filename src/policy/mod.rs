@@ -16,7 +16,7 @@ use crate::runtime::uses::Uses;
 use crate::setting::Setting;
 use testing::Overrides;
 
-/// A device, a stream on it, and a pool of scratch memory. Every algorithm takes one first.
+/// A device, a stream on it, and a pool of memory. Every algorithm takes one first.
 ///
 /// Each constructor makes a new stream and pool. Clones, and the policies that
 /// [`nosync`](Self::nosync) and [`debug_sync`](Self::debug_sync) give, share them. Data made with
@@ -45,8 +45,8 @@ struct Queue {
 
 impl Queue {
     fn new(stream: Option<Stream>) -> Arc<Self> {
-        let pool = Pool::new(stream.as_ref().map_or(Place::Cpu, |s| Place::Gpu(s.device)));
-        Arc::new(Self { stream: stream.map(Arc::new), pool, foreign_uses: Uses::default() })
+        let stream: Option<Arc<Stream>> = stream.map(Arc::new);
+        Arc::new(Self { pool: Pool::new(stream.clone()), stream, foreign_uses: Uses::default() })
     }
 }
 
@@ -164,9 +164,10 @@ impl Policy {
 
     /// A policy whose calls return as soon as their work is queued.
     ///
-    /// Later calls, reads and drops wait for that work where they must, on any stream. A call on
-    /// host memory still waits. If the work faults, every call that would hand the host a result
-    /// returns that fault instead, until [`synchronize`](Self::synchronize) has reported it.
+    /// Later calls and reads follow that work where they must, on any stream. A call on host memory
+    /// still waits, unless that is a [`PinnedVec`](crate::PinnedVec). If the work faults, every call
+    /// that would hand the host a result returns that fault instead, until
+    /// [`synchronize`](Self::synchronize) has reported it.
     ///
     /// ```
     /// use hipthrust::{DeviceVec, Policy};
@@ -261,7 +262,8 @@ impl Policy {
         self.stream().map_or(Ok(()), |stream| stream.synchronize())
     }
 
-    /// Frees the scratch memory that the pool holds, and returns how many bytes that was.
+    /// Frees the scratch and the dropped vectors' memory that the pool holds, and returns how many
+    /// bytes that was. What a captured graph may point at stays until the policy is dropped.
     ///
     /// ```
     /// let p = hipthrust::Policy::auto()?;
@@ -279,10 +281,10 @@ impl Policy {
     }
 
     pub(crate) fn place(&self) -> Place {
-        self.stream().map_or(Place::Cpu, |stream| Place::Gpu(stream.device))
+        self.queue.pool.place()
     }
 
-    pub(crate) fn pool(&self) -> &Pool {
+    pub(crate) fn pool(&self) -> &Arc<Pool> {
         &self.queue.pool
     }
 

@@ -20,6 +20,8 @@ pub struct Overrides {
     pub split: Option<(u32, u32)>,
     /// Threads a block and items a thread, in place of the tuning table's.
     pub tile: Option<(u32, u32)>,
+    /// Give a vector no more memory than it asks for, so that a checker sees any access past its end.
+    pub exact: bool,
 }
 
 impl Overrides {
@@ -32,6 +34,11 @@ impl Overrides {
 /// The same stream and pool, with other choices.
 pub fn with_overrides(policy: &Policy, overrides: Overrides) -> Policy {
     Policy { overrides, ..policy.clone() }
+}
+
+/// The same policy, with [`Overrides::exact`].
+pub fn with_exact_sizes(policy: &Policy) -> Policy {
+    with_overrides(policy, Overrides { exact: true, ..policy.overrides })
 }
 
 /// The policy's `hipStream_t` or `CUstream`, unless it is the CPU's.

@@ -1,17 +1,19 @@
-//! Owned bytes on a device.
+//! Owned bytes on a device, or page-locked for it on the host.
 
 use std::alloc::{self, Layout};
+use std::ptr::without_provenance_mut;
 
 use super::device::Place;
 use super::uses::Uses;
 use super::{pool, warn_on_error};
-use crate::error::{ErrorKind, Result, refuse};
+use crate::error::{Error, ErrorKind, Result, refuse};
 
 /// What the GPU runtimes align to, and so what the CPU does too.
 pub(crate) const ALIGN: usize = 256;
 
 pub(crate) struct Allocation {
     place: Place,
+    is_pinned: bool,
     ptr: *mut u8,
     layout: Layout,
     pub uses: Uses,
@@ -22,24 +24,55 @@ unsafe impl Send for Allocation {}
 // SAFETY: as above.
 unsafe impl Sync for Allocation {}
 
+fn out_of_memory(place: Place, bytes: u128) -> Error {
+    let message = format!("out of memory: {bytes} bytes were wanted on {place}");
+    Error::new(ErrorKind::OutOfMemory, message)
+}
+
 impl Allocation {
-    /// Room for `len` items, not yet written. If memory is short, the pools give theirs up first.
-    pub fn new(place: Place, item: Layout, len: usize) -> Result<Self> {
-        let bytes: u128 = item.size() as u128 * len as u128;
-        let layout = usize::try_from(bytes)
-            .ok()
-            .and_then(|bytes| Layout::from_size_align(bytes, item.align().max(ALIGN)).ok());
-        if let Some(layout) = layout {
+    /// The bytes of `len` items, if any allocation can have that many.
+    pub fn bytes_for(place: Place, item: Layout, len: u128) -> Result<usize> {
+        let bytes: u128 = len.saturating_mul(item.size() as u128);
+        let is_possible: bool = bytes <= isize::MAX as u128;
+        if is_possible { Ok(bytes as usize) } else { Err(out_of_memory(place, bytes)) }
+    }
+
+    pub fn empty(place: Place, align: usize) -> Self {
+        let layout = Layout::from_size_align(0, align.max(ALIGN)).expect("it is an alignment");
+        let ptr: *mut u8 = without_provenance_mut(layout.align());
+        Self { place, is_pinned: false, ptr, layout, uses: Uses::default() }
+    }
+
+    /// Bytes that are not yet written. If memory is short, the pools give theirs up first.
+    pub fn new(place: Place, bytes: usize, align: usize) -> Result<Self> {
+        if bytes == 0 {
+            return Ok(Self::empty(place, align));
+        }
+        if let Ok(layout) = Layout::from_size_align(bytes, align.max(ALIGN)) {
             let mut ptr: Option<*mut u8> = allocate(place, layout)?;
             if ptr.is_none() {
                 pool::trim_all(place);
                 ptr = allocate(place, layout)?;
             }
             if let Some(ptr) = ptr {
-                return Ok(Self { place, ptr, layout, uses: Uses::default() });
+                return Ok(Self { place, is_pinned: false, ptr, layout, uses: Uses::default() });
             }
         }
-        refuse!(OutOfMemory, "out of memory: {bytes} bytes were wanted on {place}")
+        Err(out_of_memory(place, bytes as u128))
+    }
+
+    /// Host memory that the device can reach at the same address. It has room for `bytes` from the
+    /// first multiple of `align` on.
+    pub fn pinned(place: Place, bytes: usize, align: usize) -> Result<Self> {
+        let (Place::Gpu(device), 1..) = (place, bytes) else {
+            return Self::new(place, bytes, align);
+        };
+        if let Ok(layout) = Layout::array::<u8>(bytes + (align - 1))
+            && let Some(ptr) = if_there_is_room(device.gpu.allocate_mapped(layout.size()))?
+        {
+            return Ok(Self { place, is_pinned: true, ptr, layout, uses: Uses::default() });
+        }
+        refuse!(OutOfMemory, "out of memory: {bytes} page-locked bytes were wanted on the host")
     }
 
     pub fn ptr(&self) -> *mut u8 {
@@ -49,18 +82,26 @@ impl Allocation {
     pub fn bytes(&self) -> usize {
         self.layout.size()
     }
+
+    /// Whether it is aligned as well as a new one for such items would be.
+    pub fn suits(&self, align: usize) -> bool {
+        self.layout.align() >= align && self.ptr.addr().is_multiple_of(align.min(ALIGN))
+    }
 }
 
-/// `None` if there is no room.
+fn if_there_is_room(allocated: Result<*mut u8>) -> Result<Option<*mut u8>> {
+    match allocated {
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+/// `None` if there is no room. The size is not zero.
 fn allocate(place: Place, layout: Layout) -> Result<Option<*mut u8>> {
     match place {
-        _ if layout.size() == 0 => Ok(Some(std::ptr::without_provenance_mut(layout.align()))),
         // SAFETY: the size is not zero.
         Place::Cpu => Ok(Some(unsafe { alloc::alloc(layout) }).filter(|ptr| !ptr.is_null())),
-        Place::Gpu(device) => match device.gpu.allocate(layout.size()) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
-            result => result.map(Some),
-        },
+        Place::Gpu(device) => if_there_is_room(device.gpu.allocate(layout.size())),
     }
 }
 
@@ -70,10 +111,13 @@ impl Drop for Allocation {
             _ if self.layout.size() == 0 => {}
             // SAFETY: it came from `alloc` with this layout.
             Place::Cpu => unsafe { alloc::dealloc(self.ptr, self.layout) },
-            Place::Gpu(device) => {
-                // SAFETY: it came from this device, and is freed only once its work is done.
-                warn_on_error(self.uses.wait().and_then(|()| unsafe { device.gpu.free(self.ptr) }));
-            }
+            // SAFETY: it came from this device, and is freed only once its work is done.
+            Place::Gpu(device) => warn_on_error(self.uses.wait().and_then(|()| unsafe {
+                match self.is_pinned {
+                    true => device.gpu.free_mapped(self.ptr),
+                    false => device.gpu.free(self.ptr),
+                }
+            })),
         }
     }
 }

@@ -65,6 +65,8 @@ pub(crate) struct Stream {
     is_followed: AtomicBool,
     /// Whether its policies are all gone, so that nobody can call `synchronize`.
     is_abandoned: AtomicBool,
+    /// Each [`Stream::thread`] whose last call here was captured into a graph.
+    captures: Mutex<Vec<Option<ThreadId>>>,
 }
 
 /// Stands for the work of a call that returned before it was done, and for all before it.
@@ -98,6 +100,7 @@ impl Stream {
             deferred: OnceLock::new(),
             is_followed: AtomicBool::new(false),
             is_abandoned: AtomicBool::new(false),
+            captures: Mutex::default(),
         }
     }
 
@@ -128,18 +131,38 @@ impl Stream {
         }
     }
 
+    /// Whether work is being captured into a graph, as only a user's stream can be. It is for use
+    /// during a call.
+    pub fn is_capturing(&self) -> Result<bool> {
+        let Owner::User { .. } = self.owner else { return Ok(false) };
+        // SAFETY: a borrowed stream is live during a call.
+        let is_capturing: bool = unsafe { self.device.gpu.is_capturing(self.raw) }?;
+        self.note_capturing(is_capturing);
+        Ok(is_capturing)
+    }
+
+    fn note_capturing(&self, is_capturing: bool) {
+        let (mut captures, thread) = (lock(&self.captures), self.thread());
+        captures.retain(|other| *other != thread);
+        captures.extend(is_capturing.then_some(thread));
+    }
+
+    /// Whether the last call was captured. It is sound after a borrowed stream has gone.
+    pub fn was_capturing(&self) -> bool {
+        !lock(&self.captures).is_empty()
+    }
+
     /// Marks the work queued so far. `None` while the stream is being captured, since then the work
     /// runs only when its graph does.
     pub fn ticket(self: &Arc<Self>) -> Result<Option<Ticket>> {
         if let Owner::User { shadow } = &self.owner {
-            // SAFETY: a borrowed stream is live during a call.
-            if unsafe { self.device.gpu.is_capturing(self.raw) }? {
+            if self.is_capturing()? {
                 return Ok(None);
             }
             let mut slot = lock(shadow);
             let shadow: Handle = slot.map_or_else(|| self.device.gpu.create_stream(), Ok)?;
             *slot = Some(shadow);
-            // SAFETY: as above, and the shadow is ours.
+            // SAFETY: a borrowed stream is live during a call, and the shadow is ours.
             unsafe { self.link(self.raw, shadow) }?;
         }
         let number: u64 = self.issued.fetch_add(1, Ordering::AcqRel) + 1;
@@ -170,6 +193,7 @@ impl Stream {
         let issued: u64 = self.issued.load(Ordering::Acquire);
         // SAFETY: the stream is ours, or its lender vouched for this call.
         unsafe { self.device.gpu.wait_for_stream(self.raw) }?;
+        self.note_capturing(false);
         if self.thread().is_some() {
             return self.wait_for(issued);
         }

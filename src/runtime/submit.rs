@@ -33,6 +33,13 @@ pub(crate) struct Ending {
     pub gives_result: bool,
 }
 
+impl Ending {
+    /// That of copies and fills, which cannot fault.
+    pub fn plain(waiting: Waiting) -> Self {
+        Self { waiting, can_fault: false, gives_result: false }
+    }
+}
+
 /// Queues `work`, which may touch only `accesses`, after all that it would race with. Then it waits,
 /// or records the work on each allocation, as `ending` says.
 pub(crate) fn submit(

@@ -1,13 +1,14 @@
 //! The unfinished work on one allocation, and the faults that may have spoilt its items.
 //!
 //! A borrow ends when a `nosync()` call returns, but its kernels run on. This record is what keeps
-//! a later call on another stream, or a drop, from racing them.
+//! a later call on another stream, or the memory's next user, from racing them.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::ThreadId;
 
-use super::lock;
 use super::stream::{Stream, Ticket};
+use super::{lock, warn_on_error};
 use crate::Result;
 
 /// The last work of one stream on the allocation.
@@ -47,6 +48,10 @@ pub(crate) struct Uses {
     unfinished: Mutex<Vec<Use>>,
     /// The calls that wrote the items, or what the items were computed from.
     suspects: Mutex<Suspects>,
+    /// The work that wrote the first items, if the vector's constructor did not wait for it.
+    making: Mutex<Option<Ticket>>,
+    /// Whether the user has had the address, and so may have queued work that is not recorded here.
+    is_exposed: AtomicBool,
 }
 
 impl Uses {
@@ -89,6 +94,29 @@ impl Uses {
 
     pub fn wait(&self) -> Result<()> {
         lock(&self.unfinished).iter().try_for_each(|earlier| earlier.touched.wait())
+    }
+
+    /// Notes that the calling thread's last write on `stream` made the first items.
+    pub fn note_made(&self, stream: &Arc<Stream>) {
+        let unfinished = lock(&self.unfinished);
+        let last: Option<&Use> = unfinished.iter().find(|earlier| earlier.is_on(stream));
+        *lock(&self.making) = last.and_then(|last| last.wrote.clone());
+    }
+
+    /// Readies the allocation for work that is not recorded here. A new vector's items are there
+    /// for that work, on any stream.
+    pub fn expose(&self) {
+        self.is_exposed.store(true, Ordering::Relaxed);
+        warn_on_error(lock(&self.making).as_ref().map_or(Ok(()), Ticket::wait));
+    }
+
+    pub fn is_exposed(&self) -> bool {
+        self.is_exposed.load(Ordering::Relaxed)
+    }
+
+    /// Forgets where the items came from, since the memory will hold others.
+    pub fn forget_items(&mut self) {
+        (self.suspects, self.making) = Default::default();
     }
 
     /// Adds this allocation's suspects to those of a call that reads it.

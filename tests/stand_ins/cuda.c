@@ -9,6 +9,7 @@ int cuDriverGetVersion(int* version) { return *version = atoi(getenv("STAND_IN_D
 int cuDeviceGetCount(int* count) { return *count = 1, 0; }
 int cuDeviceGetName(char* name) { return strcpy(name, "stand-in"), 0; }
 int cuMemHostAlloc(void** memory, size_t bytes) { return *memory = malloc(bytes), 0; }
+int cuMemFreeHost(void* memory) { return free(memory), 0; }
 
 int cuDeviceGetAttribute(int* value, int attribute) {
     const int arch = atoi(getenv("STAND_IN_ARCH"));
@@ -22,6 +23,7 @@ int cuDeviceGetAttribute(int* value, int attribute) {
     int name(void) { return 0; }
 SUCCEEDS(cuInit)
 SUCCEEDS(cuDeviceGet)
+SUCCEEDS(cuDeviceTotalMem_v2)
 SUCCEEDS(cuDevicePrimaryCtxRetain)
 SUCCEEDS(cuCtxPushCurrent_v2)
 SUCCEEDS(cuCtxPopCurrent_v2)

@@ -84,6 +84,8 @@ impl Cuda {
                 * attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?
                 + attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
             let units = attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+            let mut memory: usize = 0;
+            check("cuDeviceTotalMem", sys::cuDeviceTotalMem_v2(&mut memory, device))?;
 
             let mut driver: i32 = 0;
             check("cuDriverGetVersion", sys::cuDriverGetVersion(&mut driver))?;
@@ -101,6 +103,7 @@ impl Cuda {
                     _ => Arch::Ampere,
                 },
                 units: units as u32,
+                memory,
             };
             Ok(Self {
                 context: Handle(context.cast()),
@@ -188,6 +191,11 @@ impl Backend for Cuda {
         let flags: u32 = sys::CU_MEMHOSTALLOC_PORTABLE | sys::CU_MEMHOSTALLOC_DEVICEMAP;
         // SAFETY: the pointer is to a local.
         unsafe { call!(self, cuMemHostAlloc(&mut memory, bytes, flags)) }.map(|()| memory.cast())
+    }
+
+    unsafe fn free_mapped(&self, memory: *mut u8) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, cuMemFreeHost(memory.cast())) }
     }
 
     unsafe fn copy(

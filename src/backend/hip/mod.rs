@@ -42,11 +42,13 @@ impl fmt::Display for Version {
     }
 }
 
-/// The two fields that are read from the 1,472 bytes of `hipDeviceProp_tR0600`.
+/// The fields that are read from the 1,472 bytes of `hipDeviceProp_tR0600`.
 #[repr(C, align(8))]
 struct DeviceProperties {
     name: [u8; 256],
-    _between: [u8; 904],
+    _identifiers: [u8; 32],
+    total_global_mem: usize,
+    _between: [u8; 864],
     gcn_arch_name: [u8; 256],
     _rest: [u8; 56],
 }
@@ -140,6 +142,7 @@ impl Hip {
             arch: if target.starts_with("gfx9") { Arch::Cdna } else { Arch::Rdna },
             compiler: format!("hipRTC {version} {:?}", compiler::OPTIONS),
             units: units as u32,
+            memory: device.total_global_mem,
             target,
         };
         Ok(Self { runtime, index: index as i32, compiler, properties })
@@ -231,6 +234,11 @@ impl Backend for Hip {
             sys::hipHostMallocPortable | sys::hipHostMallocMapped | sys::hipHostMallocCoherent;
         // SAFETY: the pointer is to a local.
         unsafe { call!(self, hipHostMalloc(&mut memory, bytes, flags)) }.map(|()| memory.cast())
+    }
+
+    unsafe fn free_mapped(&self, memory: *mut u8) -> Result<()> {
+        // SAFETY: by the trait's contract.
+        unsafe { call!(self, hipHostFree(memory.cast())) }
     }
 
     unsafe fn copy(

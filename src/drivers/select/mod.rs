@@ -95,7 +95,7 @@ pub(crate) fn select<'a>(
     let call: Call<'a> = call.refusing(plan.may_not_fit() || plan.may_overflow());
     let call: Call<'a> = plan.op.into_iter().fold(call, |call, op| call.applying(op));
     let mut args: Vec<Arg<'_, 'a>> = plan.args();
-    args.push(Arg::single("count", &mut count)?);
+    args.push(Arg::count(&mut count)?);
     let call = call.prepare(&mut args)?;
     // Values that go nowhere are neither moved nor folded.
     plan.values.take_if(|values| values.dst.is_discarded());
@@ -150,10 +150,11 @@ impl<'a> Plan<'a> {
             if self.values.is_some() { ["keys", "output keys"] } else { ["inputs", "outputs"] };
         let (values, values_out) =
             self.values.as_mut().map(|io| (&mut io.src, &mut io.dst)).unzip();
+        let writes = if self.partition { Arg::fills } else { Arg::updates };
         vec![
             Arg::reads(input, &mut self.flags),
             Arg::reads(input, &mut self.keys.src),
-            Arg::updates(output, &mut self.keys.dst),
+            writes(output, &mut self.keys.dst),
             Arg::reads("values", values),
             Arg::updates("output values", values_out),
         ]

@@ -313,6 +313,10 @@ pub struct Runtime {
         unsafe extern "C" fn(ptr: *mut ::std::os::raw::c_void) -> hipError_t,
         ::libloading::Error,
     >,
+    pub hipHostFree: Result<
+        unsafe extern "C" fn(ptr: *mut ::std::os::raw::c_void) -> hipError_t,
+        ::libloading::Error,
+    >,
     pub hipMemcpyAsync: Result<
         unsafe extern "C" fn(
             dst: *mut ::std::os::raw::c_void,
@@ -411,6 +415,7 @@ impl Runtime {
         let hipMalloc = __library.get(b"hipMalloc\0").map(|sym| *sym);
         let hipHostMalloc = __library.get(b"hipHostMalloc\0").map(|sym| *sym);
         let hipFree = __library.get(b"hipFree\0").map(|sym| *sym);
+        let hipHostFree = __library.get(b"hipHostFree\0").map(|sym| *sym);
         let hipMemcpyAsync = __library.get(b"hipMemcpyAsync\0").map(|sym| *sym);
         let hipMemsetAsync = __library.get(b"hipMemsetAsync\0").map(|sym| *sym);
         let hipModuleGetFunction = __library.get(b"hipModuleGetFunction\0").map(|sym| *sym);
@@ -440,6 +445,7 @@ impl Runtime {
             hipMalloc,
             hipHostMalloc,
             hipFree,
+            hipHostFree,
             hipMemcpyAsync,
             hipMemsetAsync,
             hipModuleGetFunction,
@@ -548,6 +554,9 @@ impl Runtime {
     }
     pub unsafe fn hipFree(&self, ptr: *mut ::std::os::raw::c_void) -> hipError_t {
         (self.hipFree.as_ref().expect("Expected function, got error."))(ptr)
+    }
+    pub unsafe fn hipHostFree(&self, ptr: *mut ::std::os::raw::c_void) -> hipError_t {
+        (self.hipHostFree.as_ref().expect("Expected function, got error."))(ptr)
     }
     pub unsafe fn hipMemcpyAsync(
         &self,
