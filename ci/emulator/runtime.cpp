@@ -30,9 +30,11 @@ enum Error {
     NOT_READY = 600,
     LAUNCH_OUT_OF_RESOURCES = 701,
     LAUNCH_FAILURE = 719,
+    CAPTURE_UNSUPPORTED = 900,
 };
 enum Direction { HOST_TO_DEVICE = 1, DEVICE_TO_HOST, DEVICE_TO_DEVICE };
 constexpr size_t MAX_PARAMETER_BYTES = 1024;
+constexpr size_t MAX_PINNED_BYTES = 8ull << 30;
 
 struct Function {
     std::string name;
@@ -57,9 +59,11 @@ struct State {
     const size_t capacity = number_setting("HIPEMU_MEMORY", 8ull << 30);
     Fuse allocation_fuse{number_setting("HIPEMU_FAIL_ALLOCATION", 0)};
     Fuse launch_fuse{number_setting("HIPEMU_FAIL_LAUNCH", 0)};
-    unsigned long long allocations = 0, launches = 0;
+    unsigned long long allocations = 0, launches = 0, waits = 0;
 
     DeviceMemory memory;
+    // Page-locked host memory, which is always open.
+    DeviceMemory pinned;
     std::map<const void*, std::shared_ptr<Stream>> streams;
     std::map<int, std::shared_ptr<Stream>> null_streams;
     std::map<const void*, std::unique_ptr<Event>> events;
@@ -70,6 +74,8 @@ struct State {
 // It is never destroyed, since other threads may still call at exit.
 State& state = *new State;
 thread_local int current_device = 0;
+// While it captures a stream, a thread may not allocate, free or wait.
+thread_local bool is_capturing = false;
 #define LOCK const std::lock_guard<std::mutex> guard(state.lock)
 
 // The streams behind `hipStreamPerThread`, one for each device. They end with their thread.
@@ -136,7 +142,22 @@ int submit(const void* handle, std::function<void()> work) {
     return SUCCESS;
 }
 
+// Whether the device can take the range as its own.
+bool is_reachable(const void* first, size_t bytes) {
+    return state.memory.holds(first, bytes) || state.pinned.holds(first, bytes);
+}
+
+// The real one waits for the whole device first. This one only counts that, so queued work that
+// still needs the memory fails.
+int free_from(DeviceMemory& from, const char* memory) {
+    if (is_capturing) return CAPTURE_UNSUPPORTED;
+    state.waits++;
+    return !memory || from.free(memory) ? SUCCESS : INVALID_VALUE;
+}
+
 int wait_for(const Mark& mark) {
+    if (is_capturing) return CAPTURE_UNSUPPORTED;
+    state.waits++;
     mark.reach();
     return state.failure.empty() ? SUCCESS : LAUNCH_FAILURE;
 }
@@ -177,6 +198,7 @@ int hipGetDevicePropertiesR0600(char* properties, int device) {
     if (device < 0 || device >= state.devices) return INVALID_DEVICE;
     std::memset(properties, POISON, 1472);
     std::snprintf(properties, 256, "emulator, wave %u", wave_size());
+    std::memcpy(properties + 288, &state.capacity, sizeof(size_t));
     std::snprintf(properties + 1160, 256, "%s", architecture().c_str());
     return SUCCESS;
 }
@@ -191,6 +213,7 @@ int hipMalloc(char** memory, size_t bytes) {
     LOCK;
     *memory = nullptr;
     if (bytes == 0) return SUCCESS;
+    if (is_capturing) return CAPTURE_UNSUPPORTED;
     state.allocations++;
     if (state.allocation_fuse.blows() ||
         bytes > state.capacity - std::min(state.capacity, state.memory.used)) {
@@ -200,24 +223,33 @@ int hipMalloc(char** memory, size_t bytes) {
     return *memory ? SUCCESS : OUT_OF_MEMORY;
 }
 
-// The real one waits for the whole device first. This one does not, so queued work that still needs
-// the memory fails.
 int hipFree(char* memory) {
     LOCK;
-    return !memory || state.memory.free(memory) ? SUCCESS : INVALID_VALUE;
+    return free_from(state.memory, memory);
 }
 
-int hipHostMalloc(void** memory, size_t bytes, unsigned) {
-    *memory = std::malloc(bytes);
-    return *memory ? (std::memset(*memory, POISON, bytes), SUCCESS) : OUT_OF_MEMORY;
+int hipHostMalloc(char** memory, size_t bytes, unsigned) {
+    LOCK;
+    if (is_capturing) return CAPTURE_UNSUPPORTED;
+    state.allocations++;
+    *memory = bytes > MAX_PINNED_BYTES ? nullptr : state.pinned.allocate(bytes, 0, true);
+    state.pinned.open(0, true);
+    return *memory ? SUCCESS : OUT_OF_MEMORY;
+}
+
+int hipHostFree(char* memory) {
+    LOCK;
+    return free_from(state.pinned, memory);
 }
 
 int hipMemcpyAsync(char* dst, const char* src, size_t bytes, int direction, void* stream) {
     LOCK;
     if (bytes == 0) return SUCCESS;
+    const auto lies = [=](const char* first, bool on_host) {
+        return on_host ? !state.memory.holds(first, bytes) : is_reachable(first, bytes);
+    };
     const auto is_valid = [=] {
-        return state.memory.holds(dst, bytes) == (direction != DEVICE_TO_HOST) &&
-               state.memory.holds(src, bytes) == (direction != HOST_TO_DEVICE);
+        return lies(dst, direction == DEVICE_TO_HOST) && lies(src, direction == HOST_TO_DEVICE);
     };
     const bool overlaps = dst < src + bytes && src < dst + bytes;
     if (direction < HOST_TO_DEVICE || direction > DEVICE_TO_DEVICE || !is_valid() || overlaps)
@@ -229,10 +261,10 @@ int hipMemcpyAsync(char* dst, const char* src, size_t bytes, int direction, void
 
 int hipMemsetAsync(char* dst, int byte, size_t bytes, void* stream) {
     LOCK;
-    if (!state.memory.holds(dst, bytes)) return INVALID_VALUE;
+    if (!is_reachable(dst, bytes)) return INVALID_VALUE;
     return submit(stream, [=] {
-        state.memory.holds(dst, bytes) ? void(std::memset(dst, byte, bytes))
-                                       : fail("a memset of freed memory");
+        is_reachable(dst, bytes) ? void(std::memset(dst, byte, bytes))
+                                 : fail("a memset of freed memory");
     });
 }
 
@@ -267,7 +299,37 @@ int hipStreamQuery(void* handle) {
 
 int hipStreamIsCapturing(void* handle, int* status) {
     LOCK;
-    return *status = 0, find_stream(handle) ? SUCCESS : INVALID_HANDLE;
+    const auto stream = find_stream(handle);
+    return *status = stream && stream->capture, stream ? SUCCESS : INVALID_HANDLE;
+}
+
+int hipStreamBeginCapture(void* handle, int) {
+    LOCK;
+    const auto stream = handle ? find_stream(handle) : nullptr;
+    if (!stream || stream->capture) return INVALID_HANDLE;
+    stream->capture = std::make_unique<Graph>();
+    return is_capturing = true, SUCCESS;
+}
+
+// The graph is never destroyed.
+int hipStreamEndCapture(void* handle, Graph** graph) {
+    LOCK;
+    const auto stream = find_stream(handle);
+    if (!stream || !stream->capture) return INVALID_HANDLE;
+    *graph = stream->capture.release();
+    return is_capturing = false, SUCCESS;
+}
+
+int hipGraphInstantiateWithFlags(Graph** executable, Graph* graph, unsigned long long) {
+    return *executable = graph, SUCCESS;
+}
+
+int hipGraphLaunch(const Graph* executable, void* handle) {
+    LOCK;
+    const auto stream = find_stream(handle);
+    if (!stream) return INVALID_HANDLE;
+    for (const auto& operation : *executable) stream->push(operation);
+    return SUCCESS;
 }
 
 int hipDeviceSynchronize() {
@@ -301,6 +363,8 @@ int hipEventRecord(void* handle, void* stream_handle) {
     Event* event = find_event(handle);
     const auto stream = find_stream(stream_handle);
     if (!event || !stream || event->device != stream->device) return INVALID_HANDLE;
+    // A real capture would record it, but this one has only one stream.
+    if (stream->capture) return CAPTURE_UNSUPPORTED;
     // HIP leaves this undefined.
     if (!event->mark.is_reached()) return INVALID_VALUE;
     const auto time = std::make_shared<double>();
@@ -319,6 +383,7 @@ int hipStreamWaitEvent(void* stream_handle, void* handle, unsigned flags) {
     const auto stream = find_stream(stream_handle);
     if (!event || !stream) return INVALID_HANDLE;
     if (flags) return INVALID_VALUE;
+    if (stream->capture) return CAPTURE_UNSUPPORTED;
     stream->push([mark = event->mark] { mark.reach(); });
     return SUCCESS;
 }
@@ -408,6 +473,11 @@ void hipemu_fail_launch(unsigned long long nth) {
 unsigned long long hipemu_allocations() {
     LOCK;
     return state.allocations;
+}
+// How often the host has waited for a stream, an event or the device, or has freed memory.
+unsigned long long hipemu_waits() {
+    LOCK;
+    return state.waits;
 }
 unsigned long long hipemu_launches() {
     LOCK;

@@ -4,8 +4,12 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace emu {
+
+// The operations that a capture has recorded.
+using Graph = std::vector<std::function<void()>>;
 
 class Stream {
   public:
@@ -16,8 +20,11 @@ class Stream {
     size_t queued = 0, done = 0;
     // Its handle is gone. Work that was queued on it still runs when something waits for that.
     bool is_destroyed = false;
+    // While there is one, operations go there instead.
+    std::unique_ptr<Graph> capture;
 
     void push(std::function<void()> operation) {
+        if (capture) return capture->push_back(std::move(operation));
         operations.push_back(std::move(operation));
         queued++;
     }

@@ -3,17 +3,19 @@
 #![allow(dead_code, reason = "each program uses its own part")]
 
 pub mod algorithms;
+pub mod graph;
 
 use std::cell::RefCell;
 use std::io::Write;
 use std::process::Command;
 
-use hipthrust::__private::raw_stream;
+use hipthrust::__private::{raw_stream, with_exact_sizes};
 use hipthrust::{DeviceSliceMut, Policy};
 
-/// A new policy on the device that `HIPTHRUST_DEVICE` names.
+/// A new policy on the device that `HIPTHRUST_DEVICE` names. Its vectors have no spare room, so the
+/// emulator and `compute-sanitizer` see any access past their ends.
 pub fn policy() -> Policy {
-    Policy::auto().unwrap()
+    with_exact_sizes(&Policy::auto().unwrap())
 }
 
 pub fn is_gpu(p: &Policy) -> bool {
@@ -91,4 +93,37 @@ pub fn output_of(command: &mut Command) -> String {
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success(), "{command:?} failed:\n{text}");
     text
+}
+
+/// Whether this is the child that does the work. The parent runs that child and checks it.
+pub fn in_own_process(settings: &[(&str, &str)]) -> bool {
+    if !is_emulated() {
+        return skip("the emulator").unwrap_or(false);
+    }
+    if role().is_none() {
+        assert!(output_of(child("child").envs(settings.iter().copied())).contains("1 passed"));
+    }
+    role().is_some()
+}
+
+/// The emulator's runtime, which a policy keeps loaded.
+pub fn emulator() -> libloading::Library {
+    let path = std::env::var("HIPTHRUST_HIP_PATH").unwrap() + "/libamdhip64.so";
+    // SAFETY: its initialisers have no requirements.
+    unsafe { libloading::Library::new(path) }.unwrap()
+}
+
+/// Calls one of the emulator's `hipemu_` functions.
+pub fn control(name: &str, argument: u64) -> u64 {
+    let (library, name) = (std::mem::ManuallyDrop::new(emulator()), format!("hipemu_{name}"));
+    // SAFETY: each takes at most one integer and returns at most one, and the library stays loaded.
+    unsafe { library.get::<unsafe extern "C" fn(u64) -> u64>(name.as_bytes()).unwrap()(argument) }
+}
+
+/// What the whole process asks of the emulator during `work`. A free counts as a wait.
+pub fn waits_and_allocations(work: impl FnOnce()) -> (u64, u64) {
+    let counts = || (control("waits", 0), control("allocations", 0));
+    let before = counts();
+    work();
+    (counts().0 - before.0, counts().1 - before.1)
 }

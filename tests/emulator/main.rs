@@ -5,34 +5,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod plants;
+mod pool;
 
 use common::algorithms::{Algorithm, Data, algorithms};
 use common::*;
 use hipthrust::order::Less;
 use hipthrust::{DeviceVec, ErrorKind, Policy, prim};
-
-/// Whether this is the child that does the work. The parent runs that child and checks it.
-fn in_own_process(settings: &[(&str, &str)]) -> bool {
-    if !is_emulated() {
-        return skip("the emulator").unwrap_or(false);
-    }
-    if role().is_none() {
-        assert!(output_of(child("child").envs(settings.iter().copied())).contains("1 passed"));
-    }
-    role().is_some()
-}
-
-/// Calls one of the emulator's `hipemu_` functions.
-fn control(name: &str, argument: u64) -> u64 {
-    let path = std::env::var("HIPTHRUST_HIP_PATH").unwrap() + "/libamdhip64.so";
-    // SAFETY: each takes at most one integer and returns at most one, and the library stays loaded.
-    unsafe {
-        let library = std::mem::ManuallyDrop::new(libloading::Library::new(path).unwrap());
-        library
-            .get::<unsafe extern "C" fn(u64) -> u64>(format!("hipemu_{name}").as_bytes())
-            .unwrap()(argument)
-    }
-}
 
 fn random_keys(len: usize) -> (Vec<u32>, Vec<u32>) {
     let mut rng = rng();

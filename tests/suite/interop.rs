@@ -5,19 +5,12 @@ use std::ptr::null_mut;
 
 use hipthrust::op::Plus;
 use hipthrust::order::Less;
-use hipthrust::{DeviceSliceMut, DeviceVec, Policy, device_fn, prim};
+use hipthrust::{
+    DeviceSlice, DeviceSliceMut, DeviceVec, PinnedVec, Policy, Prefix, device_fn, prim,
+};
 
+use crate::support::graph::{Graph, capturable, raw};
 use crate::support::{Pattern::*, *};
-
-/// Calls a function of a vendor's library, all of whose arguments are words, and which must
-/// succeed.
-macro_rules! raw {
-    ($library:expr, $name:ident($($argument:expr),*)) => {{
-        let function = $library.get::<unsafe extern "C" fn($(raw!(@word $argument)),*) -> i32>(stringify!($name).as_bytes());
-        assert_eq!(function.unwrap()($($argument as usize),*), 0, stringify!($name));
-    }};
-    (@word $argument:expr) => { usize };
-}
 
 #[test]
 fn a_hip_buffer_is_sorted_on_its_own_stream() {
@@ -49,20 +42,13 @@ fn a_hip_buffer_is_sorted_on_its_own_stream() {
 
 #[test]
 fn second_calls_are_captured_in_a_graph_and_replayed() {
-    let Some(home) = Some(policy())
-        .filter(|p| p.to_string().starts_with("cuda"))
-        .or_else(|| skip("an NVIDIA GPU"))
-    else {
-        return;
-    };
-    // Long enough that the device plans the passes, which it must do anew for each replay.
-    let (len, stream, mut rng) = (1 << 22, hipthrust::__private::raw_stream(&home).unwrap(), rng());
+    let Some((home, p)) = capturable() else { return };
+    // On a real GPU, long enough that the device plans the passes, as it must anew for each replay.
+    let (len, mut rng) = (if is_emulated() { 9000 } else { 1 << 22 }, rng());
     let blank = || DeviceVec::filled(&home, 0u32, len).unwrap();
     let (mut keys, mut by_merge, mut sums, mut count) =
         (blank(), blank(), blank(), on(&home, &[0usize]));
-    let mut temp = DeviceVec::filled(&home, 0u8, 8 * len).unwrap();
-    // SAFETY: `home` keeps the stream alive.
-    let p = unsafe { home.on_stream(stream) }.nosync();
+    let mut temp = DeviceVec::filled(&home, 0u8, 8 * len + (1 << 16)).unwrap();
     let mut pipeline = |p: &Policy| {
         let descending = device_fn!(|a: &u32, b: &u32| a > b);
         prim::merge_sort_keys(p, Some(temp.slice_mut(..)), (&keys, &mut by_merge), descending)
@@ -73,35 +59,62 @@ fn second_calls_are_captured_in_a_graph_and_replayed() {
     };
     pipeline(&p.dry_run());
 
-    let (mut graph, mut executable, mut context): (*mut c_void, *mut c_void, *mut c_void) =
-        (null_mut(), null_mut(), null_mut());
-    // SAFETY: these are the driver's signatures. The buffers outlive each replay, which is waited
-    // for.
-    unsafe {
-        let cuda = libloading::Library::new("libcuda.so.1").unwrap();
-        raw!(cuda, cuDevicePrimaryCtxRetain(&raw mut context, 0));
-        raw!(cuda, cuCtxSetCurrent(context));
-        // In this mode, the capture fails if this thread allocates or waits.
-        raw!(cuda, cuStreamBeginCapture_v2(stream, 1));
-        pipeline(&p);
-        raw!(cuda, cuStreamEndCapture(stream, &raw mut graph));
-        raw!(cuda, cuGraphInstantiateWithFlags(&raw mut executable, graph, 0));
+    let graph = Graph::capture(&p, || pipeline(&p));
 
-        for pattern in [Random, FewValues, Ascending] {
-            let mut host = generate::<u32>(pattern, len, &mut rng);
-            hipthrust::copy(&home, &host, &mut keys).unwrap();
-            raw!(cuda, cuGraphLaunch(executable, stream));
-            home.synchronize().unwrap();
-            host.sort();
-            assert!(by_merge.to_vec().unwrap().iter().eq(host.iter().rev()));
-            assert_eq!(
-                sums.get(len - 1),
-                Ok(host.iter().fold(0, |sum: u32, key| sum.wrapping_add(*key)))
-            );
-            host.dedup();
-            assert!(keys.slice(..count.get(0).unwrap()).to_vec().unwrap() == host);
-        }
-        raw!(cuda, cuGraphExecDestroy(executable));
-        raw!(cuda, cuGraphDestroy(graph));
+    for pattern in [Random, FewValues, Ascending] {
+        let mut host = generate::<u32>(pattern, len, &mut rng);
+        hipthrust::copy(&home, &host, &mut keys).unwrap();
+        // SAFETY: the buffers outlive the replay, which is waited for.
+        unsafe { graph.replay() };
+        home.synchronize().unwrap();
+        host.sort();
+        assert!(by_merge.to_vec().unwrap().iter().eq(host.iter().rev()));
+        assert_eq!(
+            sums.get(len - 1),
+            Ok(host.iter().fold(0, |sum: u32, key| sum.wrapping_add(*key)))
+        );
+        host.dedup();
+        assert!(keys.slice(..count.get(0).unwrap()).to_vec().unwrap() == host);
     }
+}
+
+#[test]
+fn a_graph_keeps_the_pooled_memory_that_it_points_at() {
+    let Some((_home, q)) = capturable() else { return };
+    let mut input = PinnedVec::filled(&q, 0u32, 1000).unwrap();
+    let mut output = PinnedVec::filled(&q, 0u32, 1000).unwrap();
+    let mut frame = || {
+        let mut items = DeviceVec::from_input(&q, &input).unwrap();
+        let mut len = DeviceVec::filled(&q, 0usize, 1).unwrap();
+        q.with_scratch(|temp| prim::unique(&q, temp, &mut items, Less, &mut len)).unwrap();
+        hipthrust::reverse(&q, Prefix(&mut items, &len)).unwrap();
+        hipthrust::copy(&q, &items, &mut output).unwrap();
+    };
+    frame();
+    q.synchronize().unwrap();
+    let graph = Graph::capture(&q, || (0..2).for_each(|_| frame()));
+
+    // None of these may free or take what the graph uses.
+    let bystander = on(&q, &[5u32; 1000]);
+    q.with_scratch(|_| Ok(1 << 20)).unwrap();
+    q.trim_pool();
+    for run in [1, 7, 1000] {
+        let mut keys: Vec<u32> = (0..1000).map(|i| i / run).collect();
+        input.as_mut_slice().unwrap().copy_from_slice(&keys);
+        // SAFETY: the buffers and the policy outlive the replay, which is waited for.
+        unsafe { graph.replay() };
+        q.synchronize().unwrap();
+        keys.dedup();
+        assert!(output.as_slice().unwrap()[..keys.len()].iter().eq(keys.iter().rev()));
+    }
+    assert_eq!(bystander.to_vec().unwrap(), [5; 1000]);
+}
+
+#[test]
+fn a_new_vector_is_ready_for_whoever_takes_its_address() {
+    let (q, other) = (policy().nosync(), policy());
+    let items = DeviceVec::filled(&q, 7u32, 1000).unwrap();
+    // SAFETY: `items` owns them, and outlives the view.
+    let untracked = unsafe { DeviceSlice::from_raw_parts(&other, items.as_ptr(), 1000) };
+    assert_eq!(untracked.to_vec().unwrap(), [7; 1000]);
 }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use hipthrust::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, ErrorKind, Policy};
+use hipthrust::{DeviceSlice, DeviceSliceMut, DeviceVec, Error, ErrorKind, PinnedVec, Policy};
 
 use crate::support::*;
 
@@ -48,6 +48,24 @@ fn an_impossible_allocation_is_an_error() {
 }
 
 #[test]
+fn a_dropped_vector_stays_in_the_pool_until_it_is_trimmed() {
+    let p = Policy::auto().unwrap();
+    (990..=1000).for_each(|len| drop(DeviceVec::filled(&p, 1u32, len).unwrap()));
+    assert_eq!([p.trim_pool(), p.trim_pool()], [4096, 0]);
+}
+
+#[test]
+fn pooled_scratch_is_written_before_it_is_lent() {
+    let (p, mut seen) = (policy().nosync(), Vec::new());
+    let mut look = |temp: Option<DeviceSliceMut<'_, u8>>| {
+        seen.push(temp.map(|temp| temp.to_vec()).transpose()?);
+        Ok(300)
+    };
+    p.with_scratch(&mut look).and_then(|()| p.dry_run().with_scratch(&mut look)).unwrap();
+    assert_eq!(seen, [None, Some(vec![0; 300]), None]);
+}
+
+#[test]
 fn the_public_types_cross_threads() {
     fn shareable<T: Send + Sync>() -> usize {
         size_of::<T>()
@@ -56,6 +74,7 @@ fn the_public_types_cross_threads() {
         shareable::<Policy>(),
         shareable::<Error>(),
         shareable::<DeviceVec<u8>>(),
+        shareable::<PinnedVec<u8>>(),
         shareable::<DeviceSlice<u8>>(),
         shareable::<DeviceSliceMut<u8>>(),
     ];
