@@ -39,7 +39,7 @@ fn list_headers(dir: &Path, prefix: &str, table: &mut Vec<String>) -> io::Result
 #[cfg(feature = "regenerate-bindings")]
 fn regenerate_bindings(out: &Path) -> io::Result<()> {
     const RUNTIME: &str = "hip(Init|RuntimeGetVersion|GetErrorString|GetDeviceCount|[GS]etDevice\
-        |GetDevicePropertiesR0600|DeviceGetAttribute|Malloc|Free|HostMalloc|MemcpyAsync\
+        |GetDevicePropertiesR0600|DeviceGetAttribute|Malloc|Free|Host(Malloc|Free)|MemcpyAsync\
         |MemsetAsync|Module(LoadData|GetFunction|LaunchKernel)\
         |Stream(CreateWithFlags|Destroy|Synchronize|WaitEvent|IsCapturing)\
         |Event(CreateWithFlags|Destroy|Record|Synchronize|ElapsedTime))";

@@ -54,7 +54,7 @@ impl<C: Captures, T: DeviceType> Captures for (C, DeviceSlice<'_, T>) {
 impl<C: Captures, T: DeviceType> CaptureList for (C, DeviceSlice<'_, T>) {
     fn push(&self, arguments: &mut Arguments) {
         self.0.push(arguments);
-        arguments.push(&[self.1.as_ptr().addr(), self.1.len()]);
+        arguments.push(&[self.1.region.ptr.addr(), self.1.len()]);
     }
 
     fn slices<'a>(&'a self, slices: &mut Vec<Region<'a>>) {
