@@ -7,7 +7,9 @@ use common::algorithms::{Data, algorithms};
 use common::*;
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
-use hipthrust::{DeviceType, DeviceVec, Discard, Order, Policy, Positions, Rows, device_fn, prim};
+use hipthrust::{
+    DeviceType, DeviceVec, Discard, Order, Policy, Positions, Prefix, Rows, device_fn, prim,
+};
 use hipthrust_corpus::types::Record;
 
 const SHORT: usize = 1000;
@@ -36,6 +38,7 @@ fn merge<K: DeviceType, V: Copy + Send + Sync + 'static>(p: &Policy, order: impl
 fn searches<T: hipthrust::DeviceOrd>(p: &Policy) {
     let (items, counts) = (|| imaginary::<T>(p, LONG), || imaginary::<u64>(p, LONG));
     hipthrust::lower_bound(p, items(), items(), counts()).unwrap();
+    hipthrust::binary_search(p, items(), items(), imaginary::<bool>(p, LONG)).unwrap();
     hipthrust::histogram(p, imaginary::<u64>(p, LONG), counts()).unwrap();
 }
 
@@ -46,6 +49,7 @@ fn others<T: hipthrust::DeviceOrd>(p: &Policy) {
     hipthrust::reduce_by_key(p, items(), items(), hipthrust::op::Min).unwrap();
     hipthrust::unique(p, items()).unwrap();
     hipthrust::merge(p, items(), items(), imaginary::<T>(p, 2 * LONG)).unwrap();
+    hipthrust::set_union(p, items(), items(), imaginary::<T>(p, 2 * LONG)).unwrap();
     hipthrust::segmented_sort_by_key(p, items(), items(), offsets).unwrap();
     hipthrust::segmented_sort_by_key(p, items(), items(), imaginary::<u32>(p, LONG / 60)).unwrap();
 }
@@ -71,6 +75,10 @@ fn remaining_rows(p: &Policy) {
     radix::<f64, u32>(p, &both, TotalOrder);
     radix::<u8, [u8; 15]>(p, &[2 * SHORT, MEDIUM, LONG], Less);
     radix::<u64, u64>(p, &[LONG], Less);
+    // With a live length, blocks loop over their tiles.
+    let len = imaginary::<u32>(p, 1);
+    let (keys, values) = (Prefix(imaginary::<u64>(p, LONG), &len), imaginary::<u32>(p, LONG));
+    prim::radix_sort_pairs(p, None, keys, values, Less).unwrap();
     radix::<[u32; 4], ()>(p, &[LONG], Project(device_fn!(|x: &[u32; 4]| (x[0], x[1] / x[2]))));
     merge::<[f32; 4], [u8; 15]>(p, Greater);
     merge::<(bool, i128), u32>(p, Less);

@@ -7,7 +7,7 @@ use crate::drivers::expand::{self, PairOutput, Pairs};
 use crate::drivers::{scatter_reduce, shuffle};
 use crate::exec::Call;
 use crate::op::{Folding, Op};
-use crate::{DeviceType, Policy, Result};
+use crate::{DeviceType, Discard, Policy, Result};
 
 /// For each `i` in turn, writes the pairs `(i, 0)` to `(i, counts[i] - 1)`, and returns how many
 /// there are. It waits for that total, even under `nosync`.
@@ -34,8 +34,16 @@ pub fn expand<C: Index, I: Index, R: Index>(
     counts: impl Input<C>,
     mut output: impl PairOutput<I, R>,
 ) -> Result<usize> {
-    let (counts, pairs) = (C::widen(counts.source()), Pairs::new(&mut output));
-    answer(0, |total| expand::expand(Call::pooled(policy), counts, pairs, usize::output(total)))
+    let total = |pairs: Pairs<'_>| {
+        let (call, counts) = (Call::pooled(policy), C::widen(counts.source()));
+        answer(0, |total| expand::expand(call, counts, pairs, usize::output(total)))
+    };
+    let mut pairs = Pairs::new(&mut output);
+    // Nothing bounds the total, so an output that takes its length has to learn it first.
+    if pairs.items.is_resized() {
+        pairs.items.fit(total(Pairs::new(&mut Discard))?);
+    }
+    total(pairs)
 }
 
 /// Puts the items in a random order, with every order as likely as any other over the seeds.

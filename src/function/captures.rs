@@ -73,7 +73,7 @@ impl<C: Captures, T: DeviceType> Captures for (C, DeviceSlice<'_, T>) {
 impl<C: Captures, T: DeviceType> CaptureList for (C, DeviceSlice<'_, T>) {
     fn push(&self, arguments: &mut Arguments) {
         self.0.push(arguments);
-        arguments.push(&[self.1.as_ptr().addr(), self.1.len()]);
+        arguments.push(&[self.1.region.ptr.addr(), self.1.len()]);
     }
 
     fn slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
@@ -115,7 +115,7 @@ impl<C: Captures, A: Atomic> Captures for (C, Atomics<'_, A>) {
 impl<C: Captures, A: Atomic> CaptureList for (C, Atomics<'_, A>) {
     fn push(&self, arguments: &mut Arguments) {
         self.0.push(arguments);
-        arguments.push(&[self.1.integers.as_ptr().addr(), self.1.integers.len()]);
+        arguments.push(&[self.1.integers.region.ptr.addr(), self.1.integers.len()]);
     }
 
     fn slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {

@@ -61,6 +61,9 @@ faults! {
     a_length_one_short: "inclusive_scan of a prefix", SHORT, "kernels/lengths/check.hpp", "*step.result = a;" => "*step.result = a - 1;";
     keys_stored_before_they_are_packed: "set_union", SHORT, "kernels/set_ops/combine.hpp", "wave_sync();" => "";
     a_tile_searched_before_its_ticket: "find_if", SHORT, "kernels/find/find.hpp", "block_sync();\n            if (shared.ticket" => "if (shared.ticket";
+    owners_listed_before_their_barrier: "expand", SHORT, "kernels/expand/items.hpp", "count_marks(shared);\n        block_sync();" => "count_marks(shared);";
+    a_walk_that_stops_past_the_end: "shuffle", SHORT, "kernels/shuffle/permutation.hpp", "while (at >= len)" => "while (false)";
+    a_total_folded_into_its_neighbour: "scatter_reduce", SHORT, "kernels/scatter_reduce/steps.hpp", "parts.old.load(index)" => "parts.old.load(index + 1)";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
 }
 

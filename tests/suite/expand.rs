@@ -172,3 +172,17 @@ fn lengths_stay_on_the_device() {
     let message = "total too large: the counts add up to 42000, but the total can be at most 32767";
     refused(run(14_000, 70_000), CountTooLarge, message);
 }
+
+#[test]
+fn a_resized_output_takes_the_total() {
+    use hipthrust::{DeviceVec, Discard, Resized, Zip};
+
+    let p = policy();
+    let (mut pairs, mut ranks) =
+        (vec![(9u8, 9u8); 7], DeviceVec::<u16>::with_capacity(&p, 0).unwrap());
+    assert_eq!(hipthrust::expand(&p, &[1u32, 0, 2], Resized(&mut pairs)), Ok(3));
+    assert_eq!(pairs, [(0, 0), (2, 0), (2, 1)]);
+    assert_eq!(hipthrust::expand(&p, &[2u32, 3], Zip((Discard, Resized(&mut ranks)))), Ok(5));
+    assert!(hipthrust::expand(&p, &[1, -1], Zip((Discard, Resized(&mut ranks)))).is_err());
+    assert_eq!(ranks.to_vec().unwrap(), [0, 1, 0, 1, 2]);
+}

@@ -14,6 +14,7 @@ mod expand;
 mod find;
 mod folds;
 mod forms;
+mod frames;
 mod functions;
 mod growth;
 mod half_sums;

@@ -250,3 +250,10 @@ fn the_size_follows_only_the_inputs() {
     assert!(sizes.is_sorted(), "{sizes:?}");
     assert_eq!(size(1 << 20, 9), sizes[3]);
 }
+
+#[test]
+fn a_resized_output_takes_the_count() {
+    let (p, mut kept) = (policy(), vec![9u32; 9]);
+    let count = hipthrust::set_union(&p, &[1u32, 3], &[3, 4], hipthrust::Resized(&mut kept));
+    assert_eq!((count, kept), (Ok(3), vec![1, 3, 4]));
+}

@@ -10,6 +10,7 @@ mod tuning;
 
 pub(crate) use output::{PairOutput, Pairs};
 
+use super::map;
 use crate::Result;
 use crate::args::Integers;
 use crate::exec::{Arg, Call, Executor, Len, Target};
@@ -55,18 +56,20 @@ pub(crate) fn expand<'a>(
         true => usize::MAX.into(),
         false => call.cut("outputs", &mut pairs.items)?,
     };
-    let call = call.refusing(true).prepare(&mut [
+    let is_resized: bool = pairs.items.is_resized();
+    let call = call.refusing(true).taking_unsteady(true).prepare(&mut [
         Arg::reads("counts", &mut counts),
         Arg::updates("outputs", &mut pairs.items),
-        Arg::single("total", &mut total)?,
+        if is_resized { Arg::count(&mut total) } else { Arg::single("total", &mut total) }?,
     ])?;
     let [index, rank, most] = [pairs.index.largest, pairs.rank.largest, largest]
         .map(|largest| largest.min((OVERFLOW - 1).into()) as u64);
     let limits = ExpandLimits { index, rank, total: most, room };
     let total: &Items<'_> = &total.counts(largest, None);
-    let expansion = Expansion { counts: &counts, pairs: &pairs, total, limits };
     // SAFETY: the total is one integer, and no more pairs are written than there is room for.
     call.run(&|executor| unsafe {
+        let counts: &Items<'_> = &map::steady(executor, &counts)?;
+        let expansion = Expansion { counts, pairs: &pairs, total, limits };
         match executor {
             Executor::Gpu(gpu) => {
                 let count_bytes: usize = executor.count_bytes(pairs.items.len);

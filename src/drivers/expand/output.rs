@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use crate::args::sealed::Write;
 use crate::args::{Index, IndexOutput, Output};
 use crate::items::Items;
-use crate::{DeviceSliceMut, Discard, Prefix, Zip};
+use crate::{DeviceSliceMut, Discard, Prefix, Resized, Zip};
 
 /// An [`Output`] of pairs of integers, in which a [`Discard`] needs no type to be named.
 #[diagnostic::on_unimplemented(
@@ -17,6 +17,7 @@ pub trait PairOutput<I, R>: Output<(I, R)> {}
 impl<I, R, B: Write<(I, R)> + ?Sized> PairOutput<I, R> for &mut B {}
 impl<I: Index, R: Index> PairOutput<I, R> for DeviceSliceMut<'_, (I, R)> {}
 impl PairOutput<usize, usize> for Discard {}
+impl<I, R, V> PairOutput<I, R> for Resized<V> where Self: Output<(I, R)> {}
 impl<I, R, X: PairOutput<I, R>, L> PairOutput<I, R> for Prefix<X, L> where Self: Output<(I, R)> {}
 impl<I, R, A: IndexOutput<I>, B: IndexOutput<R>> PairOutput<I, R> for Zip<(A, B)> where
     Self: Output<(I, R)>
@@ -55,7 +56,7 @@ impl Field {
 
 /// A [`PairOutput`] with its types erased.
 pub(crate) struct Pairs<'a> {
-    pub(super) items: Items<'a>,
+    pub items: Items<'a>,
     pub(super) index: Field,
     pub(super) rank: Field,
 }

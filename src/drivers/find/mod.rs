@@ -31,8 +31,8 @@ pub(crate) fn find<'a>(
     let mut flags: Items<'a> = items.mapped::<bool>(test);
     call.cut("inputs", &mut flags)?;
     let args = &mut [Arg::reads("inputs", &mut flags), Arg::single("position", &mut position)?];
-    // SAFETY: the flags are `bool`s, and the position is one `usize`.
-    call.prepare(args)?.run(&|executor| unsafe {
+    // SAFETY: the flags are `bool`s that no address depends on, and the position is one `usize`.
+    call.taking_unsteady(true).prepare(args)?.run(&|executor| unsafe {
         match executor {
             _ if position.is_discarded() => Ok(()),
             Executor::Gpu(gpu) => {

@@ -48,7 +48,7 @@ pub(crate) fn scatter_reduce<'a>(
     let pair = &mut [Arg::reads("inputs", &mut src), Arg::reads("indices", &mut map)];
     call.cut_alike(pair, &[0, 1])?;
     call.derive(Rule::UnlessEmpty, src.length(), 0)?;
-    let call = call.applying(op).refusing(true).prepare(&mut [
+    let call = call.applying(op).refusing(true).taking_unsteady(true).prepare(&mut [
         Arg::reads("inputs", &mut src),
         Arg::reads("indices", &mut map),
         Arg::reads("outputs", old.as_mut()),
@@ -57,7 +57,9 @@ pub(crate) fn scatter_reduce<'a>(
     // SAFETY: the lengths agree, and each index is checked.
     call.run(&|executor| unsafe {
         match &old {
-            Some(old) if src.len > 0 => run(executor, &src, &map, old, &dst, op),
+            Some(old) if src.len > 0 => {
+                run(executor, &src, &map::steady(executor, &map)?, old, &dst, op)
+            }
             _ => Ok(()),
         }
     })

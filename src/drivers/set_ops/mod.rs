@@ -87,7 +87,7 @@ pub(crate) fn combine<'a>(
         Arg::reads("first inputs", &mut a),
         Arg::reads("second inputs", &mut b),
         Arg::updates("outputs", &mut output),
-        Arg::single("count", &mut count)?,
+        Arg::count(&mut count)?,
     ];
     let call = call.applying(less).refusing(is_tight).prepare(args)?;
     let output: Option<&Items<'_>> = (!output.is_discarded()).then_some(&output);

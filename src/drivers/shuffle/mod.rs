@@ -19,7 +19,7 @@ pub(crate) fn shuffle<'a>(
 ) -> Result<usize> {
     let args = &mut [Arg::reads("inputs", &mut src), Arg::fills("outputs", &mut dst)];
     call.cut_alike(args, &[0, 1])?;
-    let call = call.prepare(args)?;
+    let call = call.taking_unsteady(true).prepare(args)?;
     let len: Len = src.length();
     let permutation = Permutation::new(seed, len);
     let positions = Items::positions(Layout::new::<u64>(), len.most).with_length(len);
