@@ -14,9 +14,10 @@ fn splats_draws_points_that_have_no_faces() {
     let file = std::io::Cursor::new(std::fs::read(dir.path().join("splats.png")).unwrap());
     let mut pixels = vec![0; 384 * 384 * 3];
     png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
-    // The last point is in the middle, where each channel is 0.6 of a shade of 0.6.
+    // The last point is in the middle. Each channel is 0.6 of a shade of 0.6, and the pixel's centre
+    // is 0.71 from that of a splat of radius 7.5: 255 * 0.36 * (1 - 0.5 / 56.25) is 90.98.
     let at = |x: usize, y: usize| &pixels[(y * 384 + x) * 3..][..3];
-    assert_eq!([at(192, 192), at(192, 172), at(0, 0)], [[91; 3], [0; 3], [0; 3]]);
+    assert_eq!([at(192, 192), at(192, 172), at(0, 0)], [[90; 3], [0; 3], [0; 3]]);
 }
 
 #[test]

@@ -58,6 +58,9 @@ template <class Parts, class Config> struct FindInTiles {
         const u64 len = live(args.len), tiles = len / TILE + (len % TILE > 0);
         u64 hit = NO_HIT;
         shared.any.reset();
+        // Without this barrier NVRTC 13.0 joins the first thread's two branches. That gives the
+        // loop two ways in, and the thread then never rejoins its wave.
+        block_sync();
         for (;;) {
             if (thread_id() == 0) shared.ticket = global_add(args.ticket, u64(1));
             block_sync();

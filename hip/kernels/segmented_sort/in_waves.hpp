@@ -60,7 +60,8 @@ template <class Parts, class Config> struct SegmentsInWaves {
         // A block's life is short, so no load here waits for the verdict on the offsets.
         const u64 given = live(args.segments.count), count = segment_count(args.segments);
         const u32 batch = u32(args.per_block) / WAVES;
-        const u64 segment = (u64(block_id()) * WAVES + wave_id()) * batch + lane_id();
+        const u64 segment =
+            ((args.first_block + block_id()) * WAVES + wave_id()) * batch + lane_id();
         u64 begin = 0, len = 0;
         if (lane_id() < batch && segment < given) {
             begin = parts.offsets.load(segment);

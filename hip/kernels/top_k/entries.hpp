@@ -36,7 +36,7 @@ template <class Parts, class Config> struct Entries {
         Choose<IS_WORD, KeyWord<Order::KEY_BITS>, Choose<Config::HOLDS == HOLDS_ITEM, Item, u32>>;
     using Fetched = Choose<Config::HOLDS == HOLDS_POSITION, u32, Item>;
 
-    struct alignas(8) Entry {
+    struct alignas(alignof(Key) > 8 ? alignof(Key) : 8) Entry {
         Index at;
         Key key;
     };

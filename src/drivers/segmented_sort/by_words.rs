@@ -49,6 +49,8 @@ shared! {
     struct WaveArgs {
         words: WordArgs,
         segments: SegmentArgs,
+        /// How many blocks the earlier launches had.
+        first_block: usize,
         /// How many segments a block takes. It is at most its threads.
         per_block: usize,
         lists: [BlockList; MAX_SIZES],
@@ -188,7 +190,14 @@ pub(super) unsafe fn sort(
     let words =
         WordArgs { columns: pairs.columns(), part, counts_locally: segments.counts_locally };
     let per_block: usize = segments_per_block(waves, shape.mean, len);
-    let args = WaveArgs { words, segments: segments.args, per_block, lists, long_list: long.list };
+    let args = WaveArgs {
+        words,
+        segments: segments.args,
+        first_block: 0,
+        per_block,
+        lists,
+        long_list: long.list,
+    };
     let (offsets, order, sorts) =
         (segments.offsets, key.order, !shape.is_even || shape.longest <= in_waves);
     // There are enough blocks to copy the items outside the segments, however few those are.
@@ -197,7 +206,12 @@ pub(super) unsafe fn sort(
     // SAFETY: the caller vouches for the pairs, and each list has room for any valid offsets.
     unsafe {
         let kernel = SegmentsInWaves { offsets, order, pairs, max_lanes: MAX_LANES, sorts };
-        gpu.launch(&kernel, waves, count.div_ceil(per_block).max(copying), &args)?;
+        // HIP counts a launch's threads in 32 bits.
+        let (all, most) = (count.div_ceil(per_block).max(copying), u32::MAX / waves.threads);
+        for first_block in (0..all).step_by(most as usize) {
+            let blocks: usize = (all - first_block).min(most as usize);
+            gpu.launch(&kernel, waves, blocks, &WaveArgs { first_block, ..args })?;
+        }
         let mut shorter: usize = in_waves;
         for (tile, list) in blocks.into_iter().zip(lists) {
             // A list that is likely to be empty gets no more blocks than fill the GPU.
