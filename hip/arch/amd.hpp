@@ -42,6 +42,24 @@ HT_FN u32 unhoisted(u32 value) {
     return value;
 }
 
+#if defined(__AMDGCN__) && defined(HT_LOOPS)
+// The compiler's own copies of a kernel's arguments have no address that `reread` could hide.
+#define HT_ARGUMENT(name)                                                                          \
+    ((const ht::Launched<ht::Args, ht::Functor>*)__builtin_amdgcn_kernarg_segment_ptr())->name
+template <class Args, class Functor> struct Launched {
+    Args args;
+    Functor functor;
+};
+template <class T> HT_FN const T& reread(const T& argument) {
+    auto address = (const __attribute__((address_space(4))) T*)&argument;
+    asm volatile("" : "+s"(address));
+    return *(const T*)address;
+}
+#else
+#define HT_ARGUMENT(name) name
+template <class T> HT_FN const T& reread(const T& argument) { return argument; }
+#endif
+
 HT_FN u32 count_if_less(u32 count, u64 a, u32 a_tag, u64 b, u32 b_tag) {
     return count + ((a < b) | ((a == b) & (a_tag < b_tag)));
 }

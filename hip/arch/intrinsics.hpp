@@ -14,6 +14,7 @@
 //   pause                         Lets other waves run while this one spins.
 //   opaque(value)                 The same value, but the optimiser cannot tell.
 //   unhoisted(value)              The same value. On AMD, no lane mask is kept from an earlier use.
+//   reread(argument)              A kernel's own argument. On AMD, no register keeps it until then.
 //   count_if_less(count, a, b)    Adds one if `a` is less, each being a 64-bit word above a tag.
 //   canonical(x)                  The float with its zeros made one, and its NaNs one positive NaN.
 //   prefetch(first, bytes)        A hint that a block will read these soon. One thread gives it.
@@ -29,7 +30,7 @@
         HT_SHARED(ht::Kernel::Shared, shared);                                                     \
         if (ht::Config::OVERLAPS) HT_FOLLOW();                                                     \
         if (halt && *halt) return;                                                                 \
-        ht::Kernel::run(args, functor, shared);                                                    \
+        ht::Kernel::run(HT_ARGUMENT(args), HT_ARGUMENT(functor), shared);                          \
     }
 
 namespace ht {

@@ -43,6 +43,8 @@ HT_FN u32 count_if_less(u32 count, u64 a, u32 a_tag, u64 b, u32 b_tag) {
     return count - borrow;
 }
 
+#define HT_ARGUMENT(name) name
+template <class T> HT_FN const T& reread(const T& argument) { return argument; }
 HT_FN u32 unhoisted(u32 value) { return value; }
 HT_FN u32 opaque(u32 value) {
     asm("" : "+r"(value));

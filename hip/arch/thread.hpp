@@ -14,7 +14,16 @@ constexpr u32 WAVE = 32;
 // One bit for each lane of a wave.
 using LaneMask = Unsigned<WAVE / 8>;
 
-HT_FN u32 thread_id() { return threadIdx.x; }
+// In a kernel whose whole work is a loop, AMD's compiler would hoist every test of this number,
+// and keep more lane masks than it has scalar registers.
+HT_FN u32 thread_id() {
+    u32 id = threadIdx.x;
+#if defined(__AMDGCN__) && defined(HT_LOOPS)
+    asm volatile("" : "+v"(id));
+    __builtin_assume(id < 1024);
+#endif
+    return id;
+}
 HT_FN u32 lane_id() { return thread_id() % WAVE; }
 HT_FN u32 wave_id() { return thread_id() / WAVE; }
 HT_FN u32 block_id() { return blockIdx.x; }

@@ -215,6 +215,12 @@ pub(crate) struct Program {
     pub sites: Vec<&'static Location<'static>>,
 }
 
+impl Program {
+    /// The first line of a kernel whose field `loops` is set, which says that a block's whole work
+    /// is one loop. AMD's compiler is then kept from hoisting code out of it, for want of registers.
+    pub const LOOPS: &str = "#define HT_LOOPS\n";
+}
+
 impl<'a> Instance<'a> {
     pub fn new<K: Kernel>(kernel: &'a K, tile: Tile) -> Self {
         Self {
@@ -260,6 +266,10 @@ impl<'a> Instance<'a> {
         }
 
         let (mut text, sites) = source.finish()?;
+        if self.parameters.constants.iter().any(|(name, _, value)| (*name, *value) == ("loops", 1))
+        {
+            text.insert_str(0, Program::LOOPS);
+        }
         let (name, entry) = (self.name, format!("hipthrust_{}", self.name));
         let _ = write!(
             text,

@@ -16,8 +16,8 @@ template <class Parts, class Config> struct TopKLong {
     static HT_FN void run(const TopKArgs& args, const Parts& parts, Shared& shared) {
         auto& selector = shared.selector;
         shared.segments.each(args, parts, args.shortest, [&](const Extent& extent) {
-            const Ranking ranking{parts, extent.begin};
-            Wanted wanted{extent.len, args.first, extent.count};
+            const Ranking ranking{reread(parts), extent.begin};
+            Wanted wanted{extent.len, reread(args).first, extent.count};
             u32 depth = 0, first = 0;
             if constexpr (Config::SPLITS) {
                 if (extent.len >= args.split)
@@ -31,7 +31,7 @@ template <class Parts, class Config> struct TopKLong {
             for (u32 slot = thread_id(); slot < extent.count; slot += Config::THREADS) {
                 const u64 at =
                     first == selector.BROKEN ? args.first + slot : selector.kept[first + slot].at;
-                put_result(args, parts, extent, slot, at);
+                put_result(reread(args), reread(parts), extent, slot, at);
             }
         });
     }

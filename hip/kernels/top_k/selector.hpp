@@ -218,12 +218,12 @@ template <u32 THREADS> struct LongSegments {
             if (thread_id() == 0) count = 0;
             block_sync();
             const u64 own = first + thread_id() * blocks;
-            if (own < segments && extent_of(args, parts, own).len >= shortest)
+            if (own < segments && extent_of(reread(args), reread(parts), own).len >= shortest)
                 threads[shared_add(&count, 1)] = u16(thread_id());
             block_sync();
             const u32 listed = count;
             for (u32 i = 0; i < listed; i++) {
-                work(extent_of(args, parts, first + threads[i] * blocks));
+                work(extent_of(reread(args), reread(parts), first + threads[i] * blocks));
                 block_sync();
             }
             block_sync();

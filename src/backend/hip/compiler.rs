@@ -8,9 +8,13 @@ use super::bindings::compiler::{self as sys, hiprtcProgram, hiprtcResult};
 use super::{INSTALL, Version, library};
 use crate::backend::text_of;
 use crate::error::{Result, refuse};
+use crate::kernel::Program;
 
 /// `-ffp-contract=off` keeps a multiply and an add apart, as Rust does.
 pub(super) const OPTIONS: [&str; 3] = ["-std=c++17", "-O3", "-ffp-contract=off"];
+
+/// The further options for a source that starts with [`Program::LOOPS`].
+const FOR_LOOPS: [&CStr; 2] = [c"-mllvm", c"-disable-machine-licm"];
 
 pub(super) struct Compiler {
     api: sys::Compiler,
@@ -81,13 +85,14 @@ impl Compiler {
 
     pub fn compile(&self, source: &CStr) -> Result<Vec<u8>> {
         let (mut program, name) = (null_mut(), c"kernel.hip".as_ptr());
+        let loops: bool = source.to_bytes().starts_with(Program::LOOPS.as_bytes());
         // SAFETY: the strings end in a zero, and the program lives until it is destroyed here.
         unsafe {
             call!(
                 self,
                 hiprtcCreateProgram(&mut program, source.as_ptr(), name, 0, null_mut(), null_mut())
             )?;
-            let code: Result<Vec<u8>> = self.build(program);
+            let code: Result<Vec<u8>> = self.build(program, if loops { &FOR_LOOPS } else { &[] });
             self.api.hiprtcDestroyProgram(&mut program);
             code
         }
@@ -96,8 +101,9 @@ impl Compiler {
     /// # Safety
     ///
     /// `program` is live.
-    unsafe fn build(&self, program: hiprtcProgram) -> Result<Vec<u8>> {
-        let mut options: Vec<*const c_char> = self.options.iter().map(|o| o.as_ptr()).collect();
+    unsafe fn build(&self, program: hiprtcProgram, more: &[&CStr]) -> Result<Vec<u8>> {
+        let options = self.options.iter().map(CString::as_c_str).chain(more.iter().copied());
+        let mut options: Vec<*const c_char> = options.map(CStr::as_ptr).collect();
         let (count, mut len) = (options.len() as i32, 0);
         // SAFETY: each buffer has the length that hipRTC asked for.
         unsafe {

@@ -58,6 +58,7 @@ kernels! { in "radix_sort/segment_steps.hpp":
         offset_bytes: usize,
         offsets: Offsets,
         passes: usize,
+        loops: bool,
     } takes SegmentPassArgs, Columns;
 }
 
@@ -116,8 +117,14 @@ pub(in crate::drivers) unsafe fn sort(
             {
                 let (pass, digit) = (passes as u32 - 1, count as u32 - 1);
                 let blocks: usize = blocks.min(gpu.blocks_per_unit(tile.resident as usize));
-                let kernel =
-                    SegmentsAllSteps { order, pairs, offset_bytes, offsets, passes: count };
+                let kernel = SegmentsAllSteps {
+                    order,
+                    pairs,
+                    offset_bytes,
+                    offsets,
+                    passes: count,
+                    loops: true,
+                };
                 return gpu.launch(
                     &kernel,
                     tile,

@@ -193,6 +193,7 @@ kernels! { in "top_k/long.hpp":
         best: &'a Items<'a>,
         positions: &'a Items<'a>,
         splits: bool,
+        loops: bool,
     } takes TopKArgs;
 }
 
@@ -233,7 +234,8 @@ pub(super) unsafe fn select(gpu: Gpu<'_>, selection: Selection<'_>, held: Held<'
             rows.min(gpu.blocks_per_unit(if segments.width.is_some() { 64 } else { 8 }));
         let a_unit: usize = if longest <= MIN_SPLIT { rows / gpu.blocks_per_unit(1) } else { 0 };
         let tile: Tile = held.long(count, a_unit);
-        gpu.launch(&TopKLong { held, offsets, best, positions, splits }, tile, blocks, &args)
+        let long = TopKLong { held, offsets, best, positions, splits, loops: true };
+        gpu.launch(&long, tile, blocks, &args)
     }
 }
 
