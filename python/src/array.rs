@@ -1,0 +1,204 @@
+//! A strided view of memory that someone else may own.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use hipthrust::DeviceVec;
+use pyo3::exceptions::PyBufferError;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::dlpack::{self, Device};
+use crate::dtype::Dtype;
+use crate::error::{Result, value_error};
+
+/// What keeps an array's memory alive.
+#[expect(dead_code, reason = "the fields are only held")]
+pub enum Owner {
+    Capsule(Py<PyAny>),
+    Pool(DeviceVec<u64>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Axis {
+    pub len: usize,
+    /// In items.
+    pub stride: isize,
+}
+
+/// An array on a device. Any library that reads DLPack takes it, through its `from_dlpack`.
+#[pyclass(frozen, skip_from_py_object, module = "hipthrust")]
+#[derive(Clone)]
+pub struct Array {
+    pub owner: Arc<Owner>,
+    /// Of the item whose indices are all 0.
+    pub address: usize,
+    pub device: Device,
+    pub dtype: Dtype,
+    pub axes: Vec<Axis>,
+    pub writable: bool,
+}
+
+impl Array {
+    pub fn contiguous(owner: Arc<Owner>, address: usize, device: Device, dtype: Dtype, shape: &[usize]) -> Self {
+        let mut axes: Vec<Axis> = shape.iter().map(|&len| Axis { len, stride: 1 }).collect();
+        for i in (1..axes.len()).rev() {
+            axes[i - 1].stride = axes[i].stride.saturating_mul(axes[i].len as isize);
+        }
+        Self { owner, address, device, dtype, axes, writable: true }
+    }
+
+    pub fn len(&self) -> usize {
+        self.axes.iter().fold(1, |len, axis| len.saturating_mul(axis.len))
+    }
+
+    pub fn shape(&self) -> Vec<usize> {
+        self.axes.iter().map(|axis| axis.len).collect()
+    }
+
+    /// The length of the last axis.
+    pub fn row_len(&self) -> usize {
+        self.axes.last().map_or(1, |axis| axis.len)
+    }
+
+    pub fn is_contiguous(&self) -> bool {
+        let mut axes = self.axes.iter().rev().filter(|axis| axis.len > 1);
+        let step = |stride: isize, axis: &Axis| (axis.stride == stride).then(|| stride * axis.len as isize);
+        self.len() == 0 || axes.try_fold(1, step).is_some()
+    }
+
+    /// The same view with `axis` last.
+    pub fn along(&self, axis: usize) -> Self {
+        let mut view = self.clone();
+        view.axes[axis..].rotate_left(1);
+        view
+    }
+
+    /// The view at `index` of `axis`, which has one axis less.
+    pub fn at(&self, axis: usize, index: usize) -> Self {
+        let mut view = self.clone();
+        let Axis { len, stride } = view.axes.remove(axis);
+        assert!(index < len);
+        view.address = view.address.wrapping_add_signed(index as isize * stride * self.dtype.width as isize);
+        view
+    }
+
+    /// The start of a contiguous array's memory, as an array of another type and shape.
+    pub fn recast(&self, dtype: Dtype, shape: &[usize]) -> Self {
+        let view = Self::contiguous(self.owner.clone(), self.address, self.device, dtype, shape);
+        assert!(self.is_contiguous() && view.len() * dtype.width <= self.len() * self.dtype.width);
+        assert!(view.len() == 0 || self.address.is_multiple_of(dtype.width));
+        Self { writable: self.writable, ..view }
+    }
+
+    /// The addresses from the lowest item to past the highest.
+    pub fn span(&self) -> Range<usize> {
+        if self.len() == 0 {
+            return self.address..self.address;
+        }
+        let mut span = self.address..self.address + self.dtype.width;
+        for axis in &self.axes {
+            let end = if axis.stride < 0 { &mut span.start } else { &mut span.end };
+            *end = end.wrapping_add_signed((axis.len - 1) as isize * axis.stride * self.dtype.width as isize);
+        }
+        span
+    }
+
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        let (a, b) = (self.span(), other.span());
+        a.start.max(b.start) < a.end.min(b.end)
+    }
+
+    /// Refuses an array that cannot hold a result of this shape. `name` is the argument's.
+    pub fn check_output(&self, name: &str, shape: &[usize]) -> Result<()> {
+        if !self.axes.iter().map(|axis| &axis.len).eq(shape) {
+            let (has, needs) = (as_tuple(&self.shape()), as_tuple(shape));
+            return value_error(format!("{name} has shape {has}, and the result has shape {needs}"));
+        }
+        if !self.writable {
+            return value_error(format!("{name} is read-only"));
+        }
+        if !self.is_contiguous() && self.may_repeat_items() {
+            return value_error(format!("{name} has items that share memory, as a broadcast array does"));
+        }
+        Ok(())
+    }
+
+    fn may_repeat_items(&self) -> bool {
+        let mut axes: Vec<&Axis> = self.axes.iter().filter(|axis| axis.len > 1).collect();
+        axes.sort_by_key(|axis| axis.stride.unsigned_abs());
+        let step = |reach: usize, axis: &Axis| {
+            let stride = axis.stride.unsigned_abs();
+            (stride > reach).then(|| reach + (axis.len - 1) * stride)
+        };
+        axes.into_iter().try_fold(0, step).is_none()
+    }
+}
+
+/// A shape as Python prints it.
+pub fn as_tuple(shape: &[usize]) -> String {
+    let lens: Vec<String> = shape.iter().map(usize::to_string).collect();
+    format!("({}{})", lens.join(", "), if shape.len() == 1 { "," } else { "" })
+}
+
+#[pymethods]
+impl Array {
+    #[new]
+    #[pyo3(signature = (capsule, bfloat16 = false))]
+    fn new(capsule: Bound<'_, PyAny>, bfloat16: bool) -> Result<Self> {
+        let mut array = dlpack::import(capsule)?;
+        if bfloat16 && array.dtype.width == 2 {
+            array.dtype = Dtype::named("bfloat16")?;
+        }
+        Ok(array)
+    }
+
+    /// The length of each axis.
+    #[getter(shape)]
+    fn shape_tuple<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.axes.iter().map(|axis| axis.len))
+    }
+
+    /// The number of items.
+    #[getter]
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    /// The name of the items' type, such as `"float32"`.
+    #[getter]
+    fn dtype(&self) -> &'static str {
+        self.dtype.name()
+    }
+
+    /// `"cpu"`, or a GPU such as `"cuda:0"` or `"rocm:1"`.
+    #[getter]
+    fn device(&self) -> String {
+        self.device.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("hipthrust.Array(shape={}, dtype={}, device={})", as_tuple(&self.shape()), self.dtype, self.device)
+    }
+
+    fn __dlpack_device__(&self) -> (i32, i32) {
+        self.device.to_dlpack()
+    }
+
+    #[pyo3(signature = (*, stream = None, max_version = None, dl_device = None, copy = None))]
+    fn __dlpack__<'py>(
+        &self,
+        py: Python<'py>,
+        stream: Option<i64>,
+        max_version: Option<(u32, u32)>,
+        dl_device: Option<(i32, i32)>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        // The call that made this array waited for it, so every stream may read it.
+        let _ = (stream, max_version);
+        if copy == Some(true) || dl_device.is_some_and(|device| device != self.device.to_dlpack()) {
+            return Err(PyBufferError::new_err(format!("the array is on {}, and is never copied", self.device)));
+        }
+        dlpack::export(py, self)
+    }
+}
