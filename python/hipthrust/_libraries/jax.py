@@ -1,0 +1,45 @@
+"""JAX's arrays. JAX shows no stream, so a call waits for its inputs and for its own work."""
+
+from typing import Any
+
+import jax
+
+from .._core import Array
+from .base import Library, open_queue
+
+
+class Jax(Library):
+    name = "JAX"
+
+    def __init__(self, array: Any) -> None:
+        if isinstance(array, jax.core.Tracer):
+            raise TypeError("cannot take a traced JAX array: call hipthrust outside jit, grad and vmap")
+        if len(array.devices()) != 1:
+            raise ValueError(f"the array is spread over {len(array.devices())} devices, and a sort needs it on one")
+        (device,) = array.devices()
+        # JAX would hand freed memory to its own stream while ours still uses it.
+        held: list[Any] = []
+
+        def new(shape: tuple[int, ...], dtype: str) -> tuple[Any, Array]:
+            held.append(jax.numpy.zeros(shape, dtype, device=device).block_until_ready())
+            return held[-1], Array(held[-1].__dlpack__())
+
+        self.new = new
+        self.index_dtype = jax.dtypes.canonicalize_dtype("int64").name
+        self.queue = open_queue(array.__dlpack_device__(), 0, lambda size: new((size,), "uint8")[1])
+
+    def view(self, array: Any) -> Array:
+        return Array(array.block_until_ready().__dlpack__())
+
+    def view_out(self, array: Any) -> Array:
+        raise ValueError("out is read-only, as all of JAX's arrays are")
+
+    def empty(self, shape: tuple[int, ...], dtype: str) -> tuple[Any, Array]:
+        return self.new(shape, dtype)
+
+    def finish(self, result: Any) -> Any:
+        self.queue.wait()
+        return result
+
+
+library_of = Jax
