@@ -27,7 +27,7 @@ pub struct Axis {
 }
 
 /// An array on a device. Any library that reads DLPack takes it, through its `from_dlpack`.
-#[pyclass(frozen, skip_from_py_object, module = "hipthrust")]
+#[pyclass(frozen, module = "hipthrust")]
 #[derive(Clone)]
 pub struct Array {
     pub owner: Arc<Owner>,
@@ -40,7 +40,13 @@ pub struct Array {
 }
 
 impl Array {
-    pub fn contiguous(owner: Arc<Owner>, address: usize, device: Device, dtype: Dtype, shape: &[usize]) -> Self {
+    pub fn contiguous(
+        owner: Arc<Owner>,
+        address: usize,
+        device: Device,
+        dtype: Dtype,
+        shape: &[usize],
+    ) -> Self {
         let mut axes: Vec<Axis> = shape.iter().map(|&len| Axis { len, stride: 1 }).collect();
         for i in (1..axes.len()).rev() {
             axes[i - 1].stride = axes[i].stride.saturating_mul(axes[i].len as isize);
@@ -63,7 +69,9 @@ impl Array {
 
     pub fn is_contiguous(&self) -> bool {
         let mut axes = self.axes.iter().rev().filter(|axis| axis.len > 1);
-        let step = |stride: isize, axis: &Axis| (axis.stride == stride).then(|| stride * axis.len as isize);
+        let step = |stride: isize, axis: &Axis| {
+            (axis.stride == stride).then(|| stride * axis.len as isize)
+        };
         self.len() == 0 || axes.try_fold(1, step).is_some()
     }
 
@@ -79,7 +87,8 @@ impl Array {
         let mut view = self.clone();
         let Axis { len, stride } = view.axes.remove(axis);
         assert!(index < len);
-        view.address = view.address.wrapping_add_signed(index as isize * stride * self.dtype.width as isize);
+        view.address =
+            view.address.wrapping_add_signed(index as isize * stride * self.dtype.width as isize);
         view
     }
 
@@ -99,7 +108,9 @@ impl Array {
         let mut span = self.address..self.address + self.dtype.width;
         for axis in &self.axes {
             let end = if axis.stride < 0 { &mut span.start } else { &mut span.end };
-            *end = end.wrapping_add_signed((axis.len - 1) as isize * axis.stride * self.dtype.width as isize);
+            *end = end.wrapping_add_signed(
+                (axis.len - 1) as isize * axis.stride * self.dtype.width as isize,
+            );
         }
         span
     }
@@ -113,13 +124,17 @@ impl Array {
     pub fn check_output(&self, name: &str, shape: &[usize]) -> Result<()> {
         if !self.axes.iter().map(|axis| &axis.len).eq(shape) {
             let (has, needs) = (as_tuple(&self.shape()), as_tuple(shape));
-            return value_error(format!("{name} has shape {has}, and the result has shape {needs}"));
+            return value_error(format!(
+                "{name} has shape {has}, and the result has shape {needs}"
+            ));
         }
         if !self.writable {
             return value_error(format!("{name} is read-only"));
         }
         if !self.is_contiguous() && self.may_repeat_items() {
-            return value_error(format!("{name} has items that share memory, as a broadcast array does"));
+            return value_error(format!(
+                "{name} has items that share memory, as a broadcast array does"
+            ));
         }
         Ok(())
     }
@@ -178,7 +193,12 @@ impl Array {
     }
 
     fn __repr__(&self) -> String {
-        format!("hipthrust.Array(shape={}, dtype={}, device={})", as_tuple(&self.shape()), self.dtype, self.device)
+        format!(
+            "hipthrust.Array(shape={}, dtype={}, device={})",
+            as_tuple(&self.shape()),
+            self.dtype,
+            self.device
+        )
     }
 
     fn __dlpack_device__(&self) -> (i32, i32) {
@@ -197,7 +217,10 @@ impl Array {
         // The call that made this array waited for it, so every stream may read it.
         let _ = (stream, max_version);
         if copy == Some(true) || dl_device.is_some_and(|device| device != self.device.to_dlpack()) {
-            return Err(PyBufferError::new_err(format!("the array is on {}, and is never copied", self.device)));
+            return Err(PyBufferError::new_err(format!(
+                "the array is on {}, and is never copied",
+                self.device
+            )));
         }
         dlpack::export(py, self)
     }

@@ -5,13 +5,22 @@ use crate::error::{Result, type_error, value_error};
 
 pub fn check_one_axis(name: &str, array: &Array) -> Result<()> {
     if array.axes.len() != 1 {
-        return value_error(format!("{name} needs one axis, and has shape {}", as_tuple(&array.shape())));
+        return value_error(format!(
+            "{name} needs one axis, and has shape {}",
+            as_tuple(&array.shape())
+        ));
     }
     Ok(())
 }
 
 /// Refuses outputs that cannot take a result of this shape, whose indices are positions among `len` items.
-pub fn check_outputs(x: &Array, shape: &[usize], len: usize, values: Option<&Array>, indices: Option<&Array>) -> Result<()> {
+pub fn check_outputs(
+    x: &Array,
+    shape: &[usize],
+    len: usize,
+    values: Option<&Array>,
+    indices: Option<&Array>,
+) -> Result<()> {
     if let Some(other) = values.iter().chain(&indices).find(|out| out.device != x.device) {
         return value_error(format!("out is on {}, and x is on {}", other.device, x.device));
     }
@@ -20,7 +29,10 @@ pub fn check_outputs(x: &Array, shape: &[usize], len: usize, values: Option<&Arr
     // Two strided arrays may take turns in one span, as the columns of a table do.
     if let Some((a, b)) = values.zip(indices)
         && a.may_overlap(b)
-        && (a.address == b.address || [a, b].iter().any(|out| (0..shape.len()).any(|axis| out.along(axis).is_contiguous())))
+        && (a.address == b.address
+            || [a, b]
+                .iter()
+                .any(|out| (0..shape.len()).any(|axis| out.along(axis).is_contiguous())))
     {
         return value_error("the values and the indices of out share memory".into());
     }
@@ -42,7 +54,10 @@ pub fn check_indices(indices: &Array, len: usize, shape: &[usize]) -> Result<()>
         return type_error(format!("the indices need an integer dtype, not {dtype}"));
     }
     if last as u64 > dtype.max() {
-        return value_error(format!("the indices reach {last}, and {dtype} ends at {}", dtype.max()));
+        return value_error(format!(
+            "the indices reach {last}, and {dtype} ends at {}",
+            dtype.max()
+        ));
     }
     indices.check_output("the indices' array", shape)
 }

@@ -18,7 +18,9 @@ fn joined(axes: &[Axis]) -> Vec<Axis> {
     let mut joined: Vec<Axis> = Vec::new();
     for &axis in axes.iter().rev().filter(|axis| axis.len > 1) {
         match joined.last_mut() {
-            Some(inner) if inner.stride * inner.len as isize == axis.stride => inner.len *= axis.len,
+            Some(inner) if inner.stride * inner.len as isize == axis.stride => {
+                inner.len *= axis.len
+            }
             _ => joined.push(axis),
         }
     }
@@ -89,13 +91,15 @@ impl<'a> Work<'a> {
             return Ok(());
         }
         // Walking in the order of the target's memory makes a transposed target contiguous.
-        let mut axes: Vec<(Axis, Axis)> = from.axes.iter().copied().zip(to.axes.iter().copied()).collect();
+        let mut axes: Vec<(Axis, Axis)> =
+            from.axes.iter().copied().zip(to.axes.iter().copied()).collect();
         axes.sort_by_key(|(_, to)| Reverse(to.stride.unsigned_abs()));
         let (mut from, mut to) = (from.clone(), to.clone());
         (from.axes, to.axes) = axes.into_iter().unzip();
 
         if joined(&from.axes).len().max(joined(&to.axes).len()) > AXES {
-            return (0..to.axes[0].len).try_for_each(|i| self.rearrange(&from.at(0, i), &to.at(0, i)));
+            return (0..to.axes[0].len)
+                .try_for_each(|i| self.rearrange(&from.at(0, i), &to.at(0, i)));
         }
         if !to.is_contiguous() {
             from = self.input(&from)?.array().clone();

@@ -109,14 +109,17 @@ pub fn import(capsule: Bound<'_, PyAny>) -> Result<Array> {
         if let Some(managed) = contents::<Versioned>(capsule.as_ptr(), VERSIONED) {
             let major = (*managed).major;
             if major != 1 {
-                let message = format!("the array uses DLPack {major}, and hipthrust knows version 1");
+                let message =
+                    format!("the array uses DLPack {major}, and hipthrust knows version 1");
                 return Err(PyBufferError::new_err(message).into());
             }
             (&(*managed).tensor, (*managed).flags)
         } else if let Some(managed) = contents::<Managed>(capsule.as_ptr(), LEGACY) {
             (&(*managed).tensor, 0)
         } else {
-            return type_error(format!("__dlpack__ gave {capsule}, which is no fresh DLPack capsule"));
+            return type_error(format!(
+                "__dlpack__ gave {capsule}, which is no fresh DLPack capsule"
+            ));
         }
     };
     let dtype = Dtype::from_dlpack(tensor.code, tensor.bits, tensor.lanes)?;
@@ -183,7 +186,8 @@ pub fn export<'py>(py: Python<'py>, array: &Array) -> PyResult<Bound<'py, PyAny>
         byte_offset: 0,
     };
     let managed = Managed { tensor, context: null_mut(), deleter: Some(delete) };
-    let exported = Box::into_raw(Box::new(Exported { managed, _keeps: (array.clone(), shape, strides) }));
+    let exported =
+        Box::into_raw(Box::new(Exported { managed, _keeps: (array.clone(), shape, strides) }));
     // SAFETY: the name is static, and the result is a new reference or null.
     unsafe {
         let capsule = ffi::PyCapsule_New(exported.cast(), LEGACY.as_ptr(), Some(delete_if_unused));

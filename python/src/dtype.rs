@@ -164,7 +164,8 @@ macro_rules! read_as_f64 {
 /// Binds `$items` to a buffer of `$From`, cast to `$To` as it is read.
 macro_rules! read_as {
     ($buffer:expr, $From:ty, $To:ty, $items:ident => $body:expr) => {{
-        let $items = hipthrust::Map($buffer.read::<$From>(), hipthrust::device_fn!(|x: &$From| *x as $To));
+        let $items =
+            hipthrust::Map($buffer.read::<$From>(), hipthrust::device_fn!(|x: &$From| *x as $To));
         $body
     }};
 }

@@ -27,17 +27,17 @@ pub struct Queue {
 /// Policies are kept, because dropping one may wait for its stream.
 fn policy_for(device: Device, stream: usize) -> Result<Policy> {
     static KEPT: LazyLock<Mutex<HashMap<(Device, usize), Policy>>> = LazyLock::new(Mutex::default);
-    let open = match device {
-        Device::Cpu => return Ok(Policy::cpu()),
-        Device::Cuda(index) => (Policy::cuda as fn(usize) -> _, index),
-        Device::Rocm(index) => (Policy::hip as fn(usize) -> _, index),
-    };
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(policy) = kept.get(&(device, stream)) {
         return Ok(policy.clone());
     }
+    let on_device = match device {
+        Device::Cpu => return Ok(Policy::cpu()),
+        Device::Cuda(index) => Policy::cuda(index)?,
+        Device::Rocm(index) => Policy::hip(index)?,
+    };
     // SAFETY: the handle is only used in calls during which it is the caller's current stream on this device.
-    let policy = unsafe { open.0(open.1)?.on_stream(stream as *mut c_void) }.nosync();
+    let policy = unsafe { on_device.on_stream(stream as *mut c_void) }.nosync();
     kept.insert((device, stream), policy.clone());
     Ok(policy)
 }
@@ -52,22 +52,31 @@ fn pool_after_fork() -> Result<Option<Arc<ThreadPool>>> {
     }
     let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
     if pools.last().is_none_or(|(owner, _)| *owner != process) {
-        let pool = ThreadPoolBuilder::new().build().map_err(|error| runtime_error(error.to_string()))?;
+        let pool =
+            ThreadPoolBuilder::new().build().map_err(|error| runtime_error(error.to_string()))?;
         pools.push((process, Arc::new(pool)));
     }
     Ok(pools.last().map(|(_, pool)| pool.clone()))
 }
 
 impl Queue {
-    fn run<R: Send>(&self, py: Python<'_>, call: impl FnOnce(&Work<'_>) -> Result<R> + Send) -> Result<R> {
-        let work = Work { policy: &self.policy, device: self.device, allocate: self.allocate.as_ref() };
+    fn run<R: Send>(
+        &self,
+        py: Python<'_>,
+        call: impl FnOnce(&Work<'_>) -> Result<R> + Send,
+    ) -> Result<R> {
+        let work =
+            Work { policy: &self.policy, device: self.device, allocate: self.allocate.as_ref() };
         let pool = if self.device == Device::Cpu { pool_after_fork()? } else { None };
         let call = AssertUnwindSafe(|| match pool {
             Some(pool) => pool.install(|| call(&work)),
             None => call(&work),
         });
         py.detach(|| catch_unwind(call)).unwrap_or_else(|panic| {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let cause = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
             Err(runtime_error(format!("a bug in hipthrust: {}", cause.unwrap_or("no message"))))
         })
     }
@@ -76,7 +85,12 @@ impl Queue {
 #[pymethods]
 impl Queue {
     #[new]
-    fn new(py: Python<'_>, device: (i32, i32), stream: usize, allocate: Option<Py<PyAny>>) -> Result<Self> {
+    fn new(
+        py: Python<'_>,
+        device: (i32, i32),
+        stream: usize,
+        allocate: Option<Py<PyAny>>,
+    ) -> Result<Self> {
         let device = Device::from_dlpack(device)?;
         Ok(Self { policy: py.detach(|| policy_for(device, stream))?, device, allocate })
     }
@@ -102,11 +116,11 @@ impl Queue {
         py: Python<'_>,
         x: &Array,
         axis: Option<usize>,
-        (descending, bits): (bool, Option<i64>),
+        order: (bool, Option<i64>),
         values: Option<&Array>,
         indices: Option<&Array>,
     ) -> Result<()> {
-        self.run(py, |work| work.sort(x, axis, Order::new(x.dtype, descending, bits)?, values, indices))
+        self.run(py, |work| work.sort(x, axis, Order::new(x.dtype, order)?, values, indices))
     }
 
     fn sort_by_key(
@@ -114,19 +128,37 @@ impl Queue {
         py: Python<'_>,
         keys: &Array,
         values: &Array,
-        (descending, bits): (bool, Option<i64>),
+        order: (bool, Option<i64>),
         to_keys: &Array,
         to_values: &Array,
     ) -> Result<()> {
-        self.run(py, |work| work.sort_by_key((keys, values), Order::new(keys.dtype, descending, bits)?, (to_keys, to_values)))
+        self.run(py, |work| {
+            work.sort_by_key((keys, values), Order::new(keys.dtype, order)?, (to_keys, to_values))
+        })
     }
 
-    fn segmented_sort(&self, py: Python<'_>, x: &Array, offsets: &Array, descending: bool, values: &Array, indices: Option<&Array>) -> Result<()> {
-        self.run(py, |work| work.segmented_sort(x, offsets, Order { descending, bits: None }, values, indices))
+    fn segmented_sort(
+        &self,
+        py: Python<'_>,
+        x: &Array,
+        offsets: &Array,
+        descending: bool,
+        values: &Array,
+        indices: Option<&Array>,
+    ) -> Result<()> {
+        self.run(py, |work| {
+            work.segmented_sort(x, offsets, Order { descending, bits: None }, values, indices)
+        })
     }
 
     /// The keys are the arrays of `keys`, or with `stacked` the entries of its one array.
-    fn lexsort(&self, py: Python<'_>, keys: Vec<Py<Array>>, stacked: bool, indices: &Array) -> Result<()> {
+    fn lexsort(
+        &self,
+        py: Python<'_>,
+        keys: Vec<Py<Array>>,
+        stacked: bool,
+        indices: &Array,
+    ) -> Result<()> {
         self.run(py, |work| {
             let keys: Vec<Array> = match stacked {
                 true => (0..keys[0].get().axes[0].len).map(|i| keys[0].get().at(0, i)).collect(),
@@ -136,11 +168,27 @@ impl Queue {
         })
     }
 
-    fn top_k(&self, py: Python<'_>, x: &Array, axis: usize, largest: bool, values: &Array, indices: &Array) -> Result<()> {
+    fn top_k(
+        &self,
+        py: Python<'_>,
+        x: &Array,
+        axis: usize,
+        largest: bool,
+        values: &Array,
+        indices: &Array,
+    ) -> Result<()> {
         self.run(py, |work| work.top_k(x, axis, values.axes[axis].len, largest, values, indices))
     }
 
-    fn select_nth(&self, py: Python<'_>, x: &Array, axis: usize, n: usize, values: &Array, indices: &Array) -> Result<()> {
+    fn select_nth(
+        &self,
+        py: Python<'_>,
+        x: &Array,
+        axis: usize,
+        n: usize,
+        values: &Array,
+        indices: &Array,
+    ) -> Result<()> {
         self.run(py, |work| work.select_nth(x, axis, n, values, indices))
     }
 
@@ -148,7 +196,14 @@ impl Queue {
         self.run(py, |work| work.unique(x, inverse))
     }
 
-    fn searchsorted(&self, py: Python<'_>, a: &Array, v: &Array, right: bool, indices: &Array) -> Result<()> {
+    fn searchsorted(
+        &self,
+        py: Python<'_>,
+        a: &Array,
+        v: &Array,
+        right: bool,
+        indices: &Array,
+    ) -> Result<()> {
         self.run(py, |work| work.searchsorted(a, v, right, indices))
     }
 }

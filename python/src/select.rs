@@ -14,7 +14,15 @@ use crate::work::{Buffer, Work};
 const LONG_ROW: usize = 1 << 21;
 
 impl Work<'_> {
-    pub fn top_k(&self, x: &Array, axis: usize, k: usize, largest: bool, values: &Array, indices: &Array) -> Result<()> {
+    pub fn top_k(
+        &self,
+        x: &Array,
+        axis: usize,
+        k: usize,
+        largest: bool,
+        values: &Array,
+        indices: &Array,
+    ) -> Result<()> {
         let mut shape = x.shape();
         let len = std::mem::replace(&mut shape[axis], k);
         check_outputs(x, &shape, len, Some(values), Some(indices))?;
@@ -42,7 +50,8 @@ impl Work<'_> {
     ) -> Result<()> {
         let (p, len, k) = (self.policy, keys.array().row_len(), best.array().row_len());
         self.with_scratch(|temp| {
-            let (items, best, positions) = (keys.read::<T>(), best.write::<T>(), positions.write::<u64>());
+            let (items, best, positions) =
+                (keys.read::<T>(), best.write::<T>(), positions.write::<u64>());
             if len == keys.len() {
                 prim::top_k(p, temp, items, k, best, positions, order)
             } else {
@@ -51,7 +60,14 @@ impl Work<'_> {
         })
     }
 
-    pub fn select_nth(&self, x: &Array, axis: usize, n: usize, values: &Array, indices: &Array) -> Result<()> {
+    pub fn select_nth(
+        &self,
+        x: &Array,
+        axis: usize,
+        n: usize,
+        values: &Array,
+        indices: &Array,
+    ) -> Result<()> {
         let mut shape = x.shape();
         let len = shape.remove(axis);
         check_outputs(x, &shape, len, Some(values), Some(indices))?;
@@ -65,7 +81,12 @@ impl Work<'_> {
             let mut sorted = self.temporary(x.dtype, &shape)?;
             let mut positions = self.temporary(Dtype::counting_to(len), &shape)?;
             let moved = Keys::From(&keys, Some(&mut sorted));
-            self.sort_buffers(moved, Carried::Positions(&mut positions), Segments::Rows(len), sort::Order::default())?;
+            self.sort_buffers(
+                moved,
+                Carried::Positions(&mut positions),
+                Segments::Rows(len),
+                sort::Order::default(),
+            )?;
             self.copy(&sorted.array().at(shape.len() - 1, n), values)?;
             return self.copy(&positions.array().at(shape.len() - 1, n), indices);
         }
@@ -75,8 +96,8 @@ impl Work<'_> {
         for row in 0..rows {
             with_number!(x.dtype, T => self.with_scratch(|temp| {
                 let (keys, mut items, mut positions) = (keys.read::<T>(), items.write::<T>(), positions.write::<u64>());
-                let (item, position) = (items.slice_mut(row..row + 1)?, positions.slice_mut(row..row + 1)?);
-                prim::select_nth(self.policy, temp, keys.slice(row * len..(row + 1) * len)?, n, Less, item, position)
+                let (item, position) = (items.slice_mut(row..row + 1), positions.slice_mut(row..row + 1));
+                prim::select_nth(self.policy, temp, keys.slice(row * len..(row + 1) * len), n, Less, item, position)
             }))?;
         }
         self.deliver(items, values)?;

@@ -21,12 +21,19 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn new(dtype: Dtype, descending: bool, bits: Option<i64>) -> Result<Self> {
+    pub fn new(dtype: Dtype, (descending, bits): (bool, Option<i64>)) -> Result<Self> {
         let all = 8 * dtype.width as i64;
         match bits {
-            Some(_) if dtype.is_float() => type_error(format!("bits needs integers, and the keys are {dtype}")),
-            Some(bits) if !(0..=all).contains(&bits) => value_error(format!("bits is {bits}, and {dtype} has {all}")),
-            _ => Ok(Self { descending, bits: bits.filter(|&bits| bits < all).map(|bits| bits as u32) }),
+            Some(_) if dtype.is_float() => {
+                type_error(format!("bits needs integers, and the keys are {dtype}"))
+            }
+            Some(bits) if !(0..=all).contains(&bits) => {
+                value_error(format!("bits is {bits}, and {dtype} has {all}"))
+            }
+            _ => Ok(Self {
+                descending,
+                bits: bits.filter(|&bits| bits < all).map(|bits| bits as u32),
+            }),
         }
     }
 }
@@ -74,46 +81,78 @@ impl<O: Clone> Sort<'_, '_, O> {
     {
         self.work.with_scratch(|temp| match &mut keys {
             Keys::InPlace(keys) => self.keys(temp, keys.write::<T>(), &mut carried),
-            Keys::From(keys, Some(to)) => self.keys(temp, (keys.read::<T>(), to.write::<T>()), &mut carried),
-            Keys::From(keys, None) => self.keys::<T>(temp, (keys.read::<T>(), Discard), &mut carried),
+            Keys::From(keys, Some(to)) => {
+                self.keys(temp, (keys.read::<T>(), to.write::<T>()), &mut carried)
+            }
+            Keys::From(keys, None) => {
+                self.keys::<T>(temp, (keys.read::<T>(), Discard), &mut carried)
+            }
         })
     }
 
-    fn keys<T: DeviceType>(&self, temp: Temp<'_>, keys: impl InOut<T>, carried: &mut Carried<'_, '_>) -> hipthrust::Result<usize>
+    fn keys<T: DeviceType>(
+        &self,
+        temp: Temp<'_>,
+        keys: impl InOut<T>,
+        carried: &mut Carried<'_, '_>,
+    ) -> hipthrust::Result<usize>
     where
         O: RadixOrder<T>,
     {
         let (p, order) = (self.work.policy, self.order.clone());
         match (carried, self.segments) {
             (Carried::Nothing, Segments::Whole) => prim::radix_sort_keys(p, temp, keys, order),
-            (Carried::Nothing, Segments::Rows(len)) => prim::segmented_sort(p, temp, keys, Rows(len), order),
-            (Carried::Nothing, Segments::Offsets(at)) => prim::segmented_sort(p, temp, keys, at.read::<i64>(), order),
+            (Carried::Nothing, Segments::Rows(len)) => {
+                prim::segmented_sort(p, temp, keys, Rows(len), order)
+            }
+            (Carried::Nothing, Segments::Offsets(at)) => {
+                prim::segmented_sort(p, temp, keys, at.read::<i64>(), order)
+            }
             (Carried::Positions(to), Segments::Rows(_)) => {
                 with_index!(to.dtype(), I => self.pairs(temp, keys, LocalPositions(to.write::<I>())))
             }
-            (Carried::Positions(to), _) => with_index!(to.dtype(), I => self.pairs(temp, keys, Positions(to.write::<I>()))),
-            (Carried::InPlace(values), _) => with_index!(values.dtype(), V => self.pairs(temp, keys, values.write::<V>())),
+            (Carried::Positions(to), _) => {
+                with_index!(to.dtype(), I => self.pairs(temp, keys, Positions(to.write::<I>())))
+            }
+            (Carried::InPlace(values), _) => {
+                with_index!(values.dtype(), V => self.pairs(temp, keys, values.write::<V>()))
+            }
             (Carried::From(from, to), _) => {
                 with_index!(to.dtype(), V => self.pairs(temp, keys, (from.read::<V>(), to.write::<V>())))
             }
         }
     }
 
-    fn pairs<T: DeviceType, V: DeviceType>(&self, temp: Temp<'_>, keys: impl InOut<T>, values: impl Values<V>) -> hipthrust::Result<usize>
+    fn pairs<T: DeviceType, V: DeviceType>(
+        &self,
+        temp: Temp<'_>,
+        keys: impl InOut<T>,
+        values: impl Values<V>,
+    ) -> hipthrust::Result<usize>
     where
         O: RadixOrder<T>,
     {
         let (p, order) = (self.work.policy, self.order.clone());
         match self.segments {
             Segments::Whole => prim::radix_sort_pairs(p, temp, keys, values, order),
-            Segments::Rows(len) => prim::segmented_sort_by_key(p, temp, keys, values, Rows(len), order),
-            Segments::Offsets(at) => prim::segmented_sort_by_key(p, temp, keys, values, at.read::<i64>(), order),
+            Segments::Rows(len) => {
+                prim::segmented_sort_by_key(p, temp, keys, values, Rows(len), order)
+            }
+            Segments::Offsets(at) => {
+                prim::segmented_sort_by_key(p, temp, keys, values, at.read::<i64>(), order)
+            }
         }
     }
 }
 
 impl<'w> Work<'w> {
-    pub fn sort_buffers(&self, keys: Keys<'_, 'w>, carried: Carried<'_, 'w>, segments: Segments<'_, 'w>, order: Order) -> Result<()> {
+    pub fn sort_buffers(
+        &self,
+        keys: Keys<'_, 'w>,
+        carried: Carried<'_, 'w>,
+        segments: Segments<'_, 'w>,
+        order: Order,
+    ) -> Result<()> {
         let dtype = match &keys {
             Keys::InPlace(keys) => keys.dtype(),
             Keys::From(keys, _) => keys.dtype(),
@@ -133,7 +172,14 @@ impl<'w> Work<'w> {
     }
 
     /// Sorts along `axis`, or the flattened array if there is none.
-    pub fn sort(&self, x: &Array, axis: Option<usize>, order: Order, values: Option<&Array>, indices: Option<&Array>) -> Result<()> {
+    pub fn sort(
+        &self,
+        x: &Array,
+        axis: Option<usize>,
+        order: Order,
+        values: Option<&Array>,
+        indices: Option<&Array>,
+    ) -> Result<()> {
         let shape = if axis.is_some() { x.shape() } else { vec![x.len()] };
         let along = axis.unwrap_or(0);
         check_outputs(x, &shape, shape[along], values, indices)?;
@@ -148,7 +194,14 @@ impl<'w> Work<'w> {
         self.sort_into(&x, Segments::rows_of(&x), order, values.as_ref(), indices.as_ref())
     }
 
-    pub fn segmented_sort(&self, x: &Array, offsets: &Array, order: Order, values: &Array, indices: Option<&Array>) -> Result<()> {
+    pub fn segmented_sort(
+        &self,
+        x: &Array,
+        offsets: &Array,
+        order: Order,
+        values: &Array,
+        indices: Option<&Array>,
+    ) -> Result<()> {
         check_one_axis("x", x)?;
         check_one_axis("offsets", offsets)?;
         if !offsets.dtype.is_integer() {
@@ -161,10 +214,18 @@ impl<'w> Work<'w> {
         Ok(self.policy.synchronize()?)
     }
 
-    fn sort_into(&self, x: &Array, segments: Segments<'_, 'w>, order: Order, values: Option<&Array>, indices: Option<&Array>) -> Result<()> {
+    fn sort_into(
+        &self,
+        x: &Array,
+        segments: Segments<'_, 'w>,
+        order: Order,
+        values: Option<&Array>,
+        indices: Option<&Array>,
+    ) -> Result<()> {
         let source = self.input(x)?;
         let keys = source.array();
-        let in_place = values.is_some_and(|values| values.address == keys.address && values.is_contiguous());
+        let in_place =
+            values.is_some_and(|values| values.address == keys.address && values.is_contiguous());
         let others: &[&Array] = if in_place { &[] } else { &[keys] };
         let mut sorted = values.map(|home| self.output(home, x.dtype, others)).transpose()?;
 
@@ -176,16 +237,28 @@ impl<'w> Work<'w> {
             Some(sorted) if in_place => Keys::InPlace(sorted),
             sorted => Keys::From(&source, sorted.as_mut()),
         };
-        self.sort_buffers(keys, positions.as_mut().map_or(Carried::Nothing, Carried::Positions), segments, order)?;
+        self.sort_buffers(
+            keys,
+            positions.as_mut().map_or(Carried::Nothing, Carried::Positions),
+            segments,
+            order,
+        )?;
         let results = sorted.zip(values).into_iter().chain(positions.zip(indices));
         results.into_iter().try_for_each(|(buffer, home)| self.deliver(buffer, home))
     }
 
-    pub fn sort_by_key(&self, (keys, values): (&Array, &Array), order: Order, homes: (&Array, &Array)) -> Result<()> {
+    pub fn sort_by_key(
+        &self,
+        (keys, values): (&Array, &Array),
+        order: Order,
+        homes: (&Array, &Array),
+    ) -> Result<()> {
         check_one_axis("keys", keys)?;
         if values.axes.first().is_none_or(|axis| axis.len != keys.len()) {
             let (len, shape) = (keys.len(), as_tuple(&values.shape()));
-            return value_error(format!("there are {len} keys, so values needs that many on its first axis, and has shape {shape}"));
+            return value_error(format!(
+                "there are {len} keys, so values needs that many on its first axis, and has shape {shape}"
+            ));
         }
         check_outputs(keys, &keys.shape(), 0, Some(homes.0), None)?;
         check_outputs(values, &values.shape(), 0, Some(homes.1), None)?;
@@ -194,7 +267,12 @@ impl<'w> Work<'w> {
         let mut to_values = self.output(homes.1, values.dtype, &[keys, values, homes.0])?;
         let moved = Keys::From(&from_keys, Some(&mut to_keys));
         if values.len() == keys.len() && values.dtype.width >= 4 {
-            self.sort_buffers(moved, Carried::From(&from_values, &mut to_values), Segments::Whole, order)?;
+            self.sort_buffers(
+                moved,
+                Carried::From(&from_values, &mut to_values),
+                Segments::Whole,
+                order,
+            )?;
         } else {
             let mut positions = self.temporary(Dtype::counting_to(keys.len()), &keys.shape())?;
             self.sort_buffers(moved, Carried::Positions(&mut positions), Segments::Whole, order)?;
@@ -209,7 +287,9 @@ impl<'w> Work<'w> {
         let shape = keys[0].shape();
         if let Some((i, other)) = keys.iter().enumerate().find(|(_, key)| key.shape() != shape) {
             let (first, other) = (as_tuple(&shape), as_tuple(&other.shape()));
-            return value_error(format!("all keys need one shape, but key 0 has {first} and key {i} has {other}"));
+            return value_error(format!(
+                "all keys need one shape, but key 0 has {first} and key {i} has {other}"
+            ));
         }
         check_indices(indices, keys[0].row_len(), &shape)?;
         if indices.len() == 0 {
@@ -217,13 +297,22 @@ impl<'w> Work<'w> {
         }
         let (segments, order) = (Segments::rows_of(indices), Order::default());
         let mut positions = self.temporary(Dtype::counting_to(indices.row_len()), &shape)?;
-        self.sort_buffers(Keys::From(&self.input(&keys[0])?, None), Carried::Positions(&mut positions), segments, order)?;
+        self.sort_buffers(
+            Keys::From(&self.input(&keys[0])?, None),
+            Carried::Positions(&mut positions),
+            segments,
+            order,
+        )?;
         for key in &keys[1..] {
             let mut taken = self.temporary(key.dtype, &shape)?;
             self.take(&self.input(key)?, &positions, &mut taken)?;
-            self.sort_buffers(Keys::InPlace(&mut taken), Carried::InPlace(&mut positions), segments, order)?;
+            self.sort_buffers(
+                Keys::InPlace(&mut taken),
+                Carried::InPlace(&mut positions),
+                segments,
+                order,
+            )?;
         }
         self.copy(positions.array(), indices)
     }
 }
-

@@ -14,7 +14,7 @@ use crate::work::{Buffer, Work};
 /// From this length, an array of 64-bit indices is larger than a GPU's last cache.
 const PAST_CACHE: usize = 1 << 23;
 
-impl Work<'_> {
+impl<'w> Work<'w> {
     /// Gives the distinct items and their counts, in temporary arrays, and fills `inverse`.
     pub fn unique(&self, x: &Array, inverse: Option<&Array>) -> Result<(Array, Array)> {
         let (p, len, index) = (self.policy, x.len(), Dtype::counting_to(x.len()));
@@ -22,7 +22,12 @@ impl Work<'_> {
         let mut sorted = self.temporary(x.dtype, &[len])?;
         let mut positions = inverse.map(|_| self.temporary(index, &[len])).transpose()?;
         let carried = positions.as_mut().map_or(Carried::Nothing, Carried::Positions);
-        self.sort_buffers(Keys::From(&self.input(x)?, Some(&mut sorted)), carried, Segments::Whole, Order::default())?;
+        self.sort_buffers(
+            Keys::From(&self.input(x)?, Some(&mut sorted)),
+            carried,
+            Segments::Whole,
+            Order::default(),
+        )?;
 
         let mut items = self.temporary(x.dtype, &[len])?;
         let mut counts = self.temporary(index, &[len])?;
@@ -42,13 +47,13 @@ impl Work<'_> {
     }
 
     /// Writes the number of each sorted item's run to the position that the item came from.
-    fn invert(&self, counts: &Buffer<'_>, mut positions: Buffer<'_>, home: &Array) -> Result<()> {
+    fn invert(&self, counts: &Buffer<'_>, mut positions: Buffer<'w>, home: &Array) -> Result<()> {
         let (p, len) = (self.policy, positions.len());
         let mut runs = self.temporary(positions.dtype(), &[len])?;
         let mut inverse = self.output(home, Dtype::U64, &[])?;
         with_index!(runs.dtype(), I => {
             self.with_scratch(|temp| {
-                prim::expand::<I, I, I, usize>(p, temp, counts.read::<I>(), Zip((runs.write::<I>(), Discard)), Discard)
+                prim::expand::<I, I, usize, usize>(p, temp, counts.read::<I>(), Zip((runs.write::<I>(), Discard)), Discard)
             })?;
             // One radix pass on the positions' top digit brings the writes to each stretch together, in the cache.
             if len >= PAST_CACHE && self.device != Device::Cpu {

@@ -64,7 +64,8 @@ impl<'a> Work<'a> {
     pub fn empty(&self, dtype: Dtype, shape: &[usize]) -> Result<Array> {
         let bytes = shape.iter().fold(dtype.width, |bytes, &len| bytes.saturating_mul(len));
         if bytes > isize::MAX as usize {
-            let message = format!("cannot allocate an array of shape {} and dtype {dtype}", as_tuple(shape));
+            let message =
+                format!("cannot allocate an array of shape {} and dtype {dtype}", as_tuple(shape));
             return Err(PyMemoryError::new_err(message).into());
         }
         if let Some(allocate) = self.allocate {
@@ -84,7 +85,10 @@ impl<'a> Work<'a> {
     }
 
     /// Asks a `prim` call for the size of its scratch, then runs it.
-    pub fn with_scratch(&self, mut call: impl FnMut(Temp<'_>) -> hipthrust::Result<usize>) -> Result<()> {
+    pub fn with_scratch(
+        &self,
+        mut call: impl FnMut(Temp<'_>) -> hipthrust::Result<usize>,
+    ) -> Result<()> {
         let mut scratch = self.temporary(Dtype::unsigned(1), &[call(None)?])?;
         call(Some(scratch.write()))?;
         Ok(())
@@ -92,7 +96,10 @@ impl<'a> Work<'a> {
 
     pub fn check_device(&self, array: &Array) -> Result<()> {
         if array.device != self.device {
-            return value_error(format!("the arrays are on two devices, {} and {}", self.device, array.device));
+            return value_error(format!(
+                "the arrays are on two devices, {} and {}",
+                self.device, array.device
+            ));
         }
         Ok(())
     }
@@ -113,7 +120,10 @@ impl<'a> Work<'a> {
     /// wide as `dtype` and apart from `others`, which are all the other buffers of the caller's in use.
     pub fn output(&self, home: &Array, dtype: Dtype, others: &[&Array]) -> Result<Buffer<'a>> {
         self.check_device(home)?;
-        if home.is_contiguous() && home.dtype.width == dtype.width && !others.iter().any(|other| other.may_overlap(home)) {
+        if home.is_contiguous()
+            && home.dtype.width == dtype.width
+            && !others.iter().any(|other| other.may_overlap(home))
+        {
             return Ok(Buffer { policy: self.policy, array: home.clone() });
         }
         self.temporary(dtype, &home.shape())
@@ -124,4 +134,3 @@ impl<'a> Work<'a> {
         if buffer.array.address == home.address { Ok(()) } else { self.copy(&buffer.array, home) }
     }
 }
-

@@ -1,0 +1,97 @@
+"""The operators, checked against PyTorch's own."""
+
+import pytest
+
+import hipthrust as ht
+
+torch = pytest.importorskip("torch")
+operators = pytest.importorskip("hipthrust.torch")
+
+on_each_device = pytest.mark.parametrize("place", ["torch", "torch-gpu"], indirect=True)
+
+
+def random(place, *shape, **options):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(6), **options).to(place.device)
+
+
+@on_each_device
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [("sort", ()), ("sort", (0, True)), ("argsort", (0,)), ("top_k", (3,)), ("top_k", (2, 0, False))],
+)
+def test_opcheck(place, name, arguments):
+    x = random(place, 9, 5).T.requires_grad_()
+    assert set(torch.library.opcheck(getattr(operators, name), (x, *arguments)).values()) == {"SUCCESS"}
+
+
+@on_each_device
+@pytest.mark.parametrize(
+    "values",
+    [
+        lambda x: ht.sort(x, axis=0, descending=True),
+        lambda x: ht.sort(x, axis=None),
+        lambda x: ht.top_k(x, 2)[0],
+        lambda x: ht.select_nth(x, 1, axis=0)[0],
+        lambda x: ht.segmented_sort(x[0], [0, 2, 5]),
+        lambda x: ht.sort_by_key(x[:, 0], x),
+    ],
+)
+def test_gradients_match_finite_differences(place, values):
+    assert torch.autograd.gradcheck(values, random(place, 4, 5, dtype=torch.float64).requires_grad_())
+
+
+@on_each_device
+def test_a_whole_graph_compiles(place):
+    def ours(x):
+        weights, experts = ht.top_k(x * 2, 2)
+        return ht.sort(weights, axis=0), ht.argsort(experts.flatten(), bits=4)
+
+    def theirs(x):
+        weights, experts = torch.topk(x * 2, 2)
+        return weights.sort(dim=0).values, experts.flatten().argsort(stable=True)
+
+    # The default back end needs a C++ compiler, and half a minute, for what adds nothing on the CPU.
+    compiled = torch.compile(ours, fullgraph=True, backend="aot_eager" if place.device == "cpu" else "inductor")
+    for rows in (20, 30):
+        x = random(place, rows, 16).requires_grad_()
+        got, expected = compiled(x), theirs(x)
+        torch.testing.assert_close(got, expected)
+        torch.testing.assert_close(*(torch.autograd.grad(y[0][:5].sum(), x) for y in (got, expected)))
+
+
+def test_out_works_when_compiled():
+    x, values, order = torch.tensor([3, 1, 2]), torch.empty(3, dtype=torch.int64), torch.empty(3, dtype=torch.int16)
+    call = torch.compile(
+        lambda: ht.sort(x, return_indices=True, out=(values, order)), fullgraph=True, backend="aot_eager"
+    )
+    call()
+    assert (values.tolist(), order.tolist()) == ([1, 2, 3], [1, 2, 0])
+
+
+def test_autograd_learns_of_a_sort_in_place():
+    weights, x = torch.ones(3, requires_grad=True), torch.tensor([3.0, 1.0, 2.0])
+    loss = (weights * x).sum()
+    ht.sort(x, out=x)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with pytest.raises(ValueError, match="requires a gradient"):
+        ht.sort(weights, out=x)
+
+
+def test_inference_mode_sorts_in_place():
+    with torch.inference_mode():
+        x = torch.tensor([3, 1, 2])
+        assert ht.sort(x, out=x).tolist() == [1, 2, 3]
+
+
+def test_a_negated_view_has_its_sign():
+    assert ht.sort(torch.tensor([1j, 3j, 2j]).conj().imag).tolist() == [-3, -2, -1]
+
+
+def test_tensors_with_no_plain_memory_are_refused():
+    with pytest.raises(TypeError, match="sparse"):
+        ht.sort(torch.eye(3).to_sparse())
+    with pytest.raises(ValueError, match="on meta"):
+        ht.sort(torch.empty(3, device="meta"))
+    with pytest.raises(TypeError, match="complex64"):
+        ht.sort(torch.tensor([1j]))
