@@ -53,7 +53,7 @@ def _top_k_shapes(x: torch.Tensor, k: int, axis: int = -1, largest: bool = True)
     return x.new_empty(shape), x.new_empty(shape, dtype=torch.int64)
 
 
-def _register_gradient(operator: torch.library.CustomOpDef, axis_at: int) -> None:
+def _register_gradient(operator: Any, axis_at: int) -> None:
     """Each value's gradient goes back to the position that the value came from."""
 
     def remember(ctx: Any, inputs: tuple[Any, ...], output: tuple[torch.Tensor, torch.Tensor]) -> None:

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use hipthrust::DeviceVec;
+use hipthrust::{DeviceVec, Policy};
 use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -13,10 +13,18 @@ use crate::dtype::Dtype;
 use crate::error::{Result, value_error};
 
 /// What keeps an array's memory alive.
-#[expect(dead_code, reason = "the fields are only held")]
 pub enum Owner {
     Capsule(Py<PyAny>),
-    Pool(DeviceVec<u64>),
+    Own(Box<DeviceVec<u64>>, Policy),
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        // The vector knows nothing of the work that reached it by its address.
+        if let Self::Own(_, policy) = self {
+            let _ = policy.synchronize();
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

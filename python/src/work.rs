@@ -17,7 +17,7 @@ pub type Temp<'a> = Option<DeviceSliceMut<'a, u8>>;
 pub struct Work<'a> {
     pub policy: &'a Policy,
     pub device: Device,
-    /// The caller's allocator, from a count of bytes to an [`Array`]. Without one, the policy's pool serves.
+    /// The caller's allocator, from a count of bytes to an [`Array`]. Without one, the device's runtime serves.
     pub allocate: Option<&'a Py<PyAny>>,
 }
 
@@ -77,7 +77,13 @@ impl<'a> Work<'a> {
         }
         let mut memory = DeviceVec::filled(self.policy, 0u64, bytes.div_ceil(8))?;
         let address = memory.as_mut_ptr() as usize;
-        Ok(Array::contiguous(Arc::new(Owner::Pool(memory)), address, self.device, dtype, shape))
+        Ok(Array::contiguous(
+            Arc::new(Owner::Own(Box::new(memory), self.policy.clone())),
+            address,
+            self.device,
+            dtype,
+            shape,
+        ))
     }
 
     pub fn temporary(&self, dtype: Dtype, shape: &[usize]) -> Result<Buffer<'a>> {

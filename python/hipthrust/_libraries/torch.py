@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 import torch
-from torch.utils.dlpack import to_dlpack
+from torch.utils.dlpack import to_dlpack  # type: ignore[attr-defined]
 
 from .._core import Array
 from .base import CPU, CUDA, ROCM, Library, open_queue
