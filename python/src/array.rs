@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use hipthrust::{DeviceVec, Policy};
+use hipthrust::DeviceVec;
 use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -15,14 +15,15 @@ use crate::error::{Result, value_error};
 /// What keeps an array's memory alive.
 pub enum Owner {
     Capsule(Py<PyAny>),
-    Own(Box<DeviceVec<u64>>, Policy),
+    Own(Box<DeviceVec<u64>>),
 }
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        // The vector knows nothing of the work that reached it by its address.
-        if let Self::Own(_, policy) = self {
-            let _ = policy.synchronize();
+        // The vector knows nothing of the work that reached it by its address. A read waits for
+        // that, and unlike `synchronize` leaves any fault to be reported.
+        if let Self::Own(memory) = self {
+            let _ = memory.get(0);
         }
     }
 }

@@ -78,7 +78,7 @@ impl<'a> Work<'a> {
         let mut memory = DeviceVec::filled(self.policy, 0u64, bytes.div_ceil(8))?;
         let address = memory.as_mut_ptr() as usize;
         Ok(Array::contiguous(
-            Arc::new(Owner::Own(Box::new(memory), self.policy.clone())),
+            Arc::new(Owner::Own(Box::new(memory))),
             address,
             self.device,
             dtype,

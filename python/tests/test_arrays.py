@@ -1,7 +1,6 @@
 """Arrays of the kinds that have broken other libraries."""
 
 import multiprocessing
-import os
 import subprocess
 import sys
 import threading
@@ -136,5 +135,5 @@ producer.hip()
 del os.environ["HIPTHRUST_HIP_PATH"], os.environ["HIPTHRUST_DEVICE"]
 print(producer.download(hipthrust.sort(producer.Rocm(numpy.int32([3, 1, 2])))))
 """
-    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parent)}
-    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "[1 2 3]\n"
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=Path(__file__).parent, text=True)
+    assert output == "[1 2 3]\n"
