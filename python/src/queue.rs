@@ -1,6 +1,6 @@
 //! What Python calls: each method runs on one stream, with the GIL released.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -24,22 +24,24 @@ pub struct Queue {
     allocate: Option<Py<PyAny>>,
 }
 
-/// Policies are kept, because dropping one may wait for its stream.
+/// Policies are kept, because dropping one may wait for its stream, and that would end a graph's capture.
 fn policy_for(device: Device, stream: usize) -> Result<Policy> {
-    static KEPT: LazyLock<Mutex<HashMap<(Device, usize), Policy>>> = LazyLock::new(Mutex::default);
+    type OnStreams = (Policy, HashMap<usize, Policy>);
+    static KEPT: LazyLock<Mutex<HashMap<Device, OnStreams>>> = LazyLock::new(Mutex::default);
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(policy) = kept.get(&(device, stream)) {
-        return Ok(policy.clone());
-    }
-    let on_device = match device {
-        Device::Cpu => return Ok(Policy::cpu()),
-        Device::Cuda(index) => Policy::cuda(index)?,
-        Device::Rocm(index) => Policy::hip(index)?,
+    let (on_device, on_streams) = match (kept.entry(device), device) {
+        (_, Device::Cpu) => return Ok(Policy::cpu()),
+        (Entry::Occupied(entry), _) => entry.into_mut(),
+        (Entry::Vacant(entry), Device::Cuda(index)) => {
+            entry.insert((Policy::cuda(index)?, HashMap::new()))
+        }
+        (Entry::Vacant(entry), Device::Rocm(index)) => {
+            entry.insert((Policy::hip(index)?, HashMap::new()))
+        }
     };
     // SAFETY: the handle is only used in calls during which it is the caller's current stream on this device.
-    let policy = unsafe { on_device.on_stream(stream as *mut c_void) }.nosync();
-    kept.insert((device, stream), policy.clone());
-    Ok(policy)
+    let borrow = || unsafe { on_device.on_stream(stream as *mut c_void) }.nosync();
+    Ok(on_streams.entry(stream).or_insert_with(borrow).clone())
 }
 
 /// Threads do not survive a fork, so a child, such as a data loader's worker, needs a pool of its own.

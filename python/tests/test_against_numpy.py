@@ -135,7 +135,13 @@ def assert_unique(place, x):
 def test_unique(place, dtype):
     @check(place)
     def _(draw):
-        assert_unique(place, draw(arrays(dtype, axes=(0, 3))))
+        x = draw(arrays(dtype, axes=(0, 3)))
+        assert_unique(place, x)
+        if dtype in INTEGERS:
+            # Integers that lie close together take another path. These wrap round at the type's middle.
+            assert_unique(
+                place, np.asarray((x % 9).astype(np.int64) + draw(st.sampled_from([-4, -9, 124]))).astype(dtype)
+            )
 
 
 @typed()
@@ -173,6 +179,7 @@ def test_long_arrays_take_other_paths(place):
     assert_indices(place, ht.argsort(place.put(x[0])), order[0])
     assert_indices(place, ht.select_nth(place.put(x), 12345)[1], order[:, 12345])
     assert_unique(place, x)
+    assert_unique(place, x * 1000)
 
 
 @everywhere

@@ -65,7 +65,8 @@ def test_a_cupy_array_that_is_still_being_filled(place, default):
     cupy.cuda.Device().synchronize()
     with cupy.cuda.Stream.null if default else cupy.cuda.Stream(non_blocking=True) as stream:
         calls(x)
-        sleep(5 * CYCLES)
+        x[:] = cupy.zeros_like(x)
+        sleep(cupy.full(1, 5 * CYCLES))
         x[:] = source
         results = calls(x)
         assert not stream.done, "a call waited"
