@@ -49,6 +49,7 @@ mod backend;
 mod drivers;
 mod error;
 mod exec;
+mod external;
 #[allow(missing_docs, reason = "it is public only for the macros")]
 mod fault;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]

@@ -7,6 +7,7 @@ use std::path::Path;
 /// The crate's modules, from the top layer down.
 const RUST: &[&[&str]] = &[
     &["algorithms", "prim", "testing"],
+    &["external"],
     &["drivers"],
     &["exec"],
     &["args", "order", "op", "items"],

@@ -1,6 +1,7 @@
 // Device memory: poisoned when fresh, flush against a guard page, and closed to the host except
 // while the device is at work.
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <map>
@@ -41,7 +42,7 @@ class Guarded {
 
 class DeviceMemory {
   public:
-    size_t used = 0;
+    size_t used = 0, peak = 0;
 
     // A guard page catches an overrun only on the side that is flush with it, so the caller varies
     // the side. One that ends flush is aligned only as far as its size is, which is stricter
@@ -54,6 +55,7 @@ class DeviceMemory {
         char* start = flush_end ? pages->end() - bytes : pages->begin;
         allocations[start] = {pages, bytes, device};
         used += bytes;
+        peak = std::max(peak, used);
         return start;
     }
 

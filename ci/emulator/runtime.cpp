@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <mutex>
 #include <random>
+#include <utility>
 #include <vector>
 
 using namespace emu;
@@ -58,6 +59,8 @@ struct State {
     std::mt19937_64 random{seed};
     const size_t capacity = number_setting("HIPEMU_MEMORY", 8ull << 30);
     Fuse allocation_fuse{number_setting("HIPEMU_FAIL_ALLOCATION", 0)};
+    Fuse copy_fuse{number_setting("HIPEMU_FAIL_COPY", 0)};
+    Fuse pinned_fuse{0};
     Fuse launch_fuse{number_setting("HIPEMU_FAIL_LAUNCH", 0)};
     unsigned long long allocations = 0, launches = 0, waits = 0;
 
@@ -232,7 +235,7 @@ int hipHostMalloc(char** memory, size_t bytes, unsigned) {
     LOCK;
     if (is_capturing) return CAPTURE_UNSUPPORTED;
     state.allocations++;
-    *memory = bytes > MAX_PINNED_BYTES ? nullptr : state.pinned.allocate(bytes, 0, true);
+    *memory = bytes > MAX_PINNED_BYTES || state.pinned_fuse.blows() ? nullptr : state.pinned.allocate(bytes, 0, true);
     state.pinned.open(0, true);
     return *memory ? SUCCESS : OUT_OF_MEMORY;
 }
@@ -245,6 +248,7 @@ int hipHostFree(char* memory) {
 int hipMemcpyAsync(char* dst, const char* src, size_t bytes, int direction, void* stream) {
     LOCK;
     if (bytes == 0) return SUCCESS;
+    if (state.copy_fuse.blows()) return INVALID_VALUE;
     const auto lies = [=](const char* first, bool on_host) {
         return on_host ? !state.memory.holds(first, bytes) : is_reachable(first, bytes);
     };
@@ -469,6 +473,27 @@ void hipemu_fail_allocations_from(unsigned long long nth) {
 void hipemu_fail_launch(unsigned long long nth) {
     LOCK;
     state.launch_fuse = {nth};
+}
+void hipemu_fail_pinned_from(unsigned long long nth) {
+    LOCK;
+    state.pinned_fuse = {nth, true};
+}
+void hipemu_fail_copy(unsigned long long nth) {
+    LOCK;
+    state.copy_fuse = {nth};
+}
+void hipemu_fail_copies_from(unsigned long long nth) {
+    LOCK;
+    state.copy_fuse = {nth, true};
+}
+// The most device memory, and page-locked memory, that was in use since the last time of asking.
+unsigned long long hipemu_peak_bytes() {
+    LOCK;
+    return std::exchange(state.memory.peak, state.memory.used);
+}
+unsigned long long hipemu_peak_pinned_bytes() {
+    LOCK;
+    return std::exchange(state.pinned.peak, state.pinned.used);
 }
 unsigned long long hipemu_allocations() {
     LOCK;

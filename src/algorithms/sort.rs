@@ -2,8 +2,8 @@
 //! other name.
 
 use crate::args::{InOut, Index, Input, Output, Values};
-use crate::drivers::sort::{self, Data, Sorting};
-use crate::exec::Call;
+use crate::drivers::sort::{Data, Sorting};
+use crate::external;
 use crate::order::{Less, Order};
 use crate::types::ranking::Route;
 use crate::{Algorithm, DeviceOrd, DeviceType, Policy, Result};
@@ -50,7 +50,7 @@ pub fn sort_with<T: DeviceType, O: Order<T>>(
     order: O,
 ) -> Result<()> {
     let order = Sorting::<O::Route, T, (), O>::new(&order)?;
-    sort::sort(Call::pooled(policy), Data::keys(keys.io()), &order).map(drop)
+    external::sort(policy, Data::keys(keys.io()), &order)
 }
 
 /// Sorts the keys in ascending order, and moves each value with its key.
@@ -89,7 +89,7 @@ pub fn sort_by_key_with<T: DeviceType, V: Copy + Send + Sync + 'static, O: Order
     order: O,
 ) -> Result<()> {
     let order = Sorting::<O::Route, T, V, O>::new(&order)?;
-    sort::sort(Call::pooled(policy), Data::pairs(keys.io(), values.values()), &order).map(drop)
+    external::sort(policy, Data::pairs(keys.io(), values.values()), &order)
 }
 
 /// The same as [`sort`], which is stable too.
@@ -191,5 +191,5 @@ pub fn argsort_with<T: DeviceType, I: Index, O: Order<T>>(
 ) -> Result<()> {
     let order = Sorting::<O::Route, T, I, O>::new(&order)?;
     let data = Data::positions(keys.source(), I::output(positions.target()));
-    sort::sort(Call::pooled(policy), data, &order).map(drop)
+    external::sort(policy, data, &order)
 }

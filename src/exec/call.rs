@@ -2,7 +2,7 @@
 
 use super::lengths::{self, Group, Learner, Lengths};
 use super::resizing::Resizing;
-use super::staging::{Staging, Usage};
+use super::staging::{Staging, Usage, over_limit};
 use super::{Cpu, Executor, Gpu, Len, Rule, Scratch, Target, cpu};
 use crate::error::{Result, refuse};
 use crate::fault::Faults;
@@ -10,6 +10,8 @@ use crate::items::function::Function;
 use crate::items::{Items, Kind};
 use crate::memory::region::Region;
 use crate::runtime::launcher::{Launcher, Waiting};
+use crate::policy::progress::Progress;
+use crate::runtime::pool::leased_bytes;
 use crate::runtime::submit::{Access, Ending, Mode, submit};
 use crate::{DeviceSliceMut, Policy};
 
@@ -106,6 +108,8 @@ pub(crate) struct Prepared<'a> {
     /// The user's memory that the call touches.
     regions: Vec<(Region<'a>, Mode)>,
     staging: Staging<'a>,
+    /// Those of the largest argument in host memory. The CPU reports them as its work.
+    host_bytes: usize,
     can_fault: bool,
     lengths: Lengths<'a>,
     resizing: Resizing<'a>,
@@ -243,7 +247,7 @@ impl<'a> Call<'a> {
                 && (stages_pinned || !items.is_pinned())
                 && (policy.stream().is_some() || (can_fault && regions.iter().any(is_output)))
         };
-        let mut staging = Staging::new(policy);
+        let (mut staging, mut host_bytes) = (Staging::new(policy), 0);
         for Arg { usage, items, .. } in args {
             let Some(items) = items else { continue };
             items.walk(&mut |part| {
@@ -252,12 +256,15 @@ impl<'a> Call<'a> {
                 let has_gaps: bool = self.lengths.has_steps() || (can_fault && part.is_pinned());
                 let usage =
                     if *usage == Usage::Fills && has_gaps { Usage::Updates } else { *usage };
+                if is_pooled && matches!(part.kind, Kind::Buffer(_, Some(Region { home: None, .. }))) {
+                    host_bytes = host_bytes.max(part.len * part.bytes());
+                }
                 if is_staged(part) { staging.stage(part, usage) } else { Ok(()) }
             })?;
         }
         let Self { temp, lengths, resizing, can_refuse, .. } = self;
         let is_unsure: bool = !resizing.is_empty() && (can_refuse || lengths.has_steps());
-        Ok(Prepared { policy, temp, regions, staging, can_fault, lengths, resizing, is_unsure })
+        Ok(Prepared { policy, temp, regions, staging, host_bytes, can_fault, lengths, resizing, is_unsure })
     }
 
     /// Checks each argument's shape and place, and gathers the functions inside them. Returns all
@@ -334,6 +341,9 @@ impl Prepared<'_> {
             None => driver(self.cpu(None, &scratch)),
         }?;
         let bytes: usize = scratch.bytes_needed();
+        if let Some((limit, needed)) = self.staging.needs_more_than_limit(leased_bytes(bytes)) {
+            return Err(over_limit(limit, needed));
+        }
         let lease;
         let temp: Region<'_> = match self.temp {
             _ if policy.is_dry_run => return Ok(bytes),
@@ -344,8 +354,11 @@ impl Prepared<'_> {
                 Region::of(policy, &lease, bytes)
             }
         };
+        let progress = Progress::new(policy, self.staging.bytes_to_move().max(self.host_bytes));
+        self.staging.upload(&progress)?;
         self.run_on(Region { len: bytes, ..temp }, driver)?;
-        self.staging.write_back()?;
+        self.staging.write_back(&progress)?;
+        progress.finish();
         // SAFETY: the call has succeeded. A count or a live length has made it wait.
         unsafe { self.resizing.finish(policy) }.map(|()| bytes)
     }

@@ -17,6 +17,7 @@ pub(crate) use gpu::{Gpu, PLAIN, Target};
 pub(crate) use len::Len;
 pub(crate) use lengths::Rule;
 pub(crate) use scratch::Scratch;
+pub(crate) use staging::{block_bytes, over_limit};
 
 use crate::Result;
 use crate::backend::Direction;

@@ -7,6 +7,7 @@ use crate::error::{Result, refuse};
 use crate::policy::Policy;
 use crate::runtime::allocation::Allocation;
 use crate::runtime::device::Place;
+use crate::runtime::host_copy::Span;
 use crate::runtime::launcher::{Launcher, Waiting};
 use crate::runtime::submit::{Access, Ending, Mode, submit};
 use crate::runtime::uses::Uses;
@@ -186,9 +187,14 @@ unsafe fn copy(
 ) -> Result<()> {
     // SAFETY: the caller vouches for both sides, which on the CPU are in host memory.
     unsafe {
-        if on.is_none() {
-            copy_nonoverlapping(src, dst, bytes);
+        let span = Span { to: dst, from: src, bytes };
+        match (on, way) {
+            (Some(on), Direction::OnDevice) => on.copy(dst, src, bytes, way),
+            (Some(on), _) => on.copy_pageable(span, way),
+            (None, _) => {
+                copy_nonoverlapping(src, dst, bytes);
+                Ok(())
+            }
         }
-        on.map_or(Ok(()), |on| on.copy(dst, src, bytes, way))
     }
 }

@@ -1,5 +1,6 @@
 //! Where and how a call runs.
 
+pub(crate) mod progress;
 pub(crate) mod testing;
 
 use std::ffi::c_void;
@@ -14,6 +15,7 @@ use crate::runtime::pool::Pool;
 use crate::runtime::stream::Stream;
 use crate::runtime::uses::Uses;
 use crate::setting::Setting;
+use progress::Listener;
 use testing::Overrides;
 
 /// A device, a stream on it, and a pool of memory. Every algorithm takes one first.
@@ -33,6 +35,8 @@ pub struct Policy {
     pub(crate) waiting: Waiting,
     pub(crate) is_dry_run: bool,
     pub(crate) overrides: Overrides,
+    pub(crate) memory_limit: Option<usize>,
+    listener: Option<Arc<Listener>>,
 }
 
 struct Queue {
@@ -141,25 +145,31 @@ impl Policy {
     /// # Ok::<(), hipthrust::Error>(())
     /// ```
     pub fn cpu() -> Self {
+        Self::new(None, Overrides::default())
+    }
+
+    fn new(stream: Option<Stream>, overrides: Overrides) -> Self {
         Self {
-            queue: Queue::new(None),
+            queue: Queue::new(stream),
             waiting: Waiting::AtTheEnd,
             is_dry_run: false,
-            overrides: Overrides::default(),
+            overrides,
+            memory_limit: None,
+            listener: None,
         }
+    }
+
+    /// A plain policy on the same device, with a new stream and pool.
+    pub(crate) fn sibling(&self) -> Result<Self> {
+        let stream = self.stream().map(|own| Stream::create(own.device)).transpose()?;
+        Ok(Self::new(stream, self.overrides))
     }
 
     fn gpu(vendor: Vendor, index: usize) -> Result<Self> {
         let stream = Stream::create(Device::open(vendor, index)?)?;
         let no_spin: bool =
             !matches!(Setting::read("HIPTHRUST_NO_SPIN"), None | Some(Setting::Off));
-        let overrides = Overrides { no_spin, ..Overrides::default() };
-        Ok(Self {
-            queue: Queue::new(Some(stream)),
-            waiting: Waiting::AtTheEnd,
-            is_dry_run: false,
-            overrides,
-        })
+        Ok(Self::new(Some(stream), Overrides { no_spin, ..Overrides::default() }))
     }
 
     /// A policy whose calls return as soon as their work is queued.
@@ -215,6 +225,41 @@ impl Policy {
     #[must_use]
     pub fn dry_run(&self) -> Self {
         Self { is_dry_run: true, ..self.clone() }
+    }
+
+    /// A policy whose calls on host data take at most so many bytes of a GPU's memory. Without a
+    /// limit they may take all that is free. On the CPU it changes nothing.
+    ///
+    /// A sort that needs more goes through the GPU in pieces, and gives the same result. Any other
+    /// algorithm is refused with [`OutOfMemory`](ErrorKind::OutOfMemory), as is a limit too small
+    /// even for pieces. The message gives the least limit that would do.
+    ///
+    /// ```
+    /// let p = hipthrust::Policy::auto()?.memory_limit(100_000);
+    /// let mut keys: Vec<u64> = (0..30_000).rev().collect();
+    /// hipthrust::sort(&p, &mut keys)?;
+    /// assert!(keys.is_sorted());
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    #[must_use]
+    pub fn memory_limit(&self, bytes: usize) -> Self {
+        Self { memory_limit: Some(bytes), ..self.clone() }
+    }
+
+    /// A policy whose calls on ordinary host memory tell `listener` how much of their work is done,
+    /// and how much there is in all, as counts of bytes to be moved.
+    ///
+    /// It runs on the calling thread. Within a call `done` only grows, and it ends at `total` if the
+    /// call succeeds. The CPU reports only that end. If the listener panics, the call finishes first.
+    ///
+    /// ```
+    /// let p = hipthrust::Policy::auto()?.on_progress(|done, total| println!("{}%", 100 * done / total));
+    /// hipthrust::sort(&p, &mut [3, 1, 2])?;
+    /// # Ok::<(), hipthrust::Error>(())
+    /// ```
+    #[must_use]
+    pub fn on_progress(&self, listener: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self.clone() }
     }
 
     /// A policy that queues on your `hipStream_t` or `CUstream`, with a pool of its own. On the CPU

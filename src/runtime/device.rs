@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use super::faults::FaultSlots;
 use super::kernels::Kernels;
 use super::lock;
+use super::ring::Rings;
 use crate::Result;
 use crate::backend::{Backend, Vendor};
 
@@ -16,6 +17,7 @@ pub(crate) struct Device {
     pub gpu: Box<dyn Backend>,
     pub(super) kernels: Kernels,
     pub(super) faults: FaultSlots,
+    pub(super) rings: Rings,
 }
 
 impl Device {
@@ -28,7 +30,7 @@ impl Device {
         let gpu: Box<dyn Backend> = vendor.open(index)?;
         let faults = FaultSlots::new(&*gpu)?;
         let device =
-            Box::leak(Box::new(Self { vendor, index, gpu, kernels: Kernels::new(), faults }));
+            Box::leak(Box::new(Self { vendor, index, gpu, kernels: Kernels::new(), faults, rings: Rings::default() }));
         open.push(device);
         Ok(device)
     }

@@ -6,7 +6,9 @@ use std::ptr::{from_ref, null_mut};
 use std::time::Duration;
 
 use super::faults::FaultSlot;
+use super::host_copy::Span;
 use super::kernels::Loaded;
+use super::ring;
 use super::stream::Stream;
 use crate::backend::{Direction, Properties};
 use crate::error::{Result, refuse};
@@ -162,6 +164,16 @@ impl<'a> Launcher<'a> {
         }
         // SAFETY: the caller vouches for the memory.
         unsafe { self.stream.device.gpu.copy(dst, src, bytes, direction, self.stream.raw) }
+    }
+
+    /// The same to or from host memory that may not be page-locked. The host may wait.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Launcher::copy`], and this is no rehearsal.
+    pub unsafe fn copy_pageable(&self, span: Span, direction: Direction) -> Result<()> {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { ring::copy(self.stream, span, direction) }
     }
 
     /// # Safety

@@ -3,9 +3,11 @@
 pub(crate) mod allocation;
 pub(crate) mod device;
 mod faults;
+pub(crate) mod host_copy;
 mod kernels;
 pub(crate) mod launcher;
 pub(crate) mod pool;
+mod ring;
 pub(crate) mod stream;
 pub(crate) mod submit;
 pub(crate) mod uses;

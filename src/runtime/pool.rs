@@ -86,6 +86,14 @@ fn size_class(bytes: usize) -> usize {
     bytes.checked_next_multiple_of(step).unwrap_or(bytes)
 }
 
+/// The size of a new block for so many bytes of scratch.
+pub(crate) fn leased_bytes(bytes: usize) -> usize {
+    match bytes {
+        0..GRAIN => bytes.next_power_of_two().max(ALIGN),
+        _ => bytes.checked_next_multiple_of(GRAIN).unwrap_or(bytes),
+    }
+}
+
 /// Runs `ample`, or if memory is too short for that, `least`.
 pub(crate) fn or_at_least<T>(
     ample: impl FnOnce() -> Result<T>,
@@ -121,11 +129,7 @@ impl Pool {
                 let outgrown: Option<Block> = outgrown.map(|at| idle.remove(at));
                 drop(idle);
                 drop(outgrown);
-                let rounded: usize = match bytes {
-                    0..GRAIN => bytes.next_power_of_two().max(ALIGN),
-                    _ => bytes.checked_next_multiple_of(GRAIN).unwrap_or(bytes),
-                };
-                self.allocate(1, bytes, rounded)?
+                self.allocate(1, bytes, leased_bytes(bytes))?
             }
         };
         Ok(Lease { pool: self, block: ManuallyDrop::new(block) })

@@ -16,7 +16,7 @@ const PER_THREAD: usize = 2;
 
 /// A point in a stream. On HIP an event may be recorded only once, and is not to be used after its
 /// stream has gone (ROCm/clr 157). So none outlives the call that made it.
-struct Event {
+pub(super) struct Event {
     device: &'static Device,
     raw: Handle,
 }
@@ -25,10 +25,15 @@ impl Event {
     /// # Safety
     ///
     /// `stream` is a stream of `device`, and stays live for as long as the event.
-    unsafe fn record(device: &'static Device, stream: Handle, timed: bool) -> Result<Self> {
+    pub unsafe fn record(device: &'static Device, stream: Handle, timed: bool) -> Result<Self> {
         let event = Self { device, raw: device.gpu.create_event(timed)? };
         // SAFETY: the event is new, and the caller vouches for the stream.
         unsafe { device.gpu.record(event.raw, stream) }.map(|()| event)
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        // SAFETY: it is ours, and its stream is live for as long as it is.
+        unsafe { self.device.gpu.wait_for_event(self.raw) }
     }
 }
 
@@ -183,7 +188,7 @@ impl Stream {
             let start = Event::record(self.device, self.raw, true)?;
             work()?;
             let end = Event::record(self.device, self.raw, true)?;
-            self.device.gpu.wait_for_event(end.raw)?;
+            end.wait()?;
             self.device.gpu.elapsed(start.raw, end.raw)
         }
     }

@@ -11,12 +11,12 @@ use crate::{Algorithm, Result};
 /// A sort's inputs and outputs.
 #[derive(Clone)]
 pub(crate) struct Data<'a> {
-    keys: Items<'a>,
+    pub keys: Items<'a>,
     /// `None` for an argsort.
-    keys_out: Option<Items<'a>>,
+    pub keys_out: Option<Items<'a>>,
     /// `None` if there are no values, or they are positions.
-    values: Option<Items<'a>>,
-    values_out: Option<Items<'a>>,
+    pub values: Option<Items<'a>>,
+    pub values_out: Option<Items<'a>>,
     position_limit: Option<Limit>,
     /// Whether positions count from the start of each segment.
     is_local: bool,
@@ -58,6 +58,12 @@ impl<'a> Data<'a> {
         }
     }
 
+    /// Keys and any values, in place.
+    pub fn in_place(keys: Items<'a>, values: Option<Items<'a>>) -> Self {
+        let keys = Io { src: keys.clone(), dst: keys, is_in_place: true };
+        Self { values: values.clone(), values_out: values, ..Self::keys(keys) }
+    }
+
     /// The output of positions that count from the start of each segment, if there is one.
     pub(in crate::drivers) fn local_positions(&self) -> Option<&Items<'a>> {
         stored(&self.values_out).filter(|_| self.is_local)
@@ -77,7 +83,7 @@ impl<'a> Data<'a> {
     }
 
     /// Checks that the columns are equally long, and cuts them alike. Returns their length.
-    pub(in crate::drivers) fn cut(&mut self, call: &mut Call<'a>) -> Result<Len> {
+    pub fn cut(&mut self, call: &mut Call<'a>) -> Result<Len> {
         call.cut_alike(&mut self.columns(), &[0, 1, 2, 3]).map(|()| self.keys.length())
     }
 

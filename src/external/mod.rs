@@ -1,0 +1,129 @@
+//! Sorts of host data that is too big for the device, or for the policy's limit.
+//!
+//! The data crosses the link twice, and is sorted where it lies:
+//!
+//! 1. Each chunk is sorted on the device, and becomes a *run*.
+//! 2. [`cuts`] divides all the runs at the same keys, into *parts* that each fit a chunk.
+//! 3. Each part is gathered from the runs, sorted on the device, and written to its final place.
+//!    [`shelf`] first moves what lies there to where earlier parts were read from.
+//!
+//! The host never compares two keys. So a comparator may read device memory, and the result is that
+//! of one sort on the device.
+
+mod cuts;
+mod lanes;
+mod plan;
+mod shelf;
+mod table;
+
+use crate::drivers::sort::{self, Data, SortOrder};
+use crate::exec::Call;
+use crate::policy::progress::Progress;
+use crate::{ErrorKind, Policy, Result};
+use cuts::Cuts;
+use lanes::{Lanes, Pieces};
+use plan::Plan;
+use shelf::Shelf;
+use table::Table;
+
+/// Sorts all at once if there is room, and otherwise in pieces if the data is on the host.
+pub(crate) fn sort<'a>(policy: &'a Policy, data: Data<'a>, order: &'a dyn SortOrder) -> Result<()> {
+    let again: Option<Data<'a>> = (policy.stream().is_some() && table::is_on_host(&data)).then(|| data.clone());
+    let (error, mut data) = match (sort::sort(Call::pooled(policy), data, order), again) {
+        // Memory runs out before anything is written.
+        (Err(error), Some(data)) if error.kind() == ErrorKind::OutOfMemory => (error, data),
+        (result, _) => return result.map(drop),
+    };
+    let len = data.cut(&mut Call::pooled(policy))?;
+    if len.live.is_some() {
+        return Err(error);
+    }
+    let plan = Plan::within_limit(policy, &data, order, error)?;
+    if policy.is_dry_run {
+        return Ok(());
+    }
+    // What the first try took would count against the limit, and other streams are about to read.
+    policy.trim_pool();
+    policy.stream().map_or(Ok(()), |stream| stream.wait())?;
+
+    let table = Table::of_outputs(&data)?;
+    let (plan, lanes) = Lanes::reserve(policy, plan, &table, order)?;
+    let mut shelf = Shelf::new(&table, &plan)?;
+    // SAFETY: the call holds the borrows of all the columns.
+    unsafe {
+        table.fill_from(&data)?;
+        in_pieces(policy, &table, &plan, &lanes, &mut shelf)
+    }
+}
+
+/// # Safety
+///
+/// The table's items are valid, and ours to rearrange.
+unsafe fn in_pieces(policy: &Policy, table: &Table, plan: &Plan, lanes: &Lanes<'_>, shelf: &mut Shelf<'_>) -> Result<()> {
+    let progress = Progress::new(policy, 2 * table.len * table.row_bytes());
+    // SAFETY: the caller vouches for the table, and the cuts are of its runs.
+    unsafe {
+        lanes.sort_each(&mut Runs { table, plan }, &progress)?;
+        lanes.free_device_memory();
+        let cuts = Cuts::find(&lanes.plain_policy(policy.memory_limit), table, plan, lanes.order)?;
+        lanes.free_device_memory();
+
+        let mut parts = Parts { shelf, cuts: &cuts, done: 0 };
+        let sorted: Result<()> = lanes.sort_each(&mut parts, &progress);
+        // After a failure, the parts that are left go to their places as they are.
+        for part in parts.done..parts.count() {
+            let len: usize = parts.gather(part, lanes.buffer());
+            parts.commit(part, lanes.buffer(), len);
+        }
+        sorted
+    }
+}
+
+/// The chunks of the input, each of which goes back to where it came from.
+struct Runs<'a> {
+    table: &'a Table,
+    plan: &'a Plan,
+}
+
+impl Pieces for Runs<'_> {
+    fn count(&self) -> usize {
+        self.plan.runs()
+    }
+
+    unsafe fn gather(&self, run: usize, buffer: &Table) -> usize {
+        let rows = self.plan.run(run);
+        // SAFETY: the buffer holds a chunk.
+        unsafe { table::copy([(buffer, 0, self.table, rows.clone())]) };
+        rows.len()
+    }
+
+    unsafe fn commit(&mut self, run: usize, buffer: &Table, len: usize) {
+        // SAFETY: these are the run's own items.
+        unsafe { table::copy([(self.table, self.plan.run(run).start, buffer, 0..len)]) };
+    }
+}
+
+/// The parts of the output, in order.
+struct Parts<'a, 't> {
+    shelf: &'a mut Shelf<'t>,
+    cuts: &'a Cuts,
+    /// How many are in their final places.
+    done: usize,
+}
+
+impl Pieces for Parts<'_, '_> {
+    fn count(&self) -> usize {
+        self.cuts.parts()
+    }
+
+    unsafe fn gather(&self, part: usize, buffer: &Table) -> usize {
+        // SAFETY: a part fits a chunk, and has not been committed.
+        unsafe { self.shelf.read(self.cuts.ranges(part), buffer) }
+    }
+
+    unsafe fn commit(&mut self, part: usize, buffer: &Table, len: usize) {
+        // SAFETY: the buffer holds the part's own items, and the parts come in order.
+        unsafe { self.shelf.replace(self.cuts.ranges(part), buffer, len) };
+        self.done = part + 1;
+    }
+}
