@@ -9,8 +9,8 @@ use crate::fault::Faults;
 use crate::items::function::Function;
 use crate::items::{Items, Kind};
 use crate::memory::region::Region;
-use crate::runtime::launcher::{Launcher, Waiting};
 use crate::policy::progress::Progress;
+use crate::runtime::launcher::{Launcher, Waiting};
 use crate::runtime::pool::leased_bytes;
 use crate::runtime::submit::{Access, Ending, Mode, submit};
 use crate::{DeviceSliceMut, Policy};
@@ -256,7 +256,9 @@ impl<'a> Call<'a> {
                 let has_gaps: bool = self.lengths.has_steps() || (can_fault && part.is_pinned());
                 let usage =
                     if *usage == Usage::Fills && has_gaps { Usage::Updates } else { *usage };
-                if is_pooled && matches!(part.kind, Kind::Buffer(_, Some(Region { home: None, .. }))) {
+                if is_pooled
+                    && matches!(part.kind, Kind::Buffer(_, Some(Region { home: None, .. })))
+                {
                     host_bytes = host_bytes.max(part.len * part.bytes());
                 }
                 if is_staged(part) { staging.stage(part, usage) } else { Ok(()) }
@@ -264,7 +266,17 @@ impl<'a> Call<'a> {
         }
         let Self { temp, lengths, resizing, can_refuse, .. } = self;
         let is_unsure: bool = !resizing.is_empty() && (can_refuse || lengths.has_steps());
-        Ok(Prepared { policy, temp, regions, staging, host_bytes, can_fault, lengths, resizing, is_unsure })
+        Ok(Prepared {
+            policy,
+            temp,
+            regions,
+            staging,
+            host_bytes,
+            can_fault,
+            lengths,
+            resizing,
+            is_unsure,
+        })
     }
 
     /// Checks each argument's shape and place, and gathers the functions inside them. Returns all

@@ -25,7 +25,9 @@ pub(crate) fn block_bytes(item: Layout, len: usize) -> usize {
 
 /// The error for a memory limit below the `least` that a call can work with.
 pub(crate) fn over_limit(limit: usize, least: usize) -> Error {
-    let message = format!("memory limit too small: it is {limit} bytes, and this call needs at least {least}");
+    let message = format!(
+        "memory limit too small: it is {limit} bytes, and this call needs at least {least}"
+    );
     Error::new(ErrorKind::OutOfMemory, message)
 }
 
@@ -90,7 +92,15 @@ impl<'a> Staging<'a> {
             let lease: Lease<'a> = self.policy.pool().lease(room)?;
             let ptr: *mut u8 = lease.ptr().map_addr(|address| address.next_multiple_of(align));
             let is_read: bool = used != Usage::Fills;
-            self.blocks.push(Block { lease, ptr, host, bytes, is_pinned, is_read, is_written: false });
+            self.blocks.push(Block {
+                lease,
+                ptr,
+                host,
+                bytes,
+                is_pinned,
+                is_read,
+                is_written: false,
+            });
         }
         let at: usize = found.unwrap_or(self.blocks.len() - 1);
         self.blocks[at].is_written |= used != Usage::Reads;
@@ -167,8 +177,12 @@ impl<'a> Staging<'a> {
 
     pub fn upload(&self, progress: &Progress<'_>) -> Result<()> {
         // SAFETY: the block is ours, and as long as the host's items.
-        let upload = |part: Region<'_>, host: *mut u8, bytes| unsafe { part.upload(self.policy, host, bytes) };
-        self.pageable().filter(|block| block.is_read).try_for_each(|block| self.in_parts(block, progress, upload))
+        let upload = |part: Region<'_>, host: *mut u8, bytes| unsafe {
+            part.upload(self.policy, host, bytes)
+        };
+        self.pageable()
+            .filter(|block| block.is_read)
+            .try_for_each(|block| self.in_parts(block, progress, upload))
     }
 
     pub fn write_back(&self, progress: &Progress<'_>) -> Result<()> {
@@ -177,6 +191,8 @@ impl<'a> Staging<'a> {
             // The host's own items may be half overwritten by now, so giving up would lose some.
             part.download(host, bytes, false).or_else(|_| part.download(host, bytes, false))
         };
-        self.pageable().filter(|block| block.is_written).try_for_each(|block| self.in_parts(block, progress, download))
+        self.pageable()
+            .filter(|block| block.is_written)
+            .try_for_each(|block| self.in_parts(block, progress, download))
     }
 }

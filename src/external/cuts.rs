@@ -25,13 +25,24 @@ pub(super) struct Cuts {
 
 /// The rows, which are in ascending order, as a stable sort of their keys would order them. Each
 /// is given by its number in `rows`.
-unsafe fn ranked(policy: &Policy, table: &Table, rows: &[usize], order: &dyn SortOrder) -> Result<Vec<usize>> {
+unsafe fn ranked(
+    policy: &Policy,
+    table: &Table,
+    rows: &[usize],
+    order: &dyn SortOrder,
+) -> Result<Vec<usize>> {
     let keys = Table::new(Place::Cpu, &table.row.only_keys(), rows.len())?;
     let mut numbers: Vec<usize> = (0..rows.len()).collect();
     // SAFETY: each row is copied to a place of its own.
-    unsafe { table::copy(rows.iter().enumerate().map(|(i, &row)| (&keys, i, table, row..row + 1))) };
+    unsafe {
+        table::copy(rows.iter().enumerate().map(|(i, &row)| (&keys, i, table, row..row + 1)))
+    };
     let mut data = keys.data(rows.len(), None);
-    let values = Items::of::<usize>(Region { ptr: numbers.as_mut_ptr().cast(), len: rows.len(), home: None });
+    let values = Items::of::<usize>(Region {
+        ptr: numbers.as_mut_ptr().cast(),
+        len: rows.len(),
+        home: None,
+    });
     (data.values, data.values_out) = (Some(values.clone()), Some(values));
     super::sort(policy, data, order).map(|()| numbers)
 }
@@ -43,7 +54,12 @@ impl Cuts {
     /// # Safety
     ///
     /// The table's rows are valid.
-    pub unsafe fn find(policy: &Policy, table: &Table, plan: &Plan, order: &dyn SortOrder) -> Result<Self> {
+    pub unsafe fn find(
+        policy: &Policy,
+        table: &Table,
+        plan: &Plan,
+        order: &dyn SortOrder,
+    ) -> Result<Self> {
         let (runs, blocks_per_run) = (plan.runs(), plan.chunk / plan.block);
         let heads: Vec<usize> = (0..plan.len).step_by(plan.block).collect();
         // SAFETY: the caller vouches for the table.
@@ -58,7 +74,8 @@ impl Cuts {
                 splitters.push(heads[block]);
                 searches.extend(seen.iter().enumerate().map(|(run, &blocks)| {
                     let Range { start, end } = plan.run(run);
-                    start + (blocks * plan.block).saturating_sub(plan.block - 1)..end.min(start + blocks * plan.block)
+                    start + (blocks * plan.block).saturating_sub(plan.block - 1)
+                        ..end.min(start + blocks * plan.block)
                 }));
             }
             seen[block / blocks_per_run] += 1;

@@ -31,10 +31,19 @@ pub(super) struct Lanes<'a> {
 
 impl<'a> Lanes<'a> {
     /// Takes the memory for `plan`, or for the largest smaller one that there is room for.
-    pub fn reserve(policy: &Policy, mut plan: Plan, table: &Table, order: &'a dyn SortOrder) -> Result<(Plan, Self)> {
+    pub fn reserve(
+        policy: &Policy,
+        mut plan: Plan,
+        table: &Table,
+        order: &'a dyn SortOrder,
+    ) -> Result<(Plan, Self)> {
         let lane = |chunk: usize| -> Result<Lane> {
             let mut own: Policy = policy.sibling()?;
-            own.waiting = if policy.waiting == Waiting::AfterEachKernel { policy.waiting } else { Waiting::Never };
+            own.waiting = if policy.waiting == Waiting::AfterEachKernel {
+                policy.waiting
+            } else {
+                Waiting::Never
+            };
             let sizes: Vec<usize> = plan::leases(&own, &table.row, chunk, order)?;
             sizes.into_iter().map(|bytes| own.pool().lease(bytes)).collect::<Result<Vec<_>>>()?;
             Ok(Lane { buffer: Table::new(policy.place(), &table.row, chunk)?, policy: own })
@@ -42,7 +51,9 @@ impl<'a> Lanes<'a> {
         loop {
             match ((0..plan.lanes).map(|_| lane(plan.chunk)).collect(), plan.smaller()) {
                 (Ok(lanes), _) => return Ok((plan, Self { lanes, order })),
-                (Err(error), Some(smaller)) if error.kind() == ErrorKind::OutOfMemory => plan = smaller,
+                (Err(error), Some(smaller)) if error.kind() == ErrorKind::OutOfMemory => {
+                    plan = smaller
+                }
                 (Err(error), _) => return Err(error),
             }
         }
@@ -73,7 +84,8 @@ impl<'a> Lanes<'a> {
         let (count, lanes) = (pieces.count(), self.lanes.len());
         let mut lens: Vec<usize> = vec![0; lanes];
         let result: Result<()> = (0..count + lanes).try_for_each(|step| {
-            let (Lane { policy, buffer }, len) = (&self.lanes[step % lanes], &mut lens[step % lanes]);
+            let (Lane { policy, buffer }, len) =
+                (&self.lanes[step % lanes], &mut lens[step % lanes]);
             if let Some(piece) = step.checked_sub(lanes) {
                 policy.synchronize()?;
                 // SAFETY: the buffer holds that piece, and the device is done with it.

@@ -28,7 +28,8 @@ use table::Table;
 
 /// Sorts all at once if there is room, and otherwise in pieces if the data is on the host.
 pub(crate) fn sort<'a>(policy: &'a Policy, data: Data<'a>, order: &'a dyn SortOrder) -> Result<()> {
-    let again: Option<Data<'a>> = (policy.stream().is_some() && table::is_on_host(&data)).then(|| data.clone());
+    let again: Option<Data<'a>> =
+        (policy.stream().is_some() && table::is_on_host(&data)).then(|| data.clone());
     let (error, mut data) = match (sort::sort(Call::pooled(policy), data, order), again) {
         // Memory runs out before anything is written.
         (Err(error), Some(data)) if error.kind() == ErrorKind::OutOfMemory => (error, data),
@@ -59,7 +60,13 @@ pub(crate) fn sort<'a>(policy: &'a Policy, data: Data<'a>, order: &'a dyn SortOr
 /// # Safety
 ///
 /// The table's items are valid, and ours to rearrange.
-unsafe fn in_pieces(policy: &Policy, table: &Table, plan: &Plan, lanes: &Lanes<'_>, shelf: &mut Shelf<'_>) -> Result<()> {
+unsafe fn in_pieces(
+    policy: &Policy,
+    table: &Table,
+    plan: &Plan,
+    lanes: &Lanes<'_>,
+    shelf: &mut Shelf<'_>,
+) -> Result<()> {
     let progress = Progress::new(policy, 2 * table.len * table.row_bytes());
     // SAFETY: the caller vouches for the table, and the cuts are of its runs.
     unsafe {

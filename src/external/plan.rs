@@ -7,8 +7,8 @@ use super::table::Row;
 use crate::drivers::sort::{self, Data, SortOrder};
 use crate::exec::{Call, block_bytes, over_limit};
 use crate::runtime::allocation::ALIGN;
-use crate::runtime::pool::leased_bytes;
 use crate::runtime::host_copy::knob;
+use crate::runtime::pool::leased_bytes;
 use crate::{Error, Policy, Result};
 
 /// The host fills or empties one chunk while two more travel or are sorted.
@@ -64,11 +64,19 @@ impl Plan {
     }
 
     /// The best plan for the policy's limit. `refusal` is what a sort all at once gave.
-    pub fn within_limit(policy: &Policy, data: &Data<'_>, order: &dyn SortOrder, refusal: Error) -> Result<Self> {
+    pub fn within_limit(
+        policy: &Policy,
+        data: &Data<'_>,
+        order: &dyn SortOrder,
+        refusal: Error,
+    ) -> Result<Self> {
         let (len, row) = (data.keys.len, Row::of(data));
         let bytes: usize = row.columns().iter().map(Layout::size).sum::<usize>().max(1);
-        let ample: usize = (len / knob("CH", CHUNKS) * bytes).clamp(CHUNK_BYTES.start, CHUNK_BYTES.end) / bytes;
-        let Some(limit) = policy.memory_limit else { return Ok(Self::new(len, ample.min(len), LANES)) };
+        let ample: usize =
+            (len / knob("CH", CHUNKS) * bytes).clamp(CHUNK_BYTES.start, CHUNK_BYTES.end) / bytes;
+        let Some(limit) = policy.memory_limit else {
+            return Ok(Self::new(len, ample.min(len), LANES));
+        };
 
         let need = |row: &Row, len: usize| -> Result<usize> {
             Ok(leases(policy, row, len, order)?.into_iter().map(leased_bytes).sum())
@@ -79,7 +87,11 @@ impl Plan {
         let least: usize = need(&row, Self::least_chunk(len))?.max(need(&row.numbered(), samples)?);
         if limit < least {
             // A few rows take less all at once.
-            let whole = sort::sort(Call::pooled(&policy.dry_run().memory_limit(least)), data.clone(), order);
+            let whole = sort::sort(
+                Call::pooled(&policy.dry_run().memory_limit(least)),
+                data.clone(),
+                order,
+            );
             return Err(if whole.is_ok() { refusal } else { over_limit(limit, least) });
         }
         // A sort takes at least twice its data.
@@ -92,7 +104,12 @@ impl Plan {
 }
 
 /// The blocks that a sort of so many rows takes from its pool. Asking also readies its kernels.
-pub(super) fn leases(policy: &Policy, row: &Row, len: usize, order: &dyn SortOrder) -> Result<Vec<usize>> {
+pub(super) fn leases(
+    policy: &Policy,
+    row: &Row,
+    len: usize,
+    order: &dyn SortOrder,
+) -> Result<Vec<usize>> {
     let mut dry: Policy = policy.dry_run();
     dry.memory_limit = None;
     let nowhere = (1..).map(|column| std::ptr::without_provenance_mut(column * ALIGN));

@@ -71,7 +71,8 @@ impl<'a> Shelf<'a> {
         for rows in ranges {
             for block in self.blocks_of(&rows) {
                 let ((from, first), own) = (self.place(self.slot_of[block]), self.rows_of(block));
-                let (start, end) = (rows.start.max(own.start) - own.start, rows.end.min(own.end) - own.start);
+                let (start, end) =
+                    (rows.start.max(own.start) - own.start, rows.end.min(own.end) - own.start);
                 copies.push((buffer, len, from, first + start..first + end));
                 len += end - start;
             }
@@ -86,13 +87,19 @@ impl<'a> Shelf<'a> {
     /// # Safety
     ///
     /// Each range goes on from where the last one of its run ended, and together they have `len` rows.
-    pub unsafe fn replace(&mut self, ranges: impl Iterator<Item = Range<usize>>, buffer: &Table, len: usize) {
+    pub unsafe fn replace(
+        &mut self,
+        ranges: impl Iterator<Item = Range<usize>>,
+        buffer: &Table,
+        len: usize,
+    ) {
         for rows in ranges {
             for block in self.blocks_of(&rows) {
                 if self.rows_of(block).end <= rows.end {
                     let slot: usize = self.slot_of[block];
                     self.block_in[slot] = None;
-                    let is_whole: bool = slot + 1 != self.slot_of.len() || self.rows_of(slot).len() == self.block;
+                    let is_whole: bool =
+                        slot + 1 != self.slot_of.len() || self.rows_of(slot).len() == self.block;
                     self.free.extend(is_whole.then_some(slot));
                 }
             }
@@ -101,7 +108,11 @@ impl<'a> Shelf<'a> {
         let (in_the_way, mut moves) = (self.blocks_of(&output), Vec::new());
         for slot in in_the_way.clone() {
             let Some(block) = self.block_in[slot].take() else { continue };
-            let to: usize = self.free.pop().filter(|&to| to >= in_the_way.end).expect("the spare has a slot for each run");
+            let to: usize = self
+                .free
+                .pop()
+                .filter(|&to| to >= in_the_way.end)
+                .expect("the spare has a slot for each run");
             (self.slot_of[block], self.block_in[to]) = (to, Some(block));
             moves.push((to, slot * self.block..slot * self.block + self.rows_of(block).len()));
         }

@@ -29,7 +29,10 @@ impl Shape {
 
     fn of(items: &Items<'_>) -> Self {
         let Kind::Zip(parts) = &items.kind else { return Self::plain(items.item) };
-        Self { item: items.item, parts: parts.iter().map(|(offset, part)| (*offset, Self::of(part))).collect() }
+        Self {
+            item: items.item,
+            parts: parts.iter().map(|(offset, part)| (*offset, Self::of(part))).collect(),
+        }
     }
 
     fn columns(&self) -> Vec<Layout> {
@@ -39,12 +42,22 @@ impl Shape {
         }
     }
 
-    fn items<'a>(&self, len: usize, home: Option<Home<'a>>, starts: &mut impl Iterator<Item = *mut u8>) -> Items<'a> {
+    fn items<'a>(
+        &self,
+        len: usize,
+        home: Option<Home<'a>>,
+        starts: &mut impl Iterator<Item = *mut u8>,
+    ) -> Items<'a> {
         if self.parts.is_empty() {
             let ptr: *mut u8 = starts.next().expect("each column has a start");
-            return Items::laid_out(self.item, len, Kind::Buffer(Ptr::new(ptr.cast()), Some(Region { ptr, len, home })));
+            return Items::laid_out(
+                self.item,
+                len,
+                Kind::Buffer(Ptr::new(ptr.cast()), Some(Region { ptr, len, home })),
+            );
         }
-        let parts = self.parts.iter().map(|(offset, part)| (*offset, part.items(len, home, starts)));
+        let parts =
+            self.parts.iter().map(|(offset, part)| (*offset, part.items(len, home, starts)));
         Items::laid_out(self.item, len, Kind::Zip(parts.collect()))
     }
 }
@@ -60,7 +73,10 @@ impl Row {
     /// That of a sort's outputs.
     pub fn of(data: &Data<'_>) -> Self {
         let (keys, values) = outputs(data);
-        Self { key: keys.map_or(Shape::plain(data.keys.item), Shape::of), value: values.map(Shape::of) }
+        Self {
+            key: keys.map_or(Shape::plain(data.keys.item), Shape::of),
+            value: values.map(Shape::of),
+        }
     }
 
     pub fn only_keys(&self) -> Self {
@@ -78,7 +94,12 @@ impl Row {
     }
 
     /// So many rows in place, whose columns start at these addresses.
-    pub fn data<'a>(&self, len: usize, home: Option<Home<'a>>, mut starts: impl Iterator<Item = *mut u8>) -> Data<'a> {
+    pub fn data<'a>(
+        &self,
+        len: usize,
+        home: Option<Home<'a>>,
+        mut starts: impl Iterator<Item = *mut u8>,
+    ) -> Data<'a> {
         let keys: Items<'a> = self.key.items(len, home, &mut starts);
         Data::in_place(keys, self.value.as_ref().map(|value| value.items(len, home, &mut starts)))
     }
@@ -86,7 +107,10 @@ impl Row {
 
 fn outputs<'r, 'a>(data: &'r Data<'a>) -> (Option<&'r Items<'a>>, Option<&'r Items<'a>>) {
     let is_kept = |items: &&Items<'_>| !items.is_discarded();
-    (data.keys_out.as_ref().filter(is_kept), data.values_out.as_ref().filter(is_kept).filter(|values| values.bytes() > 0))
+    (
+        data.keys_out.as_ref().filter(is_kept),
+        data.values_out.as_ref().filter(is_kept).filter(|values| values.bytes() > 0),
+    )
 }
 
 fn leaves<'r, 'a>(items: &'r Items<'a>) -> Vec<&'r Items<'a>> {
@@ -97,7 +121,12 @@ fn leaves<'r, 'a>(items: &'r Items<'a>) -> Vec<&'r Items<'a>> {
 }
 
 fn all_leaves<'r, 'a>(data: &'r Data<'a>) -> impl Iterator<Item = &'r Items<'a>> {
-    [&data.keys].into_iter().chain(&data.keys_out).chain(&data.values).chain(&data.values_out).flat_map(leaves)
+    [&data.keys]
+        .into_iter()
+        .chain(&data.keys_out)
+        .chain(&data.values)
+        .chain(&data.values_out)
+        .flat_map(leaves)
 }
 
 /// Whether all of a sort's memory is the host's, with no function to apply and no vector to resize.
@@ -108,7 +137,8 @@ pub(super) fn is_on_host(data: &Data<'_>) -> bool {
         _ => false,
     };
     // The first test spares a call on device memory any allocation.
-    (is_plain(&data.keys) || matches!(data.keys.kind, Kind::Zip(_))) && all_leaves(data).all(is_plain)
+    (is_plain(&data.keys) || matches!(data.keys.kind, Kind::Zip(_)))
+        && all_leaves(data).all(is_plain)
 }
 
 /// Rows in host memory.
@@ -128,18 +158,30 @@ impl Table {
     }
 
     /// The same, but with the columns that are `given` left where they are.
-    fn around(place: Place, row: &Row, len: usize, given: impl Iterator<Item = Option<*mut u8>>) -> Result<Self> {
-        let columns: Vec<(Layout, Option<*mut u8>)> = row.columns().into_iter().zip(given).collect();
-        let room = |item: Layout| (len * item.size()).next_multiple_of(ALIGN) + item.align().max(ALIGN);
-        let bytes: usize = columns.iter().filter(|(_, given)| given.is_none()).map(|(item, _)| room(*item)).sum();
+    fn around(
+        place: Place,
+        row: &Row,
+        len: usize,
+        given: impl Iterator<Item = Option<*mut u8>>,
+    ) -> Result<Self> {
+        let columns: Vec<(Layout, Option<*mut u8>)> =
+            row.columns().into_iter().zip(given).collect();
+        let room =
+            |item: Layout| (len * item.size()).next_multiple_of(ALIGN) + item.align().max(ALIGN);
+        let bytes: usize =
+            columns.iter().filter(|(_, given)| given.is_none()).map(|(item, _)| room(*item)).sum();
         let memory = Allocation::pinned(place, bytes, 1)?;
         let mut next: *mut u8 = memory.ptr();
         let mut take = |item: Layout| {
-            let start: *mut u8 = next.map_addr(|address| address.next_multiple_of(item.align().max(ALIGN)));
+            let start: *mut u8 =
+                next.map_addr(|address| address.next_multiple_of(item.align().max(ALIGN)));
             next = next.wrapping_add(room(item));
             start
         };
-        let columns = columns.into_iter().map(|(item, given)| (given.unwrap_or_else(|| take(item)), item.size())).collect();
+        let columns = columns
+            .into_iter()
+            .map(|(item, given)| (given.unwrap_or_else(|| take(item)), item.size()))
+            .collect();
         Ok(Self { row: row.clone(), len, columns, memory })
     }
 
@@ -150,7 +192,8 @@ impl Table {
     /// The first `len` rows, as ordinary host memory or as page-locked memory of a policy's.
     pub fn data<'a>(&'a self, len: usize, pinned_for: Option<&'a Policy>) -> Data<'a> {
         assert!(len <= self.len);
-        let home = pinned_for.map(|policy| Home { policy, uses: &self.memory.uses, is_pinned: true });
+        let home =
+            pinned_for.map(|policy| Home { policy, uses: &self.memory.uses, is_pinned: true });
         self.row.data(len, home, self.columns.iter().map(|(start, _)| *start))
     }
 }
@@ -161,7 +204,9 @@ impl Table {
 /// # Safety
 ///
 /// The two have the same shapes as far as both go, and no copy writes what another touches.
-pub(super) unsafe fn copy<'t>(copies: impl IntoIterator<Item = (&'t Table, usize, &'t Table, Range<usize>)>) {
+pub(super) unsafe fn copy<'t>(
+    copies: impl IntoIterator<Item = (&'t Table, usize, &'t Table, Range<usize>)>,
+) {
     let mut spans: Vec<Span> = Vec::new();
     for (to, at, from, rows) in copies {
         assert!(rows.end <= from.len && at + rows.len() <= to.len);
@@ -181,7 +226,8 @@ impl Table {
     pub fn of_outputs(data: &Data<'_>) -> Result<Self> {
         let (keys, values) = outputs(data);
         let start = |items: &Items<'_>| items.as_plain().map(Ptr::bytes);
-        let keys: Vec<Option<*mut u8>> = keys.map_or(vec![None], |keys| leaves(keys).into_iter().map(start).collect());
+        let keys: Vec<Option<*mut u8>> =
+            keys.map_or(vec![None], |keys| leaves(keys).into_iter().map(start).collect());
         let given = keys.into_iter().chain(values.into_iter().flat_map(leaves).map(start));
         Self::around(Place::Cpu, &Row::of(data), data.keys.len, given)
     }
@@ -199,9 +245,12 @@ impl Table {
         }
         let (cpu, outputs) = (Policy::cpu(), self.data(self.len, None));
         let positions = |out: &Items<'_>| Items::positions(out.item, out.len);
-        let values = outputs.values.map(|out| (data.values.clone().unwrap_or_else(|| positions(&out)), out));
+        let values =
+            outputs.values.map(|out| (data.values.clone().unwrap_or_else(|| positions(&out)), out));
         for (mut from, to) in [(data.keys.clone(), outputs.keys)].into_iter().chain(values) {
-            let starts = |items: &Items<'_>| -> Vec<_> { leaves(items).into_iter().map(Items::as_plain).collect() };
+            let starts = |items: &Items<'_>| -> Vec<_> {
+                leaves(items).into_iter().map(Items::as_plain).collect()
+            };
             if starts(&from) != starts(&to) {
                 // The CPU reads page-locked memory as any other.
                 from.walk(&mut |part| {

@@ -30,7 +30,8 @@ impl<'a> Progress<'a> {
     pub fn advance(&self, bytes: usize) {
         self.done.set(self.done.get() + bytes);
         if let Some(listener) = self.listener.get().filter(|_| bytes > 0)
-            && let Err(panic) = catch_unwind(AssertUnwindSafe(|| listener(self.done.get(), self.total)))
+            && let Err(panic) =
+                catch_unwind(AssertUnwindSafe(|| listener(self.done.get(), self.total)))
         {
             self.listener.set(None);
             self.panic.set(Some(panic));

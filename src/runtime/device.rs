@@ -29,8 +29,14 @@ impl Device {
         }
         let gpu: Box<dyn Backend> = vendor.open(index)?;
         let faults = FaultSlots::new(&*gpu)?;
-        let device =
-            Box::leak(Box::new(Self { vendor, index, gpu, kernels: Kernels::new(), faults, rings: Rings::default() }));
+        let device = Box::leak(Box::new(Self {
+            vendor,
+            index,
+            gpu,
+            kernels: Kernels::new(),
+            faults,
+            rings: Rings::default(),
+        }));
         open.push(device);
         Ok(device)
     }

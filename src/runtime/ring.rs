@@ -34,15 +34,23 @@ pub(super) unsafe fn copy(stream: &Stream, span: Span, direction: Direction) -> 
     let device = stream.device;
     let take = || {
         let idle: Option<Allocation> = lock(&device.rings.0).pop();
-        idle.or_else(|| Allocation::pinned(Place::Gpu(device), BUFFERS * (knob("RB", 8) << 20), 1).ok())
+        idle.or_else(|| {
+            Allocation::pinned(Place::Gpu(device), BUFFERS * (knob("RB", 8) << 20), 1).ok()
+        })
     };
     let Some(ring) = (span.bytes >= MIN_BYTES && knob("RB", 8) > 0).then(take).flatten() else {
         // SAFETY: the caller vouches for the span.
         return unsafe { device.gpu.copy(span.to, span.from, span.bytes, direction, stream.raw) };
     };
-    let piece: usize = (span.bytes / (2 * BUFFERS)).next_multiple_of(4096).clamp(MIN_BYTES / 2, knob("RB", BUFFER_BYTES >> 20) << 20);
+    let piece: usize = (span.bytes / (2 * BUFFERS))
+        .next_multiple_of(4096)
+        .clamp(MIN_BYTES / 2, knob("RB", BUFFER_BYTES >> 20) << 20);
     let pieces = (0..span.bytes).step_by(piece).enumerate().map(|(i, start)| {
-        let part = Span { to: span.to.wrapping_add(start), from: span.from.wrapping_add(start), bytes: piece.min(span.bytes - start) };
+        let part = Span {
+            to: span.to.wrapping_add(start),
+            from: span.from.wrapping_add(start),
+            bytes: piece.min(span.bytes - start),
+        };
         (part, ring.ptr().wrapping_add(i % BUFFERS * piece))
     });
     // SAFETY: the caller vouches for the span, and each piece has a buffer that no other is using.
@@ -85,12 +93,16 @@ unsafe fn upload(stream: &Stream, pieces: impl Iterator<Item = (Span, *mut u8)>)
     Ok(())
 }
 
-unsafe fn download(stream: &Stream, mut pieces: impl Iterator<Item = (Span, *mut u8)>) -> Result<()> {
+unsafe fn download(
+    stream: &Stream,
+    mut pieces: impl Iterator<Item = (Span, *mut u8)>,
+) -> Result<()> {
     let mut in_flight: VecDeque<(Event, Span)> = VecDeque::new();
     loop {
         for (piece, buffer) in pieces.by_ref().take(BUFFERS - in_flight.len()) {
             // SAFETY: the piece that last used this buffer has left it.
-            let arrival: Event = unsafe { send(stream, Span { to: buffer, ..piece }, Direction::ToHost) }?;
+            let arrival: Event =
+                unsafe { send(stream, Span { to: buffer, ..piece }, Direction::ToHost) }?;
             in_flight.push_back((arrival, Span { from: buffer, ..piece }));
         }
         let Some((arrival, rest_of_way)) = in_flight.pop_front() else { return Ok(()) };

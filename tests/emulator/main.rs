@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod host_data;
 mod plants;
 mod pool;
 

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod pipelines;
+mod sort_file;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -18,6 +18,7 @@ mod frames;
 mod functions;
 mod growth;
 mod half_sums;
+mod host_data;
 mod interop;
 mod long_inputs;
 mod maps;

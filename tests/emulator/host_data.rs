@@ -1,0 +1,115 @@
+//! Host data on a device that is too small, or that fails.
+
+use hipthrust::{DeviceVec, Policy};
+
+use crate::common::*;
+
+/// Keys that repeat, each beside its position.
+fn pairs(len: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut rng = rng();
+    (0..len as u32).map(|i| (rng.u32(..1000), i)).unzip()
+}
+
+/// Sorts the pairs, and checks that they are all there, and in order unless the sort failed.
+fn sort_and_check(p: &Policy, input: &(Vec<u32>, Vec<u32>)) -> bool {
+    let (mut keys, mut values) = input.clone();
+    let is_sorted = hipthrust::sort_by_key(p, &mut keys, &mut values).is_ok();
+    assert!(keys.iter().zip(&values).all(|(key, &i)| *key == input.0[i as usize]));
+    assert!(!is_sorted || keys.iter().zip(&values).is_sorted());
+    values.sort();
+    assert!(values == input.1);
+    is_sorted
+}
+
+/// Sets `fuse` to each count in turn, until a sort gets through. Returns how many failed.
+fn fail_in_turn(fuse: &str) -> usize {
+    let input = pairs(1_200);
+    let fails = |nth: &u64| {
+        let p = policy().memory_limit(16_000);
+        control(fuse, *nth);
+        let is_sorted = sort_and_check(&p, &input);
+        control(fuse, 0);
+        drop(p);
+        assert_eq!(control("bytes_in_use", 0), 0);
+        !is_sorted
+    };
+    (1..).take_while(fails).count()
+}
+
+#[test]
+fn a_sort_in_pieces_loses_nothing_whatever_fails() {
+    if in_own_process(&[]) {
+        for (fuse, least) in [
+            ("fail_allocations_from", 6),
+            ("fail_pinned_from", 1),
+            ("fail_launch", 12),
+            ("fail_copies_from", 40),
+        ] {
+            let failures = fail_in_turn(fuse);
+            println!("{fuse}: {failures} failures");
+            assert!(failures >= least, "{fuse}: {failures}");
+        }
+    }
+}
+
+#[test]
+fn one_failed_copy_loses_nothing_in_pieces_or_all_at_once() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let input = pairs(1_200);
+    for (p, copies) in [(policy(), 4), (policy().memory_limit(16_000), 100)] {
+        let gets_through = |nth: &u64| {
+            control("fail_copy", *nth);
+            sort_and_check(&p, &input)
+        };
+        assert!((1..=copies).filter(gets_through).count() < copies as usize);
+    }
+}
+
+#[test]
+fn a_copy_through_the_ring_survives_what_it_can() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let (p, input) = (policy(), (0..1 << 20).collect::<Vec<u32>>());
+    control("fail_pinned_from", 1);
+    assert!(DeviceVec::from_slice(&p, &input).unwrap().to_vec().unwrap() == input);
+    control("fail_pinned_from", 0);
+    let source = DeviceVec::from_slice(&p, &input).unwrap();
+    for nth in 1..=4 {
+        control("fail_copy", nth);
+        assert!(DeviceVec::from_slice(&p, &input).is_err());
+        let mut copy = vec![0; input.len()];
+        // The first copy is the call's own, on the device.
+        control("fail_copy", nth + 1);
+        hipthrust::copy(&p, &source, &mut copy).unwrap();
+        assert!(copy == input);
+    }
+}
+
+#[test]
+fn with_no_limit_a_sort_takes_what_is_free() {
+    if in_own_process(&[("HIPEMU_MEMORY", "200000")]) {
+        let p = policy();
+        let _filler = DeviceVec::filled(&p, 0u8, 100_000).unwrap();
+        assert!(sort_and_check(&p, &pairs(30_000)));
+        // One key may fill more than the device.
+        assert!(sort_and_check(&p, &(vec![7; 30_000], (0..30_000).collect())));
+    }
+}
+
+#[test]
+fn ten_times_the_data_takes_no_more_memory() {
+    const LIMIT: u64 = 100_000;
+    if in_own_process(&[]) {
+        let p = policy().memory_limit(LIMIT as usize);
+        let pinned_before = control("peak_pinned_bytes", 0);
+        for len in [10_000, 100_000] {
+            assert!(sort_and_check(&p, &pairs(len)));
+            let (device, pinned) =
+                (control("peak_bytes", 0), control("peak_pinned_bytes", 0) - pinned_before);
+            assert!(device <= LIMIT && pinned <= LIMIT, "{len}: {device} and {pinned}");
+        }
+    }
+}
