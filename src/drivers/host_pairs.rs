@@ -11,6 +11,20 @@ use crate::kernel::Ptr;
 /// Below this many items, handing work to another thread costs more than doing it.
 pub(super) const MIN_PARALLEL: usize = 1 << 13;
 
+/// The bytes of a line of cache.
+const LINE: usize = 64;
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn prefetch(address: usize) {
+    // SAFETY: a prefetch reads nothing, and every x86-64 has it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
+    }
+}
+
 /// A column of keys beside one of values. Each `unsafe` method needs its indices to be in bounds,
 /// and no other thread to write them.
 pub(super) struct HostPairs<K, V> {
@@ -60,6 +74,38 @@ impl<K, V> HostPairs<K, V> {
             self.keys.at(index).write(key);
             self.values.at(index).write(value);
         }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn keys(self) -> *mut K {
+        self.keys.raw().cast()
+    }
+
+    pub fn keys_only(self) -> HostPairs<K, ()> {
+        HostPairs { keys: self.keys, values: self.values.cast() }
+    }
+
+    /// The addresses of a pair, and the bytes of each half that has any. The index may be any number.
+    #[inline(always)]
+    fn halves(self, index: usize, mut visit: impl FnMut(usize, usize)) {
+        if size_of::<K>() > 0 {
+            visit(self.keys.addr() + index * size_of::<K>(), size_of::<K>());
+        }
+        if size_of::<V>() > 0 {
+            visit(self.values.addr() + index * size_of::<V>(), size_of::<V>());
+        }
+    }
+
+    /// Asks for the lines of cache that follow a pair's.
+    #[inline(always)]
+    pub fn prefetch_after(self, index: usize) {
+        self.halves(index, |address, _| prefetch(address + LINE));
+    }
+
+    /// Asks for `len` pairs, which may lie past the end.
+    #[inline(always)]
+    pub fn prefetch_all(self, start: usize, len: usize) {
+        self.halves(start, |first, bytes| (first..first + len * bytes).step_by(LINE).for_each(prefetch));
     }
 
     pub unsafe fn copy_to(self, dst: Self, len: usize) {

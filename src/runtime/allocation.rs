@@ -99,9 +99,26 @@ fn if_there_is_room(allocated: Result<*mut u8>) -> Result<Option<*mut u8>> {
 /// `None` if there is no room. The size is not zero.
 fn allocate(place: Place, layout: Layout) -> Result<Option<*mut u8>> {
     match place {
-        // SAFETY: the size is not zero.
-        Place::Cpu => Ok(Some(unsafe { alloc::alloc(layout) }).filter(|ptr| !ptr.is_null())),
+        Place::Cpu => {
+            // SAFETY: the size is not zero.
+            let ptr: Option<*mut u8> = Some(unsafe { alloc::alloc(layout) }).filter(|ptr| !ptr.is_null());
+            #[cfg(target_os = "linux")]
+            ptr.inspect(|&ptr| ask_for_huge_pages(ptr, layout.size()));
+            Ok(ptr)
+        }
         Place::Gpu(device) => if_there_is_room(device.gpu.allocate(layout.size())),
+    }
+}
+
+/// A sort writes to a thousand places at once, which small pages make slow. Linux may refuse.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(ptr: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skip: usize = ptr.align_offset(HUGE_PAGE);
+    let whole: usize = bytes.saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    if whole > 0 {
+        // SAFETY: the pages lie inside the allocation, and the advice changes no byte of them.
+        unsafe { libc::madvise(ptr.add(skip).cast(), whole, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -58,11 +58,10 @@ macro_rules! float {
     ($ty:ty, $name:literal, $bits:ty) => {
         scalar!($ty, $name, <$bits>::BITS, |x| {
             const SIGN: $bits = 1 << (<$bits>::BITS - 1);
-            match x.to_bits() {
-                _ if x.is_nan() => <$bits>::MAX,
-                bits if bits >= SIGN => bits.wrapping_neg(),
-                bits => bits | SIGN,
-            }
+            // The sign of real data cannot be predicted, so this must not branch on it.
+            let (bits, negative) = (x.to_bits() & !SIGN, (x.to_bits() / SIGN).wrapping_neg());
+            let rank: $bits = SIGN.wrapping_add((bits ^ negative).wrapping_sub(negative));
+            if x.is_nan() { <$bits>::MAX } else { rank }
         });
     };
 }

@@ -10,6 +10,7 @@ use num_traits::AsPrimitive;
 use super::{MAX_CARRIED_VALUE, max_carried_key};
 use crate::drivers::host_pairs::HostPairs;
 use crate::drivers::pairs::Buffer;
+use crate::drivers::radix_sort::cpu::{BARE, NARROW};
 use crate::drivers::{merge_sort, radix_sort};
 use crate::fault::Faults;
 use crate::items::function::Function;
@@ -97,6 +98,12 @@ impl<'a, R: Route, T: DeviceType, V: Copy, O: Order<T>> Sorting<'a, R, T, V, O> 
         faults.or_else(self.order.key_part(item, if O::KEY_BITS <= 64 { 0 } else { part }), || 0)
     }
 
+    /// Whether the keys are numbers of so many bytes, with values `W` that have none.
+    const fn is_bare<W>(bytes: usize) -> bool {
+        let is_number: bool = !O::RUNS_USER_CODE && O::KEY_BITS as usize == 8 * bytes;
+        is_number && size_of::<T>() == bytes && align_of::<T>() == bytes && size_of::<W>() == 0
+    }
+
     /// Sorts keys beside values of the type `W`.
     unsafe fn carry<W>(&self, stretch: Stretch<'_>) {
         let (len, faults) = (stretch.range.len(), stretch.faults);
@@ -107,9 +114,16 @@ impl<'a, R: Route, T: DeviceType, V: Copy, O: Order<T>> Sorting<'a, R, T, V, O> 
                 merge_sort::cpu::sort(data, spare, len, &|a, b| self.is_less(a, b, faults));
             } else {
                 for (part, _) in radix_sort::parts(&self.key_bits) {
-                    radix_sort::cpu::sort(data, spare, len, &|item| {
-                        self.key_part(item, part, faults)
-                    });
+                    let key = |item: &T| self.key_part(item, part, faults);
+                    if const { Self::is_bare::<W>(4) } {
+                        radix_sort::cpu::sort::<_, _, _, { NARROW | BARE }>(data, spare, len, &key);
+                    } else if const { Self::is_bare::<W>(8) } {
+                        radix_sort::cpu::sort::<_, _, _, BARE>(data, spare, len, &key);
+                    } else if const { O::KEY_BITS <= 32 } {
+                        radix_sort::cpu::sort::<_, _, _, NARROW>(data, spare, len, &key);
+                    } else {
+                        radix_sort::cpu::sort::<_, _, _, 0>(data, spare, len, &key);
+                    }
                 }
             }
         }
