@@ -73,7 +73,15 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    /// An error of your own, for a crate that builds on this one and fails as it does.
+    ///
+    /// ```
+    /// use hipthrust::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::InvalidArgument, "no keys");
+    /// assert_eq!((error.kind(), error.to_string()), (ErrorKind::InvalidArgument, "no keys".into()));
+    /// ```
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
     }
 

@@ -1,7 +1,7 @@
 //! Times the algorithms by device events, beside CUB or hipCUB under the `bench-peer` feature.
 //!
-//! With `--quick`, `--search` or `--first-call` it prints a table. Otherwise it runs under
-//! `criterion`.
+//! With `--quick`, `--search`, `--host` or `--first-call` it prints a table. Otherwise it runs
+//! under `criterion`.
 //!
 //! Each module imports only from the rows below its own.
 //!
@@ -32,6 +32,8 @@ fn main() -> ExitCode {
             modes::search::print(&policy)
         } else if has("--quick") {
             modes::table::print(&policy)
+        } else if has("--host") {
+            modes::host::print(&policy)
         } else if has("--first-call") {
             modes::first_call::print(&policy)
         } else {

@@ -105,7 +105,9 @@ impl<K, V> HostPairs<K, V> {
     /// Asks for `len` pairs, which may lie past the end.
     #[inline(always)]
     pub fn prefetch_all(self, start: usize, len: usize) {
-        self.halves(start, |first, bytes| (first..first + len * bytes).step_by(LINE).for_each(prefetch));
+        self.halves(start, |first, bytes| {
+            (first..first + len * bytes).step_by(LINE).for_each(prefetch)
+        });
     }
 
     pub unsafe fn copy_to(self, dst: Self, len: usize) {

@@ -101,7 +101,8 @@ fn allocate(place: Place, layout: Layout) -> Result<Option<*mut u8>> {
     match place {
         Place::Cpu => {
             // SAFETY: the size is not zero.
-            let ptr: Option<*mut u8> = Some(unsafe { alloc::alloc(layout) }).filter(|ptr| !ptr.is_null());
+            let ptr: Option<*mut u8> =
+                Some(unsafe { alloc::alloc(layout) }).filter(|ptr| !ptr.is_null());
             #[cfg(target_os = "linux")]
             ptr.inspect(|&ptr| ask_for_huge_pages(ptr, layout.size()));
             Ok(ptr)

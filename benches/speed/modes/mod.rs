@@ -3,6 +3,7 @@
 mod cpu;
 pub mod criterion;
 pub mod first_call;
+pub mod host;
 mod measure;
 mod profile;
 pub mod search;

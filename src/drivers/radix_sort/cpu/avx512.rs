@@ -8,7 +8,9 @@ use std::arch::x86_64::*;
 
 pub(super) fn is_available() -> bool {
     static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| super::knob("AVX", 1) == 1); // KNOB
-    *ON && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt")
+    *ON && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
 }
 
 /// The most vectors that the network sorts.
@@ -35,7 +37,10 @@ pub(super) trait Lane: Copy + Ord {
 
 macro_rules! lane {
     ($type:ty, $splat:ident $load:ident $store:ident $less:ident $compress:ident $min:ident $mask_max:ident) => {
-        #[allow(unsafe_op_in_unsafe_fn, reason = "each body is one instruction, which the trait's contract allows")]
+        #[allow(
+            unsafe_op_in_unsafe_fn,
+            reason = "each body is one instruction, which the trait's contract allows"
+        )]
         impl Lane for $type {
             const LANES: usize = 64 / size_of::<Self>();
             const MAX: Self = <$type>::MAX;
@@ -105,8 +110,12 @@ fn first(count: usize) -> u16 {
 unsafe fn swapped<T: Lane>(items: __m512i, flip: usize) -> __m512i {
     // SAFETY: the caller has AVX-512.
     unsafe {
-        let words: __m512i = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-        _mm512_permutexvar_epi32(_mm512_xor_si512(words, _mm512_set1_epi32((flip * 16 / T::LANES) as i32)), items)
+        let words: __m512i =
+            _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        _mm512_permutexvar_epi32(
+            _mm512_xor_si512(words, _mm512_set1_epi32((flip * 16 / T::LANES) as i32)),
+            items,
+        )
     }
 }
 
@@ -128,7 +137,12 @@ unsafe fn exchange<T: Lane, const N: usize, const FLIP: usize>(vectors: &mut [__
 }
 
 #[inline(always)]
-unsafe fn exchange_vectors<T: Lane, const N: usize>(vectors: &mut [__m512i; N], i: usize, j: usize, within: usize) {
+unsafe fn exchange_vectors<T: Lane, const N: usize>(
+    vectors: &mut [__m512i; N],
+    i: usize,
+    j: usize,
+    within: usize,
+) {
     let (a, b) = (vectors[i], vectors[j]);
     // SAFETY: the caller has AVX-512.
     unsafe {
@@ -138,7 +152,8 @@ unsafe fn exchange_vectors<T: Lane, const N: usize>(vectors: &mut [__m512i; N], 
             let facing: __m512i = swapped::<T>(b, within);
             vectors[i] = T::min_or_max(upper(within), a, facing);
             if i < j {
-                vectors[j] = swapped::<T>(_mm512_ternarylogic_epi32::<0x96>(a, facing, vectors[i]), within);
+                vectors[j] =
+                    swapped::<T>(_mm512_ternarylogic_epi32::<0x96>(a, facing, vectors[i]), within);
             }
         }
     }
@@ -244,7 +259,13 @@ unsafe fn partition<T: Lane>(from: *const T, to: *mut T, len: usize, pivot: T) -
 ///
 /// The processor has AVX-512. Both buffers have room for `len` items, and are apart.
 #[target_feature(enable = "avx512f,bmi2,popcnt")]
-pub(super) unsafe fn sort<T: Lane>(from: *mut T, other: *mut T, result: *mut T, len: usize, depth: u32) {
+pub(super) unsafe fn sort<T: Lane>(
+    from: *mut T,
+    other: *mut T,
+    result: *mut T,
+    len: usize,
+    depth: u32,
+) {
     // SAFETY: the stretches are inside the buffers, and apart.
     unsafe {
         match len.div_ceil(T::LANES) {
@@ -260,7 +281,9 @@ pub(super) unsafe fn sort<T: Lane>(from: *mut T, other: *mut T, result: *mut T, 
             _ => {}
         }
         let median = |[a, b, c]: [T; 3]| a.max(b).min(a.min(b).max(c));
-        let pivot: T = median([0, 3, 6].map(|i| median([i, i + 1, i + 2].map(|at| *from.add(at * (len - 1) / 8)))));
+        let pivot: T = median(
+            [0, 3, 6].map(|i| median([i, i + 1, i + 2].map(|at| *from.add(at * (len - 1) / 8)))),
+        );
         let mut split: usize = partition(from, other, len, pivot);
         if split > 0 {
             sort(other, from, result, split, depth - 1);

@@ -26,7 +26,8 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
     {
         // SAFETY: both buffers hold `len` numbers of this width.
         unsafe {
-            let (items, words): (*mut T, *mut T) = (self.data.keys().cast(), self.spare.keys().cast());
+            let (items, words): (*mut T, *mut T) =
+                (self.data.keys().cast(), self.spare.keys().cast());
             let first: T = self.word(0).as_();
             let (sum, difference) = ((*items).wrapping_add(&first), (*items).wrapping_sub(&first));
             let (mut off_sum, mut off_difference) = (T::zero(), T::zero());

@@ -20,8 +20,10 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
             let spread: Spread = self.part(0, self.len).spread();
             let (all, most) = (spread.bits() - spread.varying.trailing_zeros(), self.len.ilog2());
             let digit_bits: u32 = most.clamp(5, MAX_DIGIT_BITS);
-            let bits: u32 = if all <= 2 * digit_bits { all } else { (most + SPARE_BITS).min(2 * digit_bits) };
-            let (scale, lower) = (spread.scale(bits), if bits <= digit_bits { bits } else { bits / 2 });
+            let bits: u32 =
+                if all <= 2 * digit_bits { all } else { (most + SPARE_BITS).min(2 * digit_bits) };
+            let (scale, lower) =
+                (spread.scale(bits), if bits <= digit_bits { bits } else { bits / 2 });
             let sorted: Self = self.passes(scale, lower, bits - lower);
             if bits < all {
                 sorted.part(0, self.len).sort_ties(scale);
@@ -41,12 +43,15 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
         unsafe {
             let start: *mut u32 = tables.as_mut_ptr().cast();
             start.write_bytes(0, entries);
-            let (lowers, uppers) = std::slice::from_raw_parts_mut(start, entries).split_at_mut(1 << lower);
+            let (lowers, uppers) =
+                std::slice::from_raw_parts_mut(start, entries).split_at_mut(1 << lower);
             self.each_batch(scale, |start, cells| {
                 // The first pass will write all over the spare, which is not yet in the cache.
                 self.spare.prefetch_all(start, cells.len());
                 if upper == 0 {
-                    return cells.iter().for_each(|&cell| *lowers.get_unchecked_mut(cell as usize) += 1);
+                    return cells
+                        .iter()
+                        .for_each(|&cell| *lowers.get_unchecked_mut(cell as usize) += 1);
                 }
                 for &cell in cells {
                     *lowers.get_unchecked_mut((cell & mask) as usize) += 1;

@@ -24,7 +24,9 @@ pub(in crate::drivers) const NARROW: u8 = 1;
 /// There are no values, and a key is a number as wide as its word, aligned to that width.
 pub(in crate::drivers) const BARE: u8 = 2;
 
-pub(super) fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |s| s.parse().unwrap()) }
+pub(super) fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |s| s.parse().unwrap())
+}
 
 /// `KIND` is any of the flags above.
 ///
@@ -113,7 +115,11 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
                 #[cfg(target_arch = "x86_64")]
                 if const { KIND & BARE != 0 } && avx512::is_available() {
                     let all: Self = self.part(0, self.len);
-                    if if const { Self::IS_NARROW } { all.finish_bare::<u32>() } else { all.finish_bare::<u64>() } {
+                    if if const { Self::IS_NARROW } {
+                        all.finish_bare::<u32>()
+                    } else {
+                        all.finish_bare::<u64>()
+                    } {
                         return;
                     }
                 }

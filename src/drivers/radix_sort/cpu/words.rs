@@ -94,30 +94,48 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
                 let (mut low, mut high, mut varying): ($Word, $Word, $Word) = (first, first, 0);
                 for i in 0..self.len {
                     let word = word(i) as $Word ^ $bias;
-                    (low, high, varying) = (low.min(word), high.max(word), varying | (word ^ first));
+                    (low, high, varying) =
+                        (low.min(word), high.max(word), varying | (word ^ first));
                 }
-                Spread { low: (low ^ $bias) as u64, high: (high ^ $bias) as u64, varying: varying as u64 }
+                Spread {
+                    low: (low ^ $bias) as u64,
+                    high: (high ^ $bias) as u64,
+                    varying: varying as u64,
+                }
             }};
         }
-        with_vectors(#[inline(always)] || if Self::IS_NARROW { spread_as!(u32, 0) } else { spread_as!(i64, i64::MIN) })
+        with_vectors(
+            #[inline(always)]
+            || if Self::IS_NARROW { spread_as!(u32, 0) } else { spread_as!(i64, i64::MIN) },
+        )
     }
 
     /// The cells of the batch of items from `start`.
     #[inline(never)]
-    pub(super) unsafe fn cells<'c>(&self, start: usize, scale: Scale, cells: &'c mut [u32; BATCH]) -> &'c [u32] {
+    pub(super) unsafe fn cells<'c>(
+        &self,
+        start: usize,
+        scale: Scale,
+        cells: &'c mut [u32; BATCH],
+    ) -> &'c [u32] {
         let batch: Self = self.part(start, BATCH.min(self.len - start));
         let cells: &mut [u32] = &mut cells[..batch.len];
-        with_vectors(#[inline(always)] move || {
-            let Scale { low, high, shift } = scale;
-            for (i, cell) in cells.iter_mut().enumerate() {
-                // SAFETY: the indices are the batch's.
-                let word: u64 = unsafe { batch.word(i) };
-                *cell = match Self::IS_NARROW {
-                    true => ((word as u32).max(low as u32).min(high as u32) - low as u32) >> shift,
-                    false => scale.cell(word) as u32,
-                };
-            }
-            &*cells
-        })
+        with_vectors(
+            #[inline(always)]
+            move || {
+                let Scale { low, high, shift } = scale;
+                for (i, cell) in cells.iter_mut().enumerate() {
+                    // SAFETY: the indices are the batch's.
+                    let word: u64 = unsafe { batch.word(i) };
+                    *cell = match Self::IS_NARROW {
+                        true => {
+                            ((word as u32).max(low as u32).min(high as u32) - low as u32) >> shift
+                        }
+                        false => scale.cell(word) as u32,
+                    };
+                }
+                &*cells
+            },
+        )
     }
 }
