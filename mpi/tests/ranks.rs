@@ -51,7 +51,7 @@ impl Test {
         let mut on_device = self.device(&keys);
         hipthrust_mpi::sort(p, comm, &mut on_device).unwrap();
         same(&on_device.to_vec().unwrap(), &expected.0);
-        for on_host in [true, false, self.rank % 2 == 0] {
+        for on_host in [true, false, self.rank.is_multiple_of(2)] {
             let mut host = (keys.clone(), values.clone());
             if on_host {
                 hipthrust_mpi::sort_by_key(p, comm, &mut host.0, &mut host.1[..]).unwrap();
