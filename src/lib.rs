@@ -150,6 +150,10 @@ struct Readme;
 struct Algorithms;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/big-data.md")]
+struct BigData;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/pipelines.md")]
 struct Pipelines;
 

@@ -361,6 +361,10 @@ impl Prepared<'_> {
             _ if policy.is_dry_run => return Ok(bytes),
             Temp::SizeQuery => return Ok(bytes),
             Temp::Given(temp) => check_temp(policy, temp, bytes)?,
+            // A call that takes no scratch never allocates, and so can be captured on a new stream.
+            Temp::Pool if scratch.is_unused() => {
+                Region { ptr: std::ptr::dangling_mut(), len: 0, home: None }
+            }
             Temp::Pool => {
                 lease = policy.pool().lease(bytes)?;
                 Region::of(policy, &lease, bytes)

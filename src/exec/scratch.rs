@@ -87,4 +87,8 @@ impl Scratch {
             peak => peak.saturating_add(ALIGN - 1),
         }
     }
+
+    pub(super) fn is_unused(&self) -> bool {
+        self.peak.get() == 0
+    }
 }

@@ -7,7 +7,6 @@ use super::table::Row;
 use crate::drivers::sort::{self, Data, SortOrder};
 use crate::exec::{Call, block_bytes, over_limit};
 use crate::runtime::allocation::ALIGN;
-use crate::runtime::host_copy::knob;
 use crate::runtime::pool::leased_bytes;
 use crate::{Error, Policy, Result};
 
@@ -72,8 +71,7 @@ impl Plan {
     ) -> Result<Self> {
         let (len, row) = (data.keys.len, Row::of(data));
         let bytes: usize = row.columns().iter().map(Layout::size).sum::<usize>().max(1);
-        let ample: usize =
-            (len / knob("CH", CHUNKS) * bytes).clamp(CHUNK_BYTES.start, CHUNK_BYTES.end) / bytes;
+        let ample: usize = (len / CHUNKS * bytes).clamp(CHUNK_BYTES.start, CHUNK_BYTES.end) / bytes;
         let Some(limit) = policy.memory_limit else {
             return Ok(Self::new(len, ample.min(len), LANES));
         };

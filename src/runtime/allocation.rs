@@ -111,7 +111,7 @@ fn allocate(place: Place, layout: Layout) -> Result<Option<*mut u8>> {
     }
 }
 
-/// A sort writes to a thousand places at once, which small pages make slow. Linux may refuse.
+/// A sort writes to hundreds of places at once, which small pages make slow. Linux may refuse.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages(ptr: *mut u8, bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;

@@ -29,33 +29,21 @@ pub(crate) unsafe fn copy_all(spans: &[Span]) {
             total - span.bytes
         })
         .collect();
-    let nt = knob("NT", 0);
-    let task_bytes = knob("TB", TASK_BYTES >> 10) << 10;
     let task = |task: usize| {
-        let (begin, end) = (task * task_bytes, total.min((task + 1) * task_bytes));
+        let (begin, end) = (task * TASK_BYTES, total.min((task + 1) * TASK_BYTES));
         let first: usize = starts.partition_point(|&start| start <= begin) - 1;
         for (span, &start) in
             spans[first..].iter().zip(&starts[first..]).take_while(|(_, start)| **start < end)
         {
             let (skip, stop) = (begin.saturating_sub(start), span.bytes.min(end - start));
             // SAFETY: the caller vouches for the span, and no other task has this part of it.
-            unsafe {
-                if nt == 1 {
-                    stream(span.to.add(skip), span.from.add(skip), stop - skip)
-                } else {
-                    span.to.add(skip).copy_from_nonoverlapping(span.from.add(skip), stop - skip)
-                }
-            };
+            unsafe { stream(span.to.add(skip), span.from.add(skip), stop - skip) };
         }
     };
-    match total.div_ceil(task_bytes) {
+    match total.div_ceil(TASK_BYTES) {
         1 => task(0),
         tasks => (0..tasks).into_par_iter().for_each(task),
     }
-}
-
-pub(crate) fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |s| s.parse().unwrap())
 }
 
 /// A copy whose stores pass the cache by, and so need not read what they overwrite.

@@ -8,14 +8,14 @@ use std::sync::Mutex;
 
 use super::allocation::Allocation;
 use super::device::Place;
-use super::host_copy::{Span, copy_all, knob};
+use super::host_copy::{Span, copy_all};
 use super::lock;
 use super::stream::{Event, Stream};
 use crate::Result;
 use crate::backend::Direction;
 
 const BUFFERS: usize = 4;
-const BUFFER_BYTES: usize = 8 << 20;
+const BUFFER_BYTES: usize = 16 << 20;
 /// Below this, waking the cores costs more than they save.
 const MIN_BYTES: usize = 2 << 20;
 /// Threads that copy at once each take a ring. A device keeps so many of them.
@@ -34,17 +34,14 @@ pub(super) unsafe fn copy(stream: &Stream, span: Span, direction: Direction) -> 
     let device = stream.device;
     let take = || {
         let idle: Option<Allocation> = lock(&device.rings.0).pop();
-        idle.or_else(|| {
-            Allocation::pinned(Place::Gpu(device), BUFFERS * (knob("RB", 8) << 20), 1).ok()
-        })
+        idle.or_else(|| Allocation::pinned(Place::Gpu(device), BUFFERS * BUFFER_BYTES, 1).ok())
     };
-    let Some(ring) = (span.bytes >= MIN_BYTES && knob("RB", 8) > 0).then(take).flatten() else {
+    let Some(ring) = (span.bytes >= MIN_BYTES).then(take).flatten() else {
         // SAFETY: the caller vouches for the span.
         return unsafe { device.gpu.copy(span.to, span.from, span.bytes, direction, stream.raw) };
     };
-    let piece: usize = (span.bytes / (2 * BUFFERS))
-        .next_multiple_of(4096)
-        .clamp(MIN_BYTES / 2, knob("RB", BUFFER_BYTES >> 20) << 20);
+    let piece: usize =
+        (span.bytes / (2 * BUFFERS)).next_multiple_of(4096).clamp(MIN_BYTES / 2, BUFFER_BYTES);
     let pieces = (0..span.bytes).step_by(piece).enumerate().map(|(i, start)| {
         let part = Span {
             to: span.to.wrapping_add(start),

@@ -1,5 +1,8 @@
 //! Host data on a device that is too small, or that fails.
 
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use hipthrust::{DeviceVec, Policy};
 
 use crate::common::*;
@@ -99,17 +102,52 @@ fn with_no_limit_a_sort_takes_what_is_free() {
     }
 }
 
+/// Counts the bytes on Rust's heap. The emulator's own memory is not among them.
+struct Counting;
+static HEAP: AtomicUsize = AtomicUsize::new(0);
+static HEAP_PEAK: AtomicUsize = AtomicUsize::new(0);
+
+// SAFETY: the system's allocator does the work.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        HEAP_PEAK.fetch_max(HEAP.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        // SAFETY: the contract is the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, ptr: *mut u8, layout: Layout) {
+        HEAP.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: as above.
+        unsafe { System.dealloc(ptr, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
 #[test]
-fn ten_times_the_data_takes_no_more_memory() {
-    const LIMIT: u64 = 100_000;
-    if in_own_process(&[]) {
-        let p = policy().memory_limit(LIMIT as usize);
-        let pinned_before = control("peak_pinned_bytes", 0);
-        for len in [10_000, 100_000] {
-            assert!(sort_and_check(&p, &pairs(len)));
-            let (device, pinned) =
-                (control("peak_bytes", 0), control("peak_pinned_bytes", 0) - pinned_before);
-            assert!(device <= LIMIT && pinned <= LIMIT, "{len}: {device} and {pinned}");
-        }
+fn ten_times_the_data_takes_little_more_memory() {
+    const LIMIT: u64 = 400_000;
+    if !in_own_process(&[]) {
+        return;
+    }
+    let p = policy().memory_limit(LIMIT as usize);
+    // Compiling kernels takes memory too.
+    assert!(sort_and_check(&p, &pairs(200_000)));
+    for len in [30_000, 300_000] {
+        let (mut keys, mut values) = pairs(len);
+        control("peak_bytes", 0);
+        control("peak_pinned_bytes", 0);
+        let (heap, pinned) = (HEAP.load(Relaxed), control("peak_pinned_bytes", 0));
+        HEAP_PEAK.store(heap, Relaxed);
+        hipthrust::sort_by_key(&p, &mut keys, &mut values).unwrap();
+        let (heap, pinned) =
+            ((HEAP_PEAK.load(Relaxed) - heap) as u64, control("peak_pinned_bytes", 0) - pinned);
+        let device = control("peak_bytes", 0);
+        eprintln!(
+            "{} bytes of data: {device} on the device, {pinned} page-locked, {heap} more on the host",
+            8 * len
+        );
+        assert!(keys.is_sorted() && device <= LIMIT && pinned <= LIMIT && heap <= 2 * LIMIT);
     }
 }

@@ -115,6 +115,19 @@ fn the_second_call_allocates_nothing_and_a_warm_call_neither() {
 }
 
 #[test]
+fn a_call_with_no_scratch_allocates_nothing_even_the_first_time() {
+    if in_own_process(&[]) {
+        let (p, items) = (policy(), DeviceVec::from_slice(&policy(), &[7u32, 8, 9]).unwrap());
+        let mut output = DeviceVec::filled(&policy(), 0u32, 2).unwrap();
+        let even =
+            hipthrust::Map(hipthrust::Counting(0..2u32), hipthrust::device_fn!(|i: &u32| 2 * i));
+        let gather = || hipthrust::gather(&p.nosync(), even, &items, &mut output).unwrap();
+        assert_eq!(waits_and_allocations(gather), (0, 0));
+        assert_eq!(output.to_vec().unwrap(), [7, 9]);
+    }
+}
+
+#[test]
 fn a_second_device_works_and_keeps_its_own_data() {
     if !in_own_process(&[]) {
         return;

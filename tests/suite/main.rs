@@ -7,6 +7,7 @@ mod support;
 mod atomics;
 mod cache;
 mod comparators;
+mod cpu_sort;
 mod differential;
 mod discard;
 mod every_algorithm;

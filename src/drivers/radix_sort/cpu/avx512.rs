@@ -7,8 +7,7 @@
 use std::arch::x86_64::*;
 
 pub(super) fn is_available() -> bool {
-    static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| super::knob("AVX", 1) == 1); // KNOB
-    *ON && is_x86_feature_detected!("avx512f")
+    is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("bmi2")
         && is_x86_feature_detected!("popcnt")
 }

@@ -24,10 +24,6 @@ pub(in crate::drivers) const NARROW: u8 = 1;
 /// There are no values, and a key is a number as wide as its word, aligned to that width.
 pub(in crate::drivers) const BARE: u8 = 2;
 
-pub(super) fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |s| s.parse().unwrap())
-}
-
 /// `KIND` is any of the flags above.
 ///
 /// # Safety

@@ -9,6 +9,9 @@ use crate::drivers::host_pairs::HostPairs;
 use crate::exec::cpu::{each_chunk, each_task};
 use crate::kernel::Ptr;
 
+/// Smaller buckets finish faster, but each is a stream of writes that the split must keep up.
+const BUCKET_BYTES: usize = 32 << 10;
+const MAX_BUCKETS: usize = 512;
 const SAMPLES_PER_BUCKET: usize = 16;
 const MAX_CELL_BITS: u32 = 18;
 /// A thread's share is at least this many items.
@@ -78,18 +81,14 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
                 self.each_chunk(|chunk, i| *entries.at(i) = chunk.spread());
                 return Table::even(spreads.into_iter().fold(first, Spread::join));
             }
-            let buckets: usize = (self.len * Self::PAIR_BYTES / (super::knob("BB", 32) << 10))
-                .min(super::knob("MB", 1024));
+            let buckets: usize = (self.len * Self::PAIR_BYTES / BUCKET_BYTES).min(MAX_BUCKETS);
             let samples: usize = buckets * SAMPLES_PER_BUCKET;
             let stride: usize = self.len / samples;
             // The golden ratio keeps the sample out of step with any period in the keys.
             let jitter = |i: usize| (i.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) % stride;
             let sample: Vec<u64> =
                 (0..samples).map(|i| self.word(i * stride + jitter(i))).collect();
-            Table::fitted(
-                &sample,
-                (self.len.ilog2() - 5).min(super::knob("CB", MAX_CELL_BITS as usize) as u32),
-            )
+            Table::fitted(&sample, (self.len.ilog2() - 5).min(MAX_CELL_BITS))
         }
     }
 
@@ -119,7 +118,7 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
                     let slot: *mut usize = next.add(usize::from(*buckets.add(cell as usize)));
                     let at: usize = slot.replace(*slot + 1);
                     to.set(at, from.get(i));
-                    // The processor cannot follow a thousand streams of writes by itself.
+                    // The processor cannot follow so many streams of writes by itself.
                     to.prefetch_after(at);
                 }
             });
@@ -129,36 +128,23 @@ impl<K, V, F: Fn(&K) -> u64 + Sync, const KIND: u8> Bucket<'_, K, V, F, KIND> {
     pub(super) unsafe fn split(&self, trusts_sample: bool) {
         // SAFETY: the scan gives each chunk's items of each bucket a range of their own.
         unsafe {
-            let t0 = std::time::Instant::now();
             let table: Table = self.table(trusts_sample);
-            let t1 = t0.elapsed();
             // The gap keeps two threads' rows out of one line of cache.
             let (buckets, row) = (table.count(), table.count() + 16);
             let mut next: Vec<usize> = vec![0; row * self.len.div_ceil(self.chunk_len())];
             let rows = Ptr::new(next.as_mut_ptr());
             self.each_chunk(|chunk, i| chunk.count_buckets(&table, rows.at(i * row)));
-            let t2 = t0.elapsed();
             let starts: Vec<usize> = scan(&mut next, row, buckets);
             if trusts_sample && starts.windows(2).any(|ends| ends[1] - ends[0] == self.len) {
                 return self.split(false);
             }
             let rows = Ptr::new(next.as_mut_ptr());
             self.each_chunk(|chunk, i| chunk.scatter_buckets(&table, self.spare, rows.at(i * row)));
-
-            let t3 = t0.elapsed();
             let split: Self = self.flipped();
             each_task(buckets, &|bucket| {
                 let part: Self = split.part(starts[bucket], starts[bucket + 1] - starts[bucket]);
                 part.sort(!trusts_sample || part.len <= self.len / 2);
             });
-            if self.len >= 1 << 24 && super::knob("V", 0) == 1 {
-                eprintln!(
-                    "b {buckets} table {t1:.1?} count {:.1?} scatter {:.1?} finish {:.1?}",
-                    t2 - t1,
-                    t3 - t2,
-                    t0.elapsed() - t3
-                );
-            }
         }
     }
 }

@@ -1,0 +1,67 @@
+//! The CPU's radix sort, at lengths that it splits, on keys that mislead its sample or its vectors.
+
+use hipthrust::Policy;
+use hipthrust::order::{Bits, Greater, TotalOrder};
+
+use crate::support::*;
+
+type Kind = fn(u64, usize) -> u64;
+
+/// Each makes a word from a random one and a position.
+const KINDS: [Kind; 8] = [
+    |x, _| x,
+    |x, _| x >> (x % 64),
+    |x, _| x % 3 * (u64::MAX / 2),
+    |x, _| x & 0xf_ff00_0000_0fff,
+    |x, i| if i % 50_001 == 1 { x } else { 77 },
+    |x, _| if x % 4 == 0 { x } else { u64::MAX },
+    |_, i| !(i as u64),
+    |x, _| (1 << 63) + x % 5 - 2,
+];
+
+fn inputs() -> impl Iterator<Item = Vec<u64>> {
+    let mut rng = rng();
+    let lens = [25, 33, 64, 129, 257, 1_000, 5_003, 110_001];
+    let cases = KINDS.into_iter().flat_map(move |kind| lens.map(|len| (kind, len)));
+    cases.map(move |(kind, len)| (0..len).map(|i| kind(rng.u64(..), i)).collect())
+}
+
+#[test]
+fn bare_integers_sort_both_ways() {
+    let p = Policy::cpu();
+    for words in inputs() {
+        let mut wide: Vec<i64> = words.iter().map(|&x| x as i64).collect();
+        let mut narrow: Vec<u32> = words.iter().map(|&x| (x ^ x >> 32) as u32).collect();
+        let (mut wide_expected, mut narrow_expected) = (wide.clone(), narrow.clone());
+        wide_expected.sort();
+        narrow_expected.sort_by(|a, b| b.cmp(a));
+        hipthrust::sort(&p, &mut wide).unwrap();
+        hipthrust::sort_with(&p, &mut narrow, Greater).unwrap();
+        assert!(wide == wide_expected && narrow == narrow_expected, "{}", words.len());
+    }
+}
+
+#[test]
+fn bare_keys_that_tie_with_other_bits_keep_their_order() {
+    let p = Policy::cpu();
+    for words in inputs() {
+        // Among these are both zeros, and many NaNs.
+        let floats: Vec<f64> = words
+            .iter()
+            .enumerate()
+            .map(|(i, &x)| if i % 97 == 0 { 0.0 } else { f64::from_bits(x) })
+            .collect();
+        let (mut keys, mut total, mut masked) = (floats.clone(), floats.clone(), words.clone());
+        hipthrust::sort(&p, &mut keys).unwrap();
+        assert_permuted(&keys, &floats, &expected_order(&floats, nans_last), "Less");
+        hipthrust::sort_with(&p, &mut total, TotalOrder).unwrap();
+        assert_permuted(&total, &floats, &expected_order(&floats, f64::total_cmp), "TotalOrder");
+        hipthrust::sort_with(&p, &mut masked, Bits(2..60)).unwrap();
+        assert_permuted(
+            &masked,
+            &words,
+            &expected_order(&words, |a, b| (a << 4 >> 6).cmp(&(b << 4 >> 6))),
+            "Bits",
+        );
+    }
+}
