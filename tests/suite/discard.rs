@@ -33,9 +33,10 @@ fn a_call_with_no_other_output_takes_no_scratch_and_runs_no_kernel() {
     let mut byte = DeviceVec::filled(&p, 0u8, 1).unwrap();
     let ran = kernels_run(&p, |p| {
         let io = || (x, Discard);
-        let calls: [&dyn Fn(Temp<'_>) -> Result<usize>; 22] = [
+        type Call<'a> = &'a dyn Fn(Temp<'_>) -> Result<usize>;
+        let calls: [Call<'_>; 22] = [
             &|t| prim::reduce(p, t, x, 0, Plus, Discard),
-            &|t| prim::count_if(p, t, x, &even, Discard),
+            &|t| prim::count_if(p, t, x, even, Discard),
             &|t| prim::min_element(p, t, x, Less, Discard),
             &|t| prim::max_element(p, t, x, Less, Discard),
             &|t| prim::is_sorted(p, t, x, Less, Discard),
@@ -43,9 +44,9 @@ fn a_call_with_no_other_output_takes_no_scratch_and_runs_no_kernel() {
             &|t| prim::exclusive_scan(p, t, io(), 0, Plus),
             &|t| prim::inclusive_scan_by_key(p, t, x, io(), Plus, Less),
             &|t| prim::exclusive_scan_by_key(p, t, x, io(), 0, Plus, Less),
-            &|t| prim::copy_if(p, t, x, Discard, &even, Discard),
-            &|t| prim::remove_if(p, t, io(), &even, Discard),
-            &|t| prim::stable_partition(p, t, io(), &even, Discard),
+            &|t| prim::copy_if(p, t, x, Discard, even, Discard),
+            &|t| prim::remove_if(p, t, io(), even, Discard),
+            &|t| prim::stable_partition(p, t, io(), even, Discard),
             &|t| prim::unique(p, t, io(), Less, Discard),
             &|t| prim::unique_by_key(p, t, io(), io(), Less, Discard),
             &|t| prim::reduce_by_key(p, t, io(), io(), Plus, Less, Discard),
@@ -62,10 +63,10 @@ fn a_call_with_no_other_output_takes_no_scratch_and_runs_no_kernel() {
         }
         hipthrust::fill(p, Discard, [7u32; 40]).unwrap();
         hipthrust::sequence::<u8>(p, Discard).unwrap();
-        hipthrust::tabulate(p, Discard, &even).unwrap();
+        hipthrust::tabulate(p, Discard, even).unwrap();
         hipthrust::copy(p, big, Discard).unwrap();
         hipthrust::reverse(p, io()).unwrap();
-        hipthrust::transform(p, io(), &even).unwrap();
+        hipthrust::transform(p, io(), even).unwrap();
         // No position is stored, so none is too large for its type.
         hipthrust::lower_bound::<_, u8>(p, x, x, Discard).unwrap();
         hipthrust::upper_bound::<_, u8>(p, x, x, Discard).unwrap();
@@ -86,9 +87,9 @@ fn a_selection_still_counts() {
     let (p, keys, even) = (policy(), keys(), device_fn!(|x: &u32| x % 2 == 0));
     let (io, runs) = (|| (&keys, Discard), keys.chunk_by(u32::eq).count());
     let evens: usize = keys.iter().filter(|x| *x % 2 == 0).count();
-    assert_eq!(hipthrust::copy_if(&p, &keys, Discard, &even), Ok(evens));
-    assert_eq!(hipthrust::remove_if(&p, io(), &even), Ok(MANY - evens));
-    assert_eq!(hipthrust::stable_partition(&p, io(), &even), Ok(evens));
+    assert_eq!(hipthrust::copy_if(&p, &keys, Discard, even), Ok(evens));
+    assert_eq!(hipthrust::remove_if(&p, io(), even), Ok(MANY - evens));
+    assert_eq!(hipthrust::stable_partition(&p, io(), even), Ok(evens));
     assert_eq!(hipthrust::unique(&p, io()), Ok(runs));
     assert_eq!(hipthrust::unique_by_key(&p, io(), io()), Ok(runs));
     assert_eq!(hipthrust::reduce_by_key(&p, io(), io(), Plus), Ok(runs));
@@ -134,11 +135,11 @@ fn a_count_may_be_discarded_at_no_cost() {
     assert_eq!(k.to_vec().unwrap(), [&values()[..runs], &keys()[runs..]].concat());
 
     let (mut items, mut expected) = (on(&p, &values()), values());
-    twice(&p, |t| prim::stable_partition(&p, t, &mut items, &even, Discard));
+    twice(&p, |t| prim::stable_partition(&p, t, &mut items, even, Discard));
     expected.sort_by_key(|x| x % 2);
     assert_eq!(items.to_vec().unwrap(), expected);
     let mut short = on(&p, &vec![1; MANY.div_ceil(2)]);
-    twice(&p, |t| prim::copy_if(&p, t, &items, &mut short, &even, Discard));
+    twice(&p, |t| prim::copy_if(&p, t, &items, &mut short, even, Discard));
     assert_eq!(short.to_vec().unwrap(), expected[..MANY.div_ceil(2)]);
 }
 
@@ -164,8 +165,8 @@ fn a_discarded_column_leaves_the_others_right() {
     check(&mut (0..len).rev(), &|out| hipthrust::scatter(&p, &pairs, &backwards, out));
     check(&mut (0..2 * len).map(|i| i / 2), &|out| hipthrust::merge(&p, &pairs, &pairs, out));
     let mut sums = (0..len).map(|i| (0..=i).sum());
-    check(&mut sums, &|out| hipthrust::inclusive_scan(&p, (&pairs, out), &add));
-    check(&mut (0..len).step_by(2), &|out| hipthrust::copy_if(&p, &pairs, out, &even).map(drop));
+    check(&mut sums, &|out| hipthrust::inclusive_scan(&p, (&pairs, out), add));
+    check(&mut (0..len).step_by(2), &|out| hipthrust::copy_if(&p, &pairs, out, even).map(drop));
 
     // A column that is itself all discarded takes its length from the others.
     let (nested, mut out) = (Zip((Zip((&[1u8, 2], &[3u8, 4])), &[5u8, 6])), [0; 2]);
@@ -184,10 +185,10 @@ fn it_is_refused_where_it_would_be_read() {
     let add = device_fn!(|a: &(u32, u8), b: &(u32, u8)| (a.0 + b.0, a.1 + b.1));
     for (result, role) in [
         (hipthrust::sort::<(u32, u8)>(&p, Zip((&mut items, Discard))), "keys"),
-        (hipthrust::inclusive_scan(&p, Zip((&mut items, Discard)), &add), "inputs"),
-        (hipthrust::inclusive_scan(&p, Zip((Discard, Discard)), &add), "inputs"),
+        (hipthrust::inclusive_scan(&p, Zip((&mut items, Discard)), add), "inputs"),
+        (hipthrust::inclusive_scan(&p, Zip((Discard, Discard)), add), "inputs"),
         (
-            hipthrust::segmented_inclusive_scan(&p, Zip((&mut items, Discard)), Rows(3), &add),
+            hipthrust::segmented_inclusive_scan(&p, Zip((&mut items, Discard)), Rows(3), add),
             "inputs",
         ),
         (hipthrust::reverse::<(u32, u8)>(&p, Zip((&mut items, Discard))), "inputs"),

@@ -173,7 +173,7 @@ fn the_operation_sees_only_neighbours_in_one_segment() {
         }
         check_all(&p, (&items, [1, 0]), (&offsets, &offsets), (&join, host));
     }
-    let error = segmented_reduce(&p, &[[1, 2], [0, 0]], &[0usize, 2], [1, 0], &join, &mut [[0; 2]]);
+    let error = segmented_reduce(&p, &[[1, 2], [0, 0]], &[0usize, 2], [1, 0], join, &mut [[0; 2]]);
     assert_eq!(error.unwrap_err().kind(), ErrorKind::DeviceFault);
 }
 
@@ -234,9 +234,9 @@ fn lazy_inputs_and_columns() {
     let both = device_fn!(|a: &(u64, u8), b: &(u64, u8)| (a.0 + b.0, a.1.max(b.1)));
     let offsets = Map(Counting(0..201u16), device_fn!(|i: &u16| i * 100));
     let (mut sums, mut peaks) = (vec![0; 200], vec![0; len as usize]);
-    segmented_reduce(&p, &items, &offsets, (1, 0), &both, Zip((&mut sums, Discard))).unwrap();
+    segmented_reduce(&p, &items, &offsets, (1, 0), both, Zip((&mut sums, Discard))).unwrap();
     assert!(sums.into_iter().eq((0..200).map(|row| 1 + (row * 100..row * 100 + 100).sum::<u64>())));
-    segmented_inclusive_scan(&p, (&items, Zip((Discard, &mut peaks))), &offsets, &both).unwrap();
+    segmented_inclusive_scan(&p, (&items, Zip((Discard, &mut peaks))), &offsets, both).unwrap();
     let peak = |i: u64| (i / 100 * 100..=i).map(|i| i as u8).max().unwrap();
     assert!(peaks.into_iter().eq((0..len).map(peak)));
 }

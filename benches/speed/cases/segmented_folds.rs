@@ -71,7 +71,8 @@ pub fn cases() -> Vec<Case> {
     };
 
     let (both, few) = ([&widths[..], &mixed].concat(), [widths[4], widths[8]]);
-    let families: [(&str, &[_], Ours<u32, ()>, Option<Sort>); 5] = [
+    type Family<'a, Width> = (&'a str, &'a [Width], Ours<u32, ()>, Option<Sort>);
+    let families: [Family<'_, _>; 5] = [
         ("segmented_reduce rows", &widths, sum_rows, peer!(peer_row_sums)),
         ("segmented_reduce offsets", &both, sum_offsets, peer!(peer_segment_sums)),
         ("segmented_reduce by a function, offsets", &few, sum_in_order, peer!(peer_segment_sums)),

@@ -158,12 +158,14 @@ fn bell(i: usize, _: usize) -> f32 {
     normal(i as u64) as f32
 }
 
-const KEYS: [(&str, fn(usize, usize) -> f32); 5] = [
+type Key = fn(usize, usize) -> f32;
+
+const KEYS: [(&str, Key); 5] = [
     ("normal", bell),
     ("rising", |i, _| f32::from_bits(0x3000_0000 + i as u32)),
     ("all equal", |_, _| 1.0),
     ("mostly minus infinity", |i, len| {
-        if mix(!(i as u64)) % 1000 == 0 { bell(i, len) } else { f32::NEG_INFINITY }
+        if mix(!(i as u64)).is_multiple_of(1000) { bell(i, len) } else { f32::NEG_INFINITY }
     }),
     ("few values", |i, _| (mix(i as u64) % 4) as f32),
 ];

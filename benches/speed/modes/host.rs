@@ -68,7 +68,10 @@ fn there_and_back(policy: &Policy) -> Result<()> {
     for (name, len) in [("1M", 1_000_000), ("10M", 10_000_000), ("100M", 100_000_000)] {
         let keys: Vec<u64> = uniform(len);
         let ours: f64 = median(&keys, 5, |keys| hipthrust::sort(policy, keys))?;
-        let thrust = |keys: &mut [u64]| Ok(with_thrust(keys).unwrap_or_default());
+        let thrust = |keys: &mut [u64]| {
+            with_thrust(keys).unwrap_or_default();
+            Ok(())
+        };
         let theirs: f64 =
             if with_thrust(&mut [0]).is_some() { median(&keys, 5, thrust)? } else { f64::NAN };
         row(&format!("A `Vec` of {name} u64"), ours, "Thrust", theirs);

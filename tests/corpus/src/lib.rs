@@ -23,6 +23,7 @@ macro_rules! group {
 
 pub mod floats;
 pub mod integers;
+pub mod jobs;
 pub mod language;
 pub mod operands;
 pub mod types;
