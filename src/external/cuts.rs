@@ -44,6 +44,10 @@ unsafe fn ranked(
         home: None,
     });
     (data.values, data.values_out) = (Some(values.clone()), Some(values));
+    if policy.memory_limit.is_some() {
+        // What an earlier round left in the pool would come on top of what this one takes.
+        policy.trim_pool();
+    }
     super::sort(policy, data, order).map(|()| numbers)
 }
 
