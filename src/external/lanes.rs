@@ -22,6 +22,16 @@ pub(super) trait Pieces {
 struct Lane {
     policy: Policy,
     buffer: Table,
+    /// The blocks that the sort of a whole chunk takes.
+    leases: Vec<usize>,
+}
+
+impl Lane {
+    /// Blocks that grew with the pieces, one by one, could come to more than these.
+    fn fill_pool(&self) -> Result<()> {
+        let leases = self.leases.iter().map(|&bytes| self.policy.pool().lease(bytes));
+        leases.collect::<Result<Vec<_>>>().map(drop)
+    }
 }
 
 pub(super) struct Lanes<'a> {
@@ -44,9 +54,10 @@ impl<'a> Lanes<'a> {
             } else {
                 Waiting::Never
             };
-            let sizes: Vec<usize> = plan::leases(&own, &table.row, chunk, order)?;
-            sizes.into_iter().map(|bytes| own.pool().lease(bytes)).collect::<Result<Vec<_>>>()?;
-            Ok(Lane { buffer: Table::new(policy.place(), &table.row, chunk)?, policy: own })
+            let leases: Vec<usize> = plan::leases(&own, &table.row, chunk, order)?;
+            let buffer = Table::new(policy.place(), &table.row, chunk)?;
+            let lane = Lane { buffer, policy: own, leases };
+            lane.fill_pool().map(|()| lane)
         };
         loop {
             match ((0..plan.lanes).map(|_| lane(plan.chunk)).collect(), plan.smaller()) {
@@ -70,6 +81,12 @@ impl<'a> Lanes<'a> {
         }
     }
 
+    /// Takes back what [`Lanes::free_device_memory`] gave up, and no more.
+    pub fn regain_device_memory(&self) -> Result<()> {
+        self.free_device_memory();
+        self.lanes.iter().try_for_each(Lane::fill_pool)
+    }
+
     /// A policy for other work between calls of [`Lanes::sort_each`].
     pub fn plain_policy(&self, memory_limit: Option<usize>) -> Policy {
         let mut policy: Policy = self.lanes[0].policy.clone();
@@ -84,7 +101,7 @@ impl<'a> Lanes<'a> {
         let (count, lanes) = (pieces.count(), self.lanes.len());
         let mut lens: Vec<usize> = vec![0; lanes];
         let result: Result<()> = (0..count + lanes).try_for_each(|step| {
-            let (Lane { policy, buffer }, len) =
+            let (Lane { policy, buffer, .. }, len) =
                 (&self.lanes[step % lanes], &mut lens[step % lanes]);
             if let Some(piece) = step.checked_sub(lanes) {
                 policy.synchronize()?;

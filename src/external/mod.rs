@@ -73,7 +73,7 @@ unsafe fn in_pieces(
         lanes.sort_each(&mut Runs { table, plan }, &progress)?;
         lanes.free_device_memory();
         let cuts = Cuts::find(&lanes.plain_policy(policy.memory_limit), table, plan, lanes.order)?;
-        lanes.free_device_memory();
+        lanes.regain_device_memory()?;
 
         let mut parts = Parts { shelf, cuts: &cuts, done: 0 };
         let sorted: Result<()> = lanes.sort_each(&mut parts, &progress);
