@@ -74,6 +74,7 @@ pub use algorithms::{
 };
 pub use args::{Counting, Discard, LocalPositions, Map, Positions, Prefix, Resized, Rows, Zip};
 pub use error::{Error, ErrorKind, Result};
+pub use function::numbers::DeviceNum;
 ///
 /// ```
 /// #[derive(Clone, Copy, hipthrust::DeviceType, hipthrust::DeviceOrd)]
@@ -129,16 +130,19 @@ pub use types::{Algorithm, DeviceOrd, DeviceType};
 /// part of the API and may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::function::calls::ordered::{Picks, range_contains};
+    pub use crate::function::comparisons::{operators, standard};
+    pub use crate::function::iterators::{Chain, into_iter};
     pub use crate::function::{
-        calls::*, captures::*, closure::*, coercions::*, fault::*, ops::*, places::*, probe::*,
-        rivals::*,
+        callees::*, calls::*, captures::*, closure::*, coercions::*, fault::*, marked::*, ops::*,
+        places::*, probe::*, rivals::*, twin::*,
     };
     pub use crate::kernel::{headers::kernel_names, source::Source};
+    pub use crate::op::captured::*;
     pub use crate::policy::testing::*;
     pub use crate::testing::{sampled_positions, tile_lens};
-    pub use crate::types::layout::{Described, Field, Shape, Subject, Type};
-    pub use crate::types::ranking::{Compared, Merge, Ranked};
-    pub use crate::types::{layout_of, rank_cmp};
+    pub use crate::types::ranking::{Merge, Ranked};
+    pub use crate::types::{comparing::*, fields::*, layout::*};
 }
 
 #[cfg(doctest)]

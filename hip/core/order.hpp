@@ -12,7 +12,7 @@ template <class T, u32 WIDTH> struct Less {
     static constexpr u32 KEY_BITS = WIDTH;
     static constexpr bool IS_VALID = true;
 
-    HT_FN bool less(const T& a, const T& b) const { return compare<true>(a, b).less; }
+    HT_FN bool less(const T& a, const T& b) const { return compare<BY_RANK>(a, b).less; }
     HT_FN auto word(const T& item, u32 part) const { return key_part<KEY_BITS>(item, part); }
 };
 

@@ -10,6 +10,23 @@
 #define HT_EMPTY_FIELD(name, ...)                                                                  \
     HT_FN __VA_ARGS__& f_##name() const { return *(__VA_ARGS__*)this; }
 
+// A pattern or a constructor asks for a variant of an enum by its name. These macros declare the
+// overloads for a user's enum, whose twin comes last. hip/rust/values.hpp has those for other types.
+#define HT_NAME(name)                                                                              \
+    Name<hash_of_name(#name)> {}
+#define HT_ONLY_THESE_VARIANTS(...)                                                                \
+    template <u64 NAME>                                                                            \
+    __device__ bool is_variant(const __VA_ARGS__& write_the_variants_own_name, Name<NAME>) = delete;
+#define HT_VARIANT(name, low, high, ...)                                                           \
+    HT_FN bool is_variant(const __VA_ARGS__& x, Name<hash_of_name(#name)>) {                       \
+        return has_discriminant(x, low, high);                                                     \
+    }                                                                                              \
+    HT_FN void set_variant(__VA_ARGS__& x, Name<hash_of_name(#name)>) {                            \
+        set_discriminant(x, low, high);                                                            \
+    }
+#define HT_FIELDS_OF(Twin, name)                                                                   \
+    HT_FN const auto& fields_of(const Twin& x, Name<hash_of_name(#name)>) { return x.as_##name; }
+
 namespace ht {
 
 using u8 = unsigned char;
@@ -34,10 +51,18 @@ struct bf16 {
     u16 bits;
 };
 
-template <class Repr> struct Enum {
+// The numbers keep the twins of two types apart.
+template <class Repr, u32 NUMBER> struct Enum {
     Repr discriminant;
 };
-template <i64 DISCRIMINANT> struct OnlyVariant {};
+template <i64 DISCRIMINANT, u32 NUMBER> struct OnlyVariant {};
+
+template <u64 HASH> struct Name {};
+HT_FN constexpr u64 hash_of_name(const char* name) {
+    u64 hash = 0xcbf29ce484222325;
+    while (*name) hash = (hash ^ u8(*name++)) * 0x100000001b3;
+    return hash;
+}
 
 struct Unit {
     template <class V> HT_FN void each_field(const Unit&, V&) const {}
@@ -112,5 +137,25 @@ template <class T> HT_FN Unsigned<sizeof(T)> bits_of(T x) {
 template <class T> HT_FN T with_bits(u64 low, u64 high = 0) {
     return bit_cast<T>(Unsigned<sizeof(T)>(u128(high) << 64 | low));
 }
+
+template <class E> HT_FN bool has_discriminant(const E& x, u64 low, u64 high) {
+    if constexpr (IS_EMPTY<E>)
+        return true;
+    else
+        return x.discriminant == with_bits<decltype(x.discriminant)>(low, high);
+}
+
+template <class E> HT_FN void set_discriminant(E& x, u64 low, u64 high) {
+    if constexpr (!IS_EMPTY<E>) x.discriminant = with_bits<decltype(x.discriminant)>(low, high);
+}
+
+// Plain data that is only ever copied. A pattern that names a constant compares its bytes.
+template <u32 BYTES, u32 ALIGN> struct alignas(ALIGN) Opaque {
+    Array<Unsigned<(ALIGN < 8 ? ALIGN : 8)>, BYTES / (ALIGN < 8 ? ALIGN : 8)> words;
+
+    template <class V> HT_FN void each_field(const Opaque& other, V& visit) const {
+        visit(words, other.words);
+    }
+};
 
 } // namespace ht

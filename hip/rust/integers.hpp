@@ -1,10 +1,14 @@
-// The methods of the integers, `char` and `bool`. See src/function/calls/integers.rs.
+// The methods of the integers and `char`, and the conversions. See src/function/calls/integers.rs.
 #pragma once
 #include "rust/ops.hpp"
 
 // Declares `m_name`, a method of any type `T` that rustc has allowed it on. `x` is the receiver.
 #define HT_METHOD(name, ...)                                                                       \
     template <class T> HT_FN auto m_##name(Fault& fault, T x, ##__VA_ARGS__)
+
+// The same for one with a single argument `y`, where both may be of any type and size.
+#define HT_BINARY_METHOD(name)                                                                     \
+    template <class X, class Y> HT_FN auto m_##name(Fault& fault, const X& x, const Y& y)
 
 namespace ht {
 
@@ -16,10 +20,7 @@ template <class T> struct Wrapped {
     HT_FN Option<T> checked() const { return some_if(!overflowed, value); }
     HT_FN T saturated(bool upward) const { return !overflowed ? value : upward ? MAX<T> : MIN<T>; }
     template <class Tuple> HT_FN operator Tuple() const {
-        Tuple tuple{};
-        tuple.f_0() = value;
-        tuple.f_1() = overflowed;
-        return tuple;
+        return pair_of<Tuple>(value, overflowed);
     }
 };
 
@@ -29,11 +30,11 @@ HT_METHOD(count_ones) {
     else
         return count_ones(Choose<sizeof(T) == 8, u64, u32>(bits_of(x)));
 }
-HT_METHOD(count_zeros) { return m_count_ones(fault, op_not(x)); }
+HT_METHOD(count_zeros) { return m_count_ones(fault, inverted(x)); }
 HT_METHOD(leading_zeros) { return leading_zeros_of(x); }
-HT_METHOD(leading_ones) { return leading_zeros_of(op_not(x)); }
+HT_METHOD(leading_ones) { return leading_zeros_of(inverted(x)); }
 HT_METHOD(trailing_zeros) { return m_count_ones(fault, T(~lift(x) & (lift(x) - 1))); }
-HT_METHOD(trailing_ones) { return m_trailing_zeros(fault, op_not(x)); }
+HT_METHOD(trailing_ones) { return m_trailing_zeros(fault, inverted(x)); }
 HT_METHOD(rotate_left, u32 by) {
     return T(shl(fault, bits_of(x), by) | shr(fault, bits_of(x), -by));
 }
@@ -54,6 +55,7 @@ HT_METHOD(reverse_bits) { return reverse_groups(x, 1); }
 HT_METHOD(swap_bytes) { return reverse_groups(x, 8); }
 HT_METHOD(to_be) { return reverse_groups(x, 8); }
 HT_METHOD(to_le_bytes) { return bit_cast<Array<u8, sizeof(T)>>(x); }
+HT_METHOD(to_ne_bytes) { return m_to_le_bytes(fault, x); }
 HT_METHOD(to_be_bytes) { return m_to_le_bytes(fault, m_to_be(fault, x)); }
 HT_METHOD(cast_signed) { return x; }
 HT_METHOD(cast_unsigned) { return x; }
@@ -92,7 +94,7 @@ HT_METHOD(overflowing_pow, u32 power) {
 HT_METHOD(wrapping_add, T y) { return add(fault, x, y); }
 HT_METHOD(wrapping_sub, T y) { return sub(fault, x, y); }
 HT_METHOD(wrapping_mul, T y) { return mul(fault, x, y); }
-HT_METHOD(wrapping_neg) { return op_neg(x); }
+HT_METHOD(wrapping_neg) { return negated(x); }
 HT_METHOD(wrapping_abs) { return T(magnitude(x)); }
 HT_METHOD(wrapping_shl, u32 by) { return shl(fault, x, by); }
 HT_METHOD(wrapping_shr, u32 by) { return shr(fault, x, by); }
@@ -184,6 +186,19 @@ HT_METHOD(is_ascii_whitespace) {
     return x == ' ' || x == '\t' || x == '\n' || x == '\f' || x == '\r';
 }
 HT_METHOD(is_ascii_punctuation) { return x > ' ' && x < 127 && !m_is_ascii_alphanumeric(fault, x); }
+HT_METHOD(is_ascii_graphic) { return x > ' ' && x < 127; }
+HT_METHOD(is_ascii_control) { return x < ' ' || x == 127; }
+HT_METHOD(is_ascii_hexdigit) {
+    return m_is_ascii_digit(fault, x) || ((x | 32) >= 'a' && (x | 32) <= 'f');
+}
+HT_METHOD(to_digit, u32 radix) {
+    fault.require(radix >= 2 && radix <= 36, BAD_ARGUMENT);
+    const u32 digit = m_is_ascii_alphabetic(fault, x) ? (x | 32) - 'a' + 10
+                      : m_is_ascii_digit(fault, x)    ? x - '0'
+                                                      : radix;
+    return some_if(digit < radix, digit);
+}
+HT_METHOD(is_digit, u32 radix) { return m_to_digit(fault, x, radix).is_some; }
 HT_METHOD(to_ascii_lowercase) { return m_is_ascii_uppercase(fault, x) ? T(x + 32) : x; }
 HT_METHOD(to_ascii_uppercase) { return m_is_ascii_lowercase(fault, x) ? T(x - 32) : x; }
 
@@ -191,18 +206,55 @@ template <class T, class R> HT_FN bool m_eq_ignore_ascii_case(Fault& fault, T x,
     return m_to_ascii_lowercase(fault, x) == m_to_ascii_lowercase(fault, peel(y));
 }
 
-template <class T> HT_FN Option<T> m_then_some(Fault&, bool x, const T& value) {
-    return some_if(x, value);
-}
-
 // The associated functions, such as `u32::from`.
-template <class T, class From> HT_FN T c_from(Fault& fault, From x) { return cast<T>(fault, x); }
+template <class T, class From> HT_FN T c_from(Fault& fault, const From& x) {
+    if constexpr (IS_SCALAR<T>)
+        return cast<T>(fault, x);
+    else
+        return rebuilt(x, (T*)nullptr);
+}
+template <class T, class From> HT_FN T m_into(Fault& fault, const From& x) {
+    return c_from<T>(fault, x);
+}
+template <class T> HT_FN T c_from_u32(Fault&, u32 x) {
+    return some_if(x < 0x110000 && (x < 0xd800 || x > 0xdfff), char32_t(x));
+}
 template <class T> HT_FN T c_from_be(Fault&, T x) { return reverse_groups(x, 8); }
 template <class T> HT_FN T c_from_le_bytes(Fault&, const Array<u8, sizeof(T)>& x) {
     return bit_cast<T>(x);
 }
 template <class T> HT_FN T c_from_be_bytes(Fault&, const Array<u8, sizeof(T)>& x) {
     return reverse_groups(bit_cast<T>(x), 8);
+}
+
+template <class T> HT_FN T c_from_ne_bytes(Fault&, const Array<u8, sizeof(T)>& x) {
+    return bit_cast<T>(x);
+}
+
+// Whether `from` has a value in the type of `to`, which is set to it if so.
+template <class To, class From> HT_FN bool convert(To& to, From from) {
+    to = resized<To>(from);
+    return resized<From>(to) == from && is_negative(to) == is_negative(from);
+}
+template <class T, u64 N> HT_FN bool convert(Array<T, N>& to, Slice<T> from) {
+    if (length(*from) != N) return false;
+    HT_UNROLL
+    for (u64 i = 0; i != N; i++) to[i] = (*from)[i];
+    return true;
+}
+
+template <class R, class From> HT_FN R c_try_from(Fault&, const From& x) {
+    R result{};
+    result.is_err = !convert(result.ok.m_0, x);
+    return result;
+}
+
+// A method's receiver comes without its references.
+template <class R, class T> HT_FN R m_try_into(Fault& fault, const T& x) {
+    if constexpr (IS_SCALAR<T>)
+        return c_try_from<R>(fault, x);
+    else
+        return c_try_from<R>(fault, borrow(span_of(x)));
 }
 
 } // namespace ht

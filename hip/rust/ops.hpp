@@ -39,14 +39,14 @@ template <class T, class By> HT_FN T shr(const Fault&, T a, By by) {
     return T(a >> u32(by) % BITS<T>);
 }
 
-template <class T> HT_FN T op_neg(T a) {
+template <class T> HT_FN T negated(T a) {
     if constexpr (IS_FLOAT<T>)
         return with_bits<T>(bits_of(a) ^ SIGN_BIT<T>);
     else
         return wrapped<T>(0 - lift(a));
 }
 
-template <class T> HT_FN T op_not(T a) {
+template <class T> HT_FN T inverted(T a) {
     if constexpr (IS_SAME<T, bool>)
         return !a;
     else
@@ -71,7 +71,7 @@ template <class T> HT_FN T quotient(T a, T b) {
         size = divide_wide(size, magnitude(b));
     else
         size /= magnitude(b);
-    return is_negative(a) != is_negative(b) ? op_neg(T(size)) : T(size);
+    return is_negative(a) != is_negative(b) ? negated(T(size)) : T(size);
 }
 
 template <class T> HT_FN T remainder_of(T a, T b) {
@@ -102,5 +102,40 @@ template <class T> HT_FN T rem(Fault& fault, T a, T b) {
     else
         return can_divide(fault, a, b) ? remainder_of(a, b) : 0;
 }
+
+// What a device function calls, by the name of the method of Rust's trait. An operand may be a
+// reference.
+#define HT_APPLIES(name, function)                                                                \
+    template <class A, class B> HT_FN auto name(Fault& fault, const A& a, const B& b) {       \
+        return function(fault, peel(a), peel(b));                                                  \
+    }                                                                                              \
+    template <class A, class B> HT_FN Unit name##_assign(Fault& fault, Ref<A> a, const B& b) { \
+        mutate(*a) = function(fault, *a, peel(b));                                                 \
+        return {};                                                                                 \
+    }
+HT_APPLIES(op_add, add)
+HT_APPLIES(op_sub, sub)
+HT_APPLIES(op_mul, mul)
+HT_APPLIES(op_div, div)
+HT_APPLIES(op_rem, rem)
+HT_APPLIES(op_bitand, bit_and)
+HT_APPLIES(op_bitor, bit_or)
+HT_APPLIES(op_bitxor, bit_xor)
+HT_APPLIES(op_shl, shl)
+HT_APPLIES(op_shr, shr)
+template <class A> HT_FN auto op_neg(Fault&, const A& a) { return negated(peel(a)); }
+template <class A> HT_FN auto op_not(Fault&, const A& a) { return inverted(peel(a)); }
+
+// Indexing has two steps: one finds the item, and `item_at` names it. An array's item is found as its
+// index, and that of a user's `Index` as a reference.
+template <class A> HT_FN u64 op_index(Fault& fault, const A& items, u64 at) {
+    fault.require(at < length(*items), OUT_OF_BOUNDS);
+    return at;
+}
+template <class A> HT_FN u64 op_index_mut(Fault& fault, const A& items, u64 at) {
+    return op_index(fault, items, at);
+}
+template <class A> HT_FN const auto& item_at(const A& items, u64 at) { return items[at]; }
+template <class A, class T> HT_FN const T& item_at(const A&, const Ref<T>& found) { return *found; }
 
 } // namespace ht

@@ -24,6 +24,24 @@ template <class T, class Function> struct Comparator {
     }
 };
 
+// The natural order of a type that has a marked `Ord` in it, as a device function.
+template <class T> struct OwnOrder {
+    FaultSink sink;
+
+    HT_FN Ordering call(Fault& fault, Ref<T> a, Ref<T> b) const {
+        const Ordering order = compare<BY_RANK>(*a, *b, &fault);
+        return fault.cause ? Ordering{} : order;
+    }
+};
+
+// The least or the greatest in such an order, and of two that tie, the first.
+template <class Order, bool GREATEST> struct OwnPick : Order {
+    template <class T> HT_FN T call(Fault& fault, Ref<T> a, Ref<T> b) const {
+        const Ordering order = Order::call(fault, a, b);
+        return (GREATEST ? order.less : order.greater) ? *b : *a;
+    }
+};
+
 template <class T, class Function, u32 WIDTH> struct Project {
     using Item = T;
     static constexpr u32 KEY_BITS = WIDTH;
@@ -37,7 +55,7 @@ template <class T, class Function, u32 WIDTH> struct Project {
         return key;
     }
 
-    HT_FN bool less(const T& a, const T& b) const { return compare<true>(key(a), key(b)).less; }
+    HT_FN bool less(const T& a, const T& b) const { return compare<BY_RANK>(key(a), key(b)).less; }
     HT_FN auto word(const T& item, u32 part) const { return key_part<KEY_BITS>(key(item), part); }
 };
 

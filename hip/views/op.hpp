@@ -58,7 +58,7 @@ template <class T, bool GREATEST> struct Pick {
     static constexpr bool COMMUTES = IS_SCALAR<T> && !IS_FLOAT<T>;
 
     template <class Item> HT_FN Item operator()(const Item& a, const Item& b) const {
-        const Ordering order = compare<true>(bit_cast<T>(a), bit_cast<T>(b));
+        const Ordering order = compare<BY_RANK>(bit_cast<T>(a), bit_cast<T>(b));
         return (GREATEST ? order.less : order.greater) ? b : a;
     }
 };
@@ -104,8 +104,27 @@ template <class Function> struct Unpaired : Function {
 template <class Pair, class T, class Op> struct OfPair {
     using Input = Pair;
     using Output = T;
+    Op op;
 
-    HT_FN T operator()(const Pair& pair) const { return Op{}(pair.f_0(), pair.f_1()); }
+    HT_FN T operator()(const Pair& pair) const { return op(pair.f_0(), pair.f_1()); }
+};
+
+template <class Function, class... Items>
+HT_FN auto call_inside(Fault& fault, const Function& outer, int, Items... items)
+    -> decltype(outer.function.call(fault, items...)) {
+    return outer.function.call(fault, items...);
+}
+template <class Op, class T> HT_FN T call_inside(Fault&, const Op& op, long, Ref<T> a, Ref<T> b) {
+    return op(*a, *b);
+}
+
+// One of the above that a device function has captured. A fault in it stops the caller too.
+template <class Functor> struct alignas(16) Callee {
+    Functor functor;
+
+    template <class... Items> HT_FN auto operator()(Fault& fault, Items... items) const {
+        return call_inside(fault, functor, 0, items...);
+    }
 };
 
 } // namespace ht

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Expr, ExprMethodCall, Pat, Path, Result, Stmt, Type};
+use syn::{Error, Expr, ExprMethodCall, Pat, Result, Stmt, Type};
 
 use crate::names::cpp_name;
 use crate::translate::{ungroup, ungroup_type};
@@ -25,15 +25,6 @@ pub fn is_atomic(ty: &Type) -> Result<bool> {
 pub fn is_method(name: &str) -> bool {
     matches!(name, "load" | "store" | "swap" | "compare_exchange" | "compare_exchange_weak")
         || name.starts_with("fetch_")
-}
-
-/// The last argument of `has_fields` or `give_fields`, if the path may be a variant of `Result`.
-pub fn variant(path: &Path) -> &'static str {
-    match path.segments.last() {
-        Some(last) if last.ident == "Ok" => ", false",
-        Some(last) if last.ident == "Err" => ", true",
-        _ => "",
-    }
 }
 
 /// Whether `body` may learn a value of the captured atomics. It cannot if it only asks for their

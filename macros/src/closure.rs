@@ -5,7 +5,8 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{
-    Error, Expr, ExprClosure, Ident, Pat, Result, ReturnType, Token, Type, bracketed, token,
+    Error, Expr, ExprClosure, Ident, Pat, PathArguments, PathSegment, Result, ReturnType, Token,
+    Type, TypeImplTrait, TypeParamBound, bracketed, token,
 };
 
 use crate::names::{emit, support};
@@ -60,7 +61,7 @@ fn parameters(closure: &ExprClosure) -> Result<Vec<Parameter>> {
     let parameter = |input: &Pat| match input {
         Pat::Type(typed) => match ungroup_type(&typed.ty) {
             Type::Reference(reference) if reference.mutability.is_none() => {
-                Ok(Parameter { pattern: (*typed.pat).clone(), ty: (*typed.ty).clone() })
+                Ok(Parameter { pattern: (*typed.pat).clone(), ty: Some((*typed.ty).clone()) })
             }
             ty => Err(Error::new_spanned(
                 ty,
@@ -72,9 +73,35 @@ fn parameters(closure: &ExprClosure) -> Result<Vec<Parameter>> {
     closure.inputs.iter().map(parameter).collect()
 }
 
+/// The statement that takes the function in `[name: impl UnaryOp<T, R>]` or `[name: impl Op<T>]`.
+fn function_capture(name: &Ident, bounds: &TypeImplTrait) -> Result<TokenStream> {
+    let (span, rt) = (name.span(), support(name.span()));
+    if let Some(TypeParamBound::Trait(bound)) = bounds.bounds.first()
+        && let Some(PathSegment { ident, arguments: PathArguments::AngleBracketed(types) }) =
+            bound.path.segments.last()
+        && (ident == "UnaryOp" || ident == "Op")
+    {
+        let (mut path, types) = (bound.path.clone(), types.args.iter());
+        path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+        let wrap = if ident == "Op" { emit!(span => of_two) } else { emit!(span => of_one) };
+        // Naming the trait keeps its import in use.
+        return Ok(emit! {span =>
+            { use #path as _; }
+            let #name = #rt::#wrap::<#(#types,)* _>(#name);
+        });
+    }
+    Err(Error::new_spanned(
+        bounds,
+        "capture a function as `impl UnaryOp<T, R>`, or as `impl Op<T>`",
+    ))
+}
+
 /// The statements that take a capture's value, and the expression that joins the list.
 fn capture(Capture { name, ty }: &Capture, body: &Expr) -> Result<(TokenStream, TokenStream)> {
     let (span, rt) = (name.span(), support(name.span()));
+    if let Type::ImplTrait(bounds) = ungroup_type(ty) {
+        return Ok((function_capture(name, bounds)?, emit!(span => #name)));
+    }
     let Type::Reference(reference) = ungroup_type(ty) else {
         return Ok((
             emit!(span => let #name: #ty = #name;),
@@ -116,7 +143,8 @@ pub fn expand(tokens: TokenStream) -> Result<TokenStream> {
         (TokenStream::new(), emit!(span => ()), String::new());
     for item in &captures {
         let (take, entry) = capture(item, &closure.body)?;
-        let (member, tie) = translator.capture(&item.name);
+        let (member, tie) =
+            translator.capture(&item.name, matches!(ungroup_type(&item.ty), Type::ImplTrait(_)));
         statements.extend([take, tie]);
         list = emit!(span => (#list, #entry));
         members += &format!("    {member};\n");

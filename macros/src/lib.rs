@@ -8,12 +8,14 @@ mod derive;
 mod fuzz;
 mod limits;
 mod names;
+mod signature;
+mod traits;
 mod translate;
 
 use proc_macro::TokenStream;
 use syn::Error;
 
-/// Describes a struct or a fieldless enum to the device. See the trait of the same name.
+/// Describes a struct or an enum to the device. See the trait of the same name.
 #[proc_macro_derive(DeviceType)]
 pub fn derive_device_type(item: TokenStream) -> TokenStream {
     derive::device_type(item.into()).unwrap_or_else(Error::into_compile_error).into()
@@ -37,7 +39,8 @@ pub fn device_fn(input: TokenStream) -> TokenStream {
     }
 }
 
-/// Makes a function, a method, or every function of an `impl` block callable from device code.
+/// Makes a function, a method, an operator, or every function of an `impl` block callable from
+/// device code.
 #[proc_macro_attribute]
 pub fn device(arguments: TokenStream, item: TokenStream) -> TokenStream {
     attribute::expand(arguments.into(), item.into()).into()

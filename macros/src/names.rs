@@ -1,10 +1,10 @@
 //! The names and spans that the generated code uses.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote_spanned};
-use syn::Member;
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
+use syn::{Member, Path};
 
 /// A span for generated tokens: errors point at `span`, but lints and hygiene know them as ours.
 pub fn at(span: Span) -> Span {
@@ -46,10 +46,33 @@ pub fn field_name(member: &Member) -> String {
     }
 }
 
-/// The hidden methods that come before reading a field, and before writing it.
-pub fn field_gates(member: &Member) -> [Ident; 2] {
-    let (name, span) = (field_name(member), at(member.span()));
-    ["read", "write"].map(|access| format_ident!("__{access}_{name}", span = span))
+/// The hidden method that comes before a field, and is as private as it is.
+pub fn field_gate(member: &Member) -> Ident {
+    format_ident!("__field_{}", field_name(member), span = at(member.span()))
+}
+
+/// A name as a const generic. It is what `name` in src/function/places.rs gives.
+pub fn number_of(name: &str) -> Literal {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    Literal::u64_suffixed(name.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+/// The C++ by which a pattern or a constructor asks for the variant that `path` may name.
+pub fn variant(path: &Path) -> String {
+    format!("HT_NAME({})", cpp_name(&last_name(path)))
+}
+
+pub fn last_name(path: &Path) -> Ident {
+    path.segments.last().expect("a path has a segment").ident.clone()
+}
+
+/// Whether any word in the tokens, at any depth, passes the test.
+pub fn mentions(tokens: impl ToTokens, test: &impl Fn(&Ident) -> bool) -> bool {
+    tokens.into_token_stream().into_iter().any(|token| match token {
+        TokenTree::Group(group) => mentions(group.stream(), test),
+        TokenTree::Ident(word) => test(&word),
+        _ => false,
+    })
 }
 
 /// By Rust's conventions, the name of a type, a variant or a constant, and not of a variable.

@@ -20,17 +20,17 @@ pub struct Captured<'a> {
 
 /// A list that grows at its end: `()`, or a list and one more capture.
 pub trait CaptureList: Sync {
-    fn push(&self, arguments: &mut Arguments);
+    fn push(&self, sink: FaultSink, arguments: &mut Arguments);
     fn slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>);
 
     /// The members of the function's C++ struct.
     fn push_after(&self, sink: FaultSink, arguments: &mut Arguments) {
         arguments.push(&sink);
-        self.push(arguments);
+        self.push(sink, arguments);
     }
 }
 
-pub trait Captures: CaptureList {
+pub trait Captures: CaptureList + Copy {
     /// Where the last one ends in the C++ struct.
     const END: usize;
 }
@@ -40,7 +40,7 @@ impl Captures for () {
 }
 
 impl CaptureList for () {
-    fn push(&self, _: &mut Arguments) {}
+    fn push(&self, _: FaultSink, _: &mut Arguments) {}
     fn slices<'a>(&'a self, _: &mut Vec<Captured<'a>>) {}
 }
 
@@ -56,8 +56,8 @@ impl<C: Captures, T: DeviceType> Captures for (C, ByValue<T>) {
 }
 
 impl<C: Captures, T: DeviceType> CaptureList for (C, ByValue<T>) {
-    fn push(&self, arguments: &mut Arguments) {
-        self.0.push(arguments);
+    fn push(&self, sink: FaultSink, arguments: &mut Arguments) {
+        self.0.push(sink, arguments);
         arguments.push(&self.1.0);
     }
 
@@ -71,8 +71,8 @@ impl<C: Captures, T: DeviceType> Captures for (C, DeviceSlice<'_, T>) {
 }
 
 impl<C: Captures, T: DeviceType> CaptureList for (C, DeviceSlice<'_, T>) {
-    fn push(&self, arguments: &mut Arguments) {
-        self.0.push(arguments);
+    fn push(&self, sink: FaultSink, arguments: &mut Arguments) {
+        self.0.push(sink, arguments);
         arguments.push(&[self.1.region.ptr.addr(), self.1.len()]);
     }
 
@@ -113,8 +113,8 @@ impl<C: Captures, A: Atomic> Captures for (C, Atomics<'_, A>) {
 }
 
 impl<C: Captures, A: Atomic> CaptureList for (C, Atomics<'_, A>) {
-    fn push(&self, arguments: &mut Arguments) {
-        self.0.push(arguments);
+    fn push(&self, sink: FaultSink, arguments: &mut Arguments) {
+        self.0.push(sink, arguments);
         arguments.push(&[self.1.integers.region.ptr.addr(), self.1.integers.len()]);
     }
 

@@ -16,6 +16,12 @@ impl<'a, T: ?Sized> Coerces<&'a T> for &&'a T {}
 impl<'a, T: ?Sized> Coerces<&'a T> for &&&'a T {}
 impl<'a, T: ?Sized> Coerces<&'a T> for &&&&'a T {}
 impl<'a, T, const N: usize> Coerces<&'a [T]> for &'a [T; N] {}
+impl<'a, T: ?Sized> Coerces<&'a T> for &'a mut T {}
+impl<'a, T: ?Sized> Coerces<&'a T> for &&'a mut T {}
+impl<'a, T: ?Sized> Coerces<&'a T> for &mut &'a T {}
+impl<'a, T: ?Sized> Coerces<&'a mut T> for &mut &'a mut T {}
+impl<'a, T, const N: usize> Coerces<&'a [T]> for &'a mut [T; N] {}
+impl<'a, T, const N: usize> Coerces<&'a mut [T]> for &'a mut [T; N] {}
 /// With a single impl for `&T`, rustc would report a bare mismatch instead of the message above.
 impl<T: ?Sized> Coerces<std::convert::Infallible> for &T {}
 

@@ -1,29 +1,51 @@
-//! Rust's operators as a release build has them. See hip/rust/ops.hpp.
+//! Rust's operators and indexing, as a release build has them. See hip/rust/ops.hpp.
 
-use std::cmp::Ordering;
-use std::ops::{BitAnd, BitOr, BitXor, Not, RangeBounds};
+use std::marker::PhantomData;
+use std::ops::{BitAnd, BitOr, BitXor, Neg, Not};
 
 use num_traits::{AsPrimitive, PrimInt, WrappingShl, WrappingShr};
 
-use super::fault::{Cause, Outcome, Site, require};
-use crate::DeviceType;
-use crate::types::ranking::Compared;
+use super::fault::{Cause, Fault, Outcome, Site};
+use super::numbers::{Arithmetic, Primitive};
+use super::places::{Items, name};
+use super::probe::Probe;
+use super::twin::Twin;
 
-/// A number, a `bool` or a `char`.
+/// An operator on an `A` and a `B`, by the name of the method of its trait. Only `()` has impls.
+///
+/// `Kind` keeps a user's impls from overlapping those for numbers. The latter are each a single
+/// impl, from which rustc infers that both sides and the result are one type.
 #[diagnostic::on_unimplemented(
-    message = "in a device function, this works only on numbers, not on `{Self}`",
-    note = "a hand-written operator or conversion does not run on the device: \
-            move its body into a `#[device]` function and call that"
+    message = "a device function cannot use this operator on `{A}` and `{B}`",
+    label = "neither built in nor marked `#[device]`",
+    note = "if the operator is yours, put `#[hipthrust::device]` on its `impl`",
+    note = "for a generic number, add the bound `hipthrust::DeviceNum`",
+    note = "two numbers must be of one type, and an array's index is a `usize`"
 )]
-pub trait Primitive: DeviceType {}
+pub trait Operator<const NAME: u64, A, B, Kind> {
+    type Output;
+    type Twin: Twin;
 
-/// A primitive, or a reference to one.
-#[diagnostic::on_unimplemented(
-    message = "in a device function, this operator cannot take a `{Self}` here",
-    label = "both sides must be numbers of one type",
-    note = "a hand-written operator does not run on the device: \
-            move its body into a `#[device]` function and call that"
-)]
+    fn apply(a: A, b: B, site: Site) -> Outcome<Self::Output>;
+}
+
+#[inline(always)]
+pub fn operate<const NAME: u64, A, B, Kind>(
+    _: Probe<<() as Operator<NAME, A, B, Kind>>::Twin>,
+    a: A,
+    b: B,
+    site: Site,
+) -> Outcome<<() as Operator<NAME, A, B, Kind>>::Output>
+where
+    (): Operator<NAME, A, B, Kind>,
+{
+    <()>::apply(a, b, site)
+}
+
+/// The kind of the operators of numbers, or of anything else that `hip/rust/` has.
+pub struct On<T>(PhantomData<T>);
+
+/// A `T`, or a reference to one.
 pub trait Operand<T> {
     fn get(self) -> T;
 }
@@ -42,118 +64,99 @@ impl<T: Primitive> Operand<T> for &T {
     }
 }
 
-#[diagnostic::on_unimplemented(message = "`{Self}` has no arithmetic")]
-pub trait Arithmetic:
-    Primitive + std::ops::Div<Output = Self> + std::ops::Rem<Output = Self>
-{
-    fn sum(self, other: Self) -> Self;
-    fn difference(self, other: Self) -> Self;
-    fn product(self, other: Self) -> Self;
-    fn negated(self) -> Self;
+/// Implements [`Operator`] with the function of the same name in `hip/rust/` as its twin.
+macro_rules! operator {
+    ([$($generics:tt)*] $name:ident for $Kind:ty,
+        |$a:ident: $A:ty, $b:ident: $B:ty, $site:ident| -> $Output:ty $body:block
+    ) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Operator<{ name(stringify!($name)) }, $A, $B, On<$Kind>> for () {
+            type Output = $Output;
+            type Twin = ();
 
-    #[inline(always)]
-    fn check_divisor(self, _divisor: Self, _site: Site) -> Outcome<()> {
-        Ok(())
-    }
-}
-
-macro_rules! arithmetic {
-    ($($ty:ty),* => $add:ident, $sub:ident, $mul:ident, $neg:ident, $extra:tt) => {$(
-        impl Primitive for $ty {}
-        arithmetic!(@one $ty, $add, $sub, $mul, $neg, $extra);
-    )*};
-    (@one $ty:ty, $add:ident, $sub:ident, $mul:ident, $neg:ident, { $($extra:item)* }) => {
-        impl Arithmetic for $ty {
             #[inline(always)]
-            fn sum(self, other: Self) -> Self { self.$add(other) }
-            #[inline(always)]
-            fn difference(self, other: Self) -> Self { self.$sub(other) }
-            #[inline(always)]
-            fn product(self, other: Self) -> Self { self.$mul(other) }
-            #[inline(always)]
-            fn negated(self) -> Self { self.$neg() }
-            $($extra)*
+            #[allow(unused_variables, reason = "most operators cannot fault")]
+            fn apply($a: $A, $b: $B, $site: Site) -> Outcome<$Output> {
+                Ok($body)
+            }
         }
     };
 }
+#[allow(unused_imports, reason = "only the optional crates' types need it")]
+pub(super) use operator;
 
-mod impls {
-    use std::ops::{Add, Mul, Neg, Sub};
-
-    use super::*;
-
-    arithmetic!(
-        u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
-        => wrapping_add, wrapping_sub, wrapping_mul, wrapping_neg, {
-            #[inline(always)]
-            fn check_divisor(self, divisor: Self, site: Site) -> Outcome<()> {
-                require(divisor != 0, Cause::DivisionByZero, site)?;
-                require(self.checked_div(divisor).is_some(), Cause::DivisionOverflow, site)
-            }
-        }
-    );
-    arithmetic!(f32, f64 => add, sub, mul, neg, {});
-    #[cfg(feature = "half")]
-    arithmetic!(half::f16, half::bf16 => add, sub, mul, neg, {});
-    impl Primitive for bool {}
-    impl Primitive for char {}
-}
-
-macro_rules! operators {
-    ($($name:ident: $Bound:path = $body:path;)*) => {$(
-        #[inline(always)]
-        pub fn $name<T: Primitive + $Bound>(a: impl Operand<T>, b: impl Operand<T>) -> T {
-            $body(a.get(), b.get())
-        }
+/// Each operator and its assignment, from a `T` and an `R` to a `T`.
+macro_rules! binary {
+    ($([$($generics:tt)*] $name:ident $assign:ident, $R:ty, |$a:ident, $b:ident, $site:ident| $result:expr;)*) => {$(
+        operator!([$($generics)*, A: Operand<T>, B: Operand<$R>] $name for (T, $R),
+            |a: A, b: B, $site| -> T {
+                let ($a, $b): (T, $R) = (a.get(), b.get());
+                $result
+            });
+        operator!(['a, $($generics)*, B: Operand<$R>] $assign for (T, $R),
+            |place: &'a mut T, b: B, $site| -> () {
+                let ($a, $b): (T, $R) = (*place, b.get());
+                *place = $result;
+            });
     )*};
 }
 
-operators! {
-    add: Arithmetic = T::sum;
-    sub: Arithmetic = T::difference;
-    mul: Arithmetic = T::product;
-    bit_and: BitAnd<Output = T> = T::bitand;
-    bit_or: BitOr<Output = T> = T::bitor;
-    bit_xor: BitXor<Output = T> = T::bitxor;
+binary! {
+    [T: Arithmetic] add add_assign, T, |a, b, site| a.sum(b);
+    [T: Arithmetic] sub sub_assign, T, |a, b, site| a.difference(b);
+    [T: Arithmetic] mul mul_assign, T, |a, b, site| a.product(b);
+    [T: Arithmetic] div div_assign, T, |a, b, site| a.check_divisor(b, site).map(|()| a / b)?;
+    [T: Arithmetic] rem rem_assign, T, |a, b, site| a.check_divisor(b, site).map(|()| a % b)?;
+    [T: Primitive + BitAnd<Output = T>] bitand bitand_assign, T, |a, b, site| a & b;
+    [T: Primitive + BitOr<Output = T>] bitor bitor_assign, T, |a, b, site| a | b;
+    [T: Primitive + BitXor<Output = T>] bitxor bitxor_assign, T, |a, b, site| a ^ b;
+    [T: Primitive + WrappingShl, S: PrimInt + AsPrimitive<u32>] shl shl_assign, S,
+        |a, by, site| a.wrapping_shl(by.as_());
+    [T: Primitive + WrappingShr, S: PrimInt + AsPrimitive<u32>] shr shr_assign, S,
+        |a, by, site| a.wrapping_shr(by.as_());
 }
 
-#[inline(always)]
-pub fn div<T: Arithmetic>(a: impl Operand<T>, b: impl Operand<T>, site: Site) -> Outcome<T> {
-    let (a, b) = (a.get(), b.get());
-    a.check_divisor(b, site).map(|()| a / b)
-}
-
-#[inline(always)]
-pub fn rem<T: Arithmetic>(a: impl Operand<T>, b: impl Operand<T>, site: Site) -> Outcome<T> {
-    let (a, b) = (a.get(), b.get());
-    a.check_divisor(b, site).map(|()| a % b)
-}
-
-#[inline(always)]
-pub fn shl<T: Primitive + WrappingShl, S: PrimInt + AsPrimitive<u32>>(
-    a: impl Operand<T>,
-    by: impl Operand<S>,
-) -> T {
-    a.get().wrapping_shl(by.get().as_())
-}
-
-#[inline(always)]
-pub fn shr<T: Primitive + WrappingShr, S: PrimInt + AsPrimitive<u32>>(
-    a: impl Operand<T>,
-    by: impl Operand<S>,
-) -> T {
-    a.get().wrapping_shr(by.get().as_())
-}
-
-#[inline(always)]
-pub fn neg<T: Arithmetic + std::ops::Neg>(a: impl Operand<T>) -> T {
+operator!([T: Arithmetic + Neg, A: Operand<T>] neg for T, |a: A, b: (), site| -> T {
     a.get().negated()
+});
+operator!([T: Primitive + Not<Output = T>, A: Operand<T>] not for T, |a: A, b: (), site| -> T {
+    !a.get()
+});
+
+operator!(['a, S: Items + ?Sized] index for (), |items: &'a S, at: usize, site| -> &'a S::Item {
+    items.items().get(at).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))?
+});
+operator!(['a, S: Items + ?Sized] index_mut for (),
+|items: &'a mut S, at: usize, site| -> &'a mut S::Item {
+    items.items_mut().get_mut(at).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))?
+});
+
+/// Says which side of `a += b` Rust evaluates first. It is `b` only if the operator is built into
+/// the language, and so is no call of `AddAssign`.
+pub struct RightFirst<const IS_IT: bool>;
+
+pub fn is_right_first<const IS_IT: bool>(_: Probe<RightFirst<IS_IT>>) -> bool {
+    IS_IT
 }
 
-#[inline(always)]
-pub fn not<T: Primitive + Not<Output = T>>(a: impl Operand<T>) -> T {
-    !a.get()
+/// A type that the language itself computes on. A generic number is not known to be one.
+pub trait Scalar {}
+
+macro_rules! scalars {
+    ($($ty:ty),*) => { $(impl Scalar for $ty {})* };
 }
+scalars!(bool, f32, f64, u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+
+/// `(&(left, right)).__order(probe)` finds this method if it applies, and otherwise [`LeftSide`]'s.
+pub trait RightSide {
+    fn __order(&self, _: Probe<RightFirst<true>>) {}
+}
+impl<A: Scalar, B: Scalar> RightSide for (Probe<&mut A>, Probe<B>) {}
+
+pub trait LeftSide {
+    fn __order(&self, _: Probe<RightFirst<false>>) {}
+}
+impl<Sides> LeftSide for &Sides {}
 
 /// A `T`, or a reference to one.
 #[diagnostic::on_unimplemented(message = "mismatched types: expected `{T}`, found `{Self}`")]
@@ -168,58 +171,43 @@ pub fn receiver<T, R: Receiver<T>>(receiver: R) -> R {
     receiver
 }
 
-#[inline(always)]
-pub fn range_contains<T: Primitive + PartialOrd>(range: &impl RangeBounds<T>, item: &T) -> bool {
-    range.contains(item)
+/// What `?` takes, in a function that returns an `R`.
+#[diagnostic::on_unimplemented(
+    message = "a device function that returns `{R}` cannot use `?` on `{Self}`",
+    note = "`?` needs two `Option`s, or two `Result`s with the same error"
+)]
+pub trait Tried<R>: Sized {
+    type Value;
+
+    /// The value, or what the function returns.
+    fn branch(self) -> Result<Self::Value, R>;
+    fn success(value: Self::Value) -> Self;
 }
 
-/// Two types that can stand either side of a comparison.
-#[diagnostic::on_unimplemented(message = "cannot compare `{Self}` with `{Other}`")]
-pub trait ComparesWith<Other: ?Sized> {
-    fn compare(&self, other: &Other) -> Option<Ordering>;
-}
+impl<T, U> Tried<Option<U>> for Option<T> {
+    type Value = T;
 
-impl<T: Compared + ?Sized> ComparesWith<T> for T {
     #[inline(always)]
-    fn compare(&self, other: &T) -> Option<Ordering> {
-        T::compared(self, other)
+    fn branch(self) -> Result<T, Option<U>> {
+        self.ok_or(None)
+    }
+
+    #[inline(always)]
+    fn success(value: T) -> Self {
+        Some(value)
     }
 }
 
-macro_rules! slice_with_array {
-    ($($a:ty, $b:ty;)*) => {$(
-        impl<T: Compared, const N: usize> ComparesWith<$b> for $a {
-            #[inline]
-            fn compare(&self, other: &$b) -> Option<Ordering> {
-                <[T]>::compared(&self[..], &other[..])
-            }
-        }
-    )*};
-}
+impl<T, U, E> Tried<Result<U, E>> for Result<T, E> {
+    type Value = T;
 
-slice_with_array! {
-    [T], [T; N];
-    [T; N], [T];
-    &[T], [T; N];
-    [T; N], &[T];
-    &[T], &[T; N];
-    &[T; N], &[T];
-}
+    #[inline(always)]
+    fn branch(self) -> Result<T, Result<U, E>> {
+        self.map_err(Err)
+    }
 
-macro_rules! comparisons {
-    ($($name:ident: $pattern:pat,)*) => {$(
-        #[inline(always)]
-        pub fn $name<A: Compared + ComparesWith<B> + ?Sized, B: ?Sized>(a: &A, b: &B) -> bool {
-            matches!(a.compare(b), $pattern)
-        }
-    )*};
-}
-
-comparisons! {
-    is_equal: Some(Ordering::Equal),
-    is_unequal: None | Some(Ordering::Less | Ordering::Greater),
-    is_less: Some(Ordering::Less),
-    is_at_most: Some(Ordering::Less | Ordering::Equal),
-    is_greater: Some(Ordering::Greater),
-    is_at_least: Some(Ordering::Greater | Ordering::Equal),
+    #[inline(always)]
+    fn success(value: T) -> Self {
+        Ok(value)
+    }
 }

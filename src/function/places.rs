@@ -1,12 +1,11 @@
-//! Fields, indices, references and loops, kept from a user's `Deref`, `Index` and `Iterator`.
+//! Fields, indices and references, kept from a user's `Deref`.
 
 use std::cmp::Reverse;
-use std::iter::StepBy;
-use std::ops::{Range, RangeInclusive};
 use std::slice::SliceIndex;
 
-use super::fault::{Cause, Fault, Outcome, Site, require};
-use super::ops::Primitive;
+use super::fault::{Cause, Fault, Outcome, Site};
+use super::ops::Operator;
+use super::probe::Probe;
 use crate::types::layout::Subject;
 
 /// A name as a number, since a const generic cannot be a string. It is FNV-1a.
@@ -44,8 +43,9 @@ tuple_fields!([] [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
 
 /// An array or a slice.
 #[diagnostic::on_unimplemented(
-    message = "a device function can index only arrays and slices, not `{Self}`",
-    note = "a hand-written `Index` or `Deref` does not run on the device: use a `#[device]` method"
+    message = "a device function can slice only arrays and slices, not `{Self}`",
+    note = "a hand-written `Deref`, or `Index` by a range, does not run on the device: use a \
+            `#[device]` method"
 )]
 pub trait Items {
     type Item;
@@ -66,30 +66,30 @@ macro_rules! items {
 }
 items!([] [T], [const N: usize] [T; N]);
 
+const INDEX: u64 = name("index");
+const INDEX_MUT: u64 = name("index_mut");
+
 /// These are methods, so that rustc peels the receiver's references just as it does for `[]`.
 pub trait Place: Subject {
     #[inline(always)]
-    fn __items(&self) -> &[Self::Item]
+    fn __index<'a, I, Kind, W, Item>(&'a self, _: Probe<W>, index: I, site: Site) -> Outcome<Item>
     where
-        Self: Items,
+        (): Operator<INDEX, &'a Self, I, Kind, Output = Item, Twin = W>,
     {
-        self.items()
+        <()>::apply(self, index, site)
     }
 
     #[inline(always)]
-    fn __index(&self, index: usize, site: Site) -> Outcome<&Self::Item>
+    fn __index_mut<'a, I, Kind, W, Item>(
+        &'a mut self,
+        _: Probe<W>,
+        index: I,
+        site: Site,
+    ) -> Outcome<Item>
     where
-        Self: Items,
+        (): Operator<INDEX_MUT, &'a mut Self, I, Kind, Output = Item, Twin = W>,
     {
-        self.items().get(index).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))
-    }
-
-    #[inline(always)]
-    fn __index_mut(&mut self, index: usize, site: Site) -> Outcome<&mut Self::Item>
-    where
-        Self: Items,
-    {
-        self.items_mut().get_mut(index).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))
+        <()>::apply(self, index, site)
     }
 
     #[inline(always)]
@@ -100,6 +100,15 @@ pub trait Place: Subject {
     {
         self.items().get(range).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))
     }
+
+    #[inline(always)]
+    fn __slice_mut<R>(&mut self, range: R, site: Site) -> Outcome<&mut [Self::Item]>
+    where
+        Self: Items,
+        R: SliceIndex<[Self::Item], Output = [Self::Item]>,
+    {
+        self.items_mut().get_mut(range).ok_or_else(|| Fault::new(Cause::OutOfBounds, site))
+    }
 }
 impl<T: Subject + ?Sized> Place for T {}
 
@@ -109,30 +118,14 @@ impl<T: Subject + ?Sized> Place for T {}
 )]
 pub trait Reference {}
 impl<T: ?Sized> Reference for &T {}
+impl<T: ?Sized> Reference for &mut T {}
 
 #[inline(always)]
 pub fn reference<R: Reference>(reference: R) -> R {
     reference
 }
 
-/// What a `for` loop can run over.
-#[diagnostic::on_unimplemented(
-    message = "a device function cannot loop over `{Self}`",
-    note = "loop over a range of integers, an array or a slice"
-)]
-pub trait Sequence: IntoIterator {}
-impl<T: Primitive + num_traits::PrimInt> Sequence for Range<T> where Self: Iterator {}
-impl<T: Primitive + num_traits::PrimInt> Sequence for RangeInclusive<T> where Self: Iterator {}
-impl<T, const N: usize> Sequence for [T; N] {}
-impl<T, const N: usize> Sequence for &[T; N] {}
-impl<T> Sequence for &[T] {}
-
 #[inline(always)]
-pub fn sequence<S: Sequence>(sequence: S) -> S::IntoIter {
-    sequence.into_iter()
-}
-
-#[inline(always)]
-pub fn step_by<I: Iterator>(items: I, step: usize, site: Site) -> Outcome<StepBy<I>> {
-    require(step > 0, Cause::BadArgument, site).map(|()| items.step_by(step))
+pub fn reference_in<R: Reference>(place: &R) -> &R {
+    place
 }

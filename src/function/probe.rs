@@ -5,9 +5,8 @@
 
 use std::marker::PhantomData;
 
-use crate::DeviceType;
 use crate::kernel::source::Source;
-use crate::types::layout::{Described, Shape, sample};
+use crate::types::layout::Described;
 
 pub struct Probe<T>(PhantomData<fn(T) -> T>);
 
@@ -29,9 +28,7 @@ pub fn tie<T: Described>(_: Probe<T::Erased>, value: T) -> T {
 }
 
 #[inline(always)]
-pub fn tie_ref<T: Described>(_: Probe<T::Erased>, value: &T) -> &T {
-    value
-}
+pub fn tie_ref<T: Described>(_: Probe<T::Erased>, _: &T) {}
 
 #[inline(always)]
 pub fn tie_exact<T>(_: Probe<T>, value: T) -> T {
@@ -47,21 +44,15 @@ pub fn type_name<T: Described>(source: &mut Source, _: Probe<T>) -> String {
     source.declare(T::TYPE)
 }
 
-/// Whether `a += b` is built into the language for a `b` of this type, and so evaluates `b` first.
-/// Otherwise it is a call of `AddAssign`, which starts with `a`.
-#[inline(always)]
-pub fn is_built_in<T: Described>(_: Probe<T>) -> bool {
-    const {
-        match T::TYPE.shape {
-            Shape::Scalar(name) => !matches!(name.as_bytes(), b"f16" | b"bf16"),
-            _ => false,
-        }
-    }
+/// A stand-in for a variable, on which code that never runs can check a path without borrowing it.
+pub fn stand_in<T>(_: Probe<T>) -> &'static T {
+    unreachable!("the call is under `if false`")
 }
 
-/// A value on which to look up the writer of a method, as the call looked up its Rust copy.
-pub fn owner<T: DeviceType>(_: Probe<T>) -> Box<T> {
-    sample()
+/// The value that a variable was given earlier. rustc cannot see that it has one.
+#[inline(always)]
+pub fn held<T>(variable: &mut Option<T>) -> &mut T {
+    variable.as_mut().expect("the variable has been set")
 }
 
 /// A constant that a path names, which must not be an ordering that the device lacks.
@@ -80,9 +71,10 @@ pub fn tie_copy<T>(_: Probe<&T>, _copy: T) {}
 pub fn unchanging<T: Described>(constant: &T) -> &T {
     const {
         assert!(
-            !T::TYPE.reaches_atomics(),
+            !T::TYPE.reaches(true),
             "a device function cannot reach a `static` atomic: capture a `DeviceVec` as atomics"
         );
+        assert!(!T::TYPE.reaches(false), "a device function cannot hold such a constant");
     }
     constant
 }

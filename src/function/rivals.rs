@@ -7,12 +7,14 @@
 
 use std::marker::PhantomData;
 
-use super::ops::Primitive;
+use super::numbers::Primitive;
 
 /// An inherent method that takes `self`.
 pub enum TakesValue {}
 /// An inherent method that takes `&self`.
 pub enum TakesReference {}
+/// An inherent method that takes `&mut self`.
+pub enum TakesMutable {}
 /// A method of slices, which an array reaches last of all.
 pub enum OfSlice {}
 /// A method that takes `&self`, of a trait of `std` that references have too.
@@ -66,6 +68,9 @@ earlier! {
     [T] TakesReference, T, T => (T, E, E, E);
     [T] TakesReference, &'a &'a T, T => (&'a &'a T, &'a &'a &'a T, E, E);
     [T] TakesReference, &'a &'a &'a T, T => (&'a &'a T, &'a &'a &'a T, &'a &'a &'a &'a T, E);
+    [T: 'a] TakesMutable, T, T => (T, &'a T, E, E);
+    [T] TakesValue, &'a mut T, T => (&'a mut T, &'a &'a mut T, E, E);
+    [T] TakesReference, &'a mut T, T => (&'a mut T, &'a &'a mut T, T, E);
     [T] OfSlice, &'a &'a [T], [T] => (&'a &'a [T], &'a &'a &'a [T], E, E);
     [T: 'a, const N: usize] OfSlice, [T; N], [T; N] => ([T; N], &'a [T; N], &'a mut [T; N], E);
     [T, const N: usize] OfSlice, &'a [T; N], [T; N] => ([T; N], &'a [T; N], &'a &'a [T; N], E);

@@ -1,7 +1,7 @@
 //! Writes a Rust constant as a C++ expression with the same bits.
 
 use super::source::Source;
-use crate::types::layout::{Described, Field, Shape, Type};
+use crate::types::layout::{Described, Field, Shape, Type, Variant};
 
 impl Source {
     /// A C++ expression that equals `value`. An array or a record lies in device memory, so a
@@ -15,7 +15,7 @@ impl Source {
     /// return a reference to it, so it needs an address too.
     pub fn receiver<T: Described>(&mut self, value: &T) -> String {
         match T::TYPE.shape {
-            Shape::Enum { .. } => self.stored(value),
+            Shape::Enum(_) => self.stored(value),
             _ => self.constant(value),
         }
     }
@@ -34,7 +34,7 @@ impl Source {
         unsafe {
             match ty.shape {
                 _ if ty.size == 0 => format!("{twin}{{}}"),
-                Shape::Scalar(_) | Shape::Enum { .. } => {
+                Shape::Scalar(_) | Shape::Enum(_) => {
                     let mut bytes = [0u8; 16];
                     at.copy_to(bytes.as_mut_ptr(), ty.size);
                     let bits = u128::from_le_bytes(bytes);
@@ -48,15 +48,17 @@ impl Source {
                     payload if payload.is_null() => format!("{twin}{{}}"),
                     payload => format!("some({})", self.value_at(inner, payload)),
                 },
+                Shape::Result([value, error], payload) => match payload(at) {
+                    Ok(at) => format!("{twin}{{false, {{{}}}}}", self.value_at(value, at)),
+                    Err(at) => format!("{twin}{{true, {{}}, {{{}}}}}", self.value_at(error, at)),
+                },
                 Shape::Ref(inner) => format!("borrow(*{})", self.table(inner, *at.cast(), 1)),
                 Shape::Slice(item) => {
                     let slice: *const [u8] = *at.cast();
                     let items: String = self.table(item, slice.cast(), slice.len());
                     format!("{twin}{{{items}, {}}}", slice.len())
                 }
-                Shape::Array(..) | Shape::Record(..) | Shape::Reversed(_) => {
-                    format!("(*{})", self.table(ty, at, 1))
-                }
+                _ => format!("(*{})", self.table(ty, at, 1)),
             }
         }
     }
@@ -104,7 +106,10 @@ impl Source {
             Shape::Option(inner, _) => format!("Option<{}>", self.image(inner)),
             Shape::Ref(_) => "RefImage".into(),
             Shape::Slice(_) => "SliceImage".into(),
-            Shape::Ordering | Shape::Scalar(_) | Shape::Enum { .. } => self.declare(ty),
+            Shape::Result([value, error], _) => {
+                format!("Result<{}, {}>", self.image(value), self.image(error))
+            }
+            _ => self.declare(ty),
         }
     }
 
@@ -143,6 +148,10 @@ impl Source {
                     payload if payload.is_null() => String::new(),
                     payload => format!("true, {}", self.initialiser(inner, payload)),
                 },
+                Shape::Result([value, error], payload) => match payload(at) {
+                    Ok(at) => format!("false, {{{}}}", self.initialiser(value, at)),
+                    Err(at) => format!("true, {{}}, {{{}}}", self.initialiser(error, at)),
+                },
                 Shape::Ref(inner) => self.define_table(inner, *at.cast(), 1),
                 Shape::Slice(item) => {
                     let slice: *const [u8] = *at.cast();
@@ -172,10 +181,29 @@ fn as_stored(fields: &[Field]) -> impl Iterator<Item = &Field> {
 unsafe fn bytes_of(item: &Type, at: *const u8, len: usize) -> String {
     let mut bytes: Vec<u8> = vec![0; (item.size * len).max(1)];
     for i in 0..len {
-        item.for_each_leaf(i * item.size, &mut |offset, leaf| {
-            // SAFETY: a leaf lies inside the items, and is never padding.
-            unsafe { at.add(offset).copy_to(bytes[offset..].as_mut_ptr(), leaf.size) };
-        });
+        // SAFETY: the caller vouches for each item.
+        unsafe { copy_values(item, at, i * item.size, &mut bytes) };
     }
     bytes.iter().map(u8::to_string).collect::<Vec<String>>().join(", ")
+}
+
+/// Copies all but the padding of the value at `offset` from `base`, to the same offset in `to`.
+///
+/// # Safety
+///
+/// That is a valid value of the exact type that `ty` describes.
+unsafe fn copy_values(ty: &Type, base: *const u8, offset: usize, to: &mut [u8]) {
+    // SAFETY: a leaf lies inside the value, and only an enum's has padding, after its tag.
+    ty.for_each_leaf(offset, &mut |at, leaf| unsafe {
+        let (head, variants) = match leaf.shape {
+            Shape::Tagged(tag, variants) => (tag.size, variants),
+            _ => (leaf.size, &[][..]),
+        };
+        base.add(at).copy_to(to[at..].as_mut_ptr(), head);
+        let is_it =
+            |variant: &&Variant| variant.discriminant.to_le_bytes().starts_with(&to[at..][..head]);
+        for field in variants.iter().find(is_it).map_or(&[][..], |variant| variant.fields) {
+            copy_values(field.ty, base, at + field.offset, to);
+        }
+    });
 }

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::source::Source;
-use crate::types::layout::{Field, Shape, Type};
+use crate::types::comparing::{Rule, how};
+use crate::types::layout::{Field, Shape, Template, Type, Variant};
 
 /// No load is wider than this, so no twin needs more.
 const MAX_ALIGN: usize = 16;
@@ -13,9 +14,16 @@ impl Source {
     pub fn declare(&mut self, ty: &Type) -> String {
         match ty.shape {
             Shape::Scalar(name) => name.into(),
-            Shape::Enum { first, .. } if ty.size == 0 => format!("OnlyVariant<{first}>"),
-            Shape::Enum { signed, .. } => {
-                format!("Enum<{}{}>", if signed { 'i' } else { 'u' }, ty.size * 8)
+            Shape::Enum(variants) => self.declare_enum(ty, variants),
+            Shape::Tagged(tag, variants) => self.declare_tagged(ty, tag, variants),
+            Shape::Opaque if ty.size == 0 => "Unit".into(),
+            Shape::Opaque => opaque(ty),
+            Shape::Foreign(ref template, _) | Shape::Transient(ref template) => {
+                self.declare_template(template)
+            }
+            Shape::Closure(marker) => self.closure_name(marker()),
+            Shape::Result([value, error], _) => {
+                format!("Result<{}, {}>", self.declare(value), self.declare(error))
             }
             Shape::Array(item, len) => format!("Array<{}, {len}>", self.declare(item)),
             Shape::Record(name, fields) => self.declare_record(name, ty, fields),
@@ -30,13 +38,7 @@ impl Source {
     /// Declares a type whose `make_valid` makes zeroed bytes a valid `ty`, as `sample` does.
     pub(crate) fn declare_validator(&mut self, ty: &Type) -> String {
         let mut stores = String::new();
-        ty.for_each_leaf(0, &mut |offset, leaf| {
-            let Shape::Enum { first, .. } = leaf.shape else { return };
-            let bytes = first.to_le_bytes().into_iter().take(leaf.size).zip(offset..);
-            for (byte, at) in bytes.filter(|(byte, _)| *byte != 0) {
-                let _ = write!(stores, " bytes[{at}] = {byte};");
-            }
-        });
+        ty.make_valid(0, &mut |at, byte| stores += &format!(" bytes[{at}] = {byte};"));
         self.define(
             "Valid",
             format!(
@@ -45,8 +47,72 @@ impl Source {
         )
     }
 
+    /// Makes `compare` call the marked impls that `rule` leads to, when it compares in this way.
+    pub(crate) fn declare_rule(&mut self, way: u8, rule: &Rule) {
+        match *rule {
+            Rule::Parts(parts) => parts.iter().for_each(|part| self.declare_rule(way, part)),
+            Rule::Own(ty, write) => {
+                let way: &str = match way {
+                    how::RANK => "BY_RANK",
+                    how::EQUAL => "BY_EQ",
+                    how::PARTIAL => "BY_PARTIAL_CMP",
+                    _ => "BY_CMP",
+                };
+                let (twin, function) = (self.declare(ty), write(self));
+                self.define("", format!("HT_OWN_ORDER({way}, {function}, {twin})\n"));
+            }
+            Rule::Missing => {}
+        }
+    }
+
+    fn declare_template(&mut self, Template { header, name, arguments }: &Template) -> String {
+        self.include(header);
+        let arguments: Vec<String> = arguments.iter().map(|ty| self.declare(ty)).collect();
+        if arguments.is_empty() {
+            (*name).into()
+        } else {
+            format!("{name}<{}>", arguments.join(", "))
+        }
+    }
+
+    fn declare_enum(&mut self, ty: &Type, variants: &[Variant]) -> String {
+        let (number, is_signed) = (self.number_of(ty), variants.iter().any(|v| v.discriminant < 0));
+        let twin: String = match ty.size * 8 {
+            0 => format!("OnlyVariant<{}, {number}>", variants[0].discriminant),
+            bits => format!("Enum<{}{bits}, {number}>", if is_signed { 'i' } else { 'u' }),
+        };
+        self.define("", variant_tests(&twin, variants));
+        twin
+    }
+
+    /// A union of one record for each variant that has fields. The tag lies in their padding.
+    fn declare_tagged(&mut self, ty: &Type, tag: &Type, variants: &[Variant]) -> String {
+        let (mut members, mut visits, mut views) = (String::new(), String::new(), String::new());
+        for Variant { name, fields, .. } in variants.iter().filter(|v| !v.fields.is_empty()) {
+            let record = Type { shape: Shape::Record(name, fields), identity: None, ..*ty };
+            let _ = writeln!(members, "        {} as_{name};", self.declare(&record));
+            let _ = writeln!(
+                visits,
+                "        if (is_variant(other, HT_NAME({name}))) visit(as_{name}, other.as_{name});"
+            );
+            let _ = writeln!(views, "HT_FIELDS_OF(@, {name})");
+        }
+        let (number, tag, bytes) = (self.number_of(ty), self.declare(tag), opaque(ty));
+        let tests: String = variant_tests("@", variants);
+        self.define(
+            "Enum",
+            format!(
+                "struct @ {{ // type {number}\n    union {{\n        {bytes} bytes;\n        \
+                 {tag} discriminant;\n{members}    }};\n    \
+                 template <class Self, class V> HT_FN void each_field(const Self& other, V& visit) const {{\n        \
+                 visit(discriminant, other.discriminant);\n        \
+                 if (discriminant != other.discriminant) return;\n{visits}    }}\n}};\n{tests}{views}"
+            ),
+        )
+    }
+
     fn declare_record(&mut self, name: &str, ty: &Type, fields: &[Field]) -> String {
-        if fields.is_empty() && ty.align == 1 {
+        if fields.is_empty() && ty.identity.is_none() {
             return "Unit".into();
         }
         let exact: bool = ty.is_exact();
@@ -58,7 +124,7 @@ impl Source {
 
         let alignment: String =
             if exact { format!("alignas({}) ", ty.align.min(MAX_ALIGN)) } else { String::new() };
-        let mut text = format!("struct {alignment}@ {{\n");
+        let mut text = format!("struct {alignment}@ {{ // type {}\n", self.number_of(ty));
         let mut end: usize = 0;
         let pad = |text: &mut String, from: usize, to: usize, align: usize| {
             if exact && from.next_multiple_of(align.min(MAX_ALIGN)) < to {
@@ -91,4 +157,17 @@ impl Source {
         }
         self.define(name, text)
     }
+}
+
+fn opaque(ty: &Type) -> String {
+    format!("Opaque<{}, {}>", ty.size, ty.align.min(MAX_ALIGN))
+}
+
+/// The overloads by which a pattern asks for a variant by its name. See hip/core/types.hpp.
+fn variant_tests(twin: &str, variants: &[Variant]) -> String {
+    let test = |Variant { name, discriminant, .. }: &Variant| {
+        let (low, high) = (*discriminant as u64, (discriminant >> 64) as u64);
+        format!("HT_VARIANT({name}, {low:#x}u, {high:#x}u, {twin})\n")
+    };
+    format!("HT_ONLY_THESE_VARIANTS({twin})\n{}", variants.iter().map(test).collect::<String>())
 }

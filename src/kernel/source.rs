@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::panic::Location;
 
 use super::headers;
+use crate::types::layout::Type;
 use crate::{Error, ErrorKind, Result};
 
 /// The generated part of a translation unit. A definition always follows those that it uses.
@@ -17,6 +18,10 @@ pub struct Source {
     names: HashMap<String, String>,
     /// The name of each function, or `None` while it is being written.
     functions: HashMap<TypeId, Option<String>>,
+    /// The name that each closure was last given, by its marker.
+    closures: HashMap<TypeId, String>,
+    /// The users' types, in the order of their numbers.
+    types: Vec<TypeId>,
     sites: Vec<&'static Location<'static>>,
     error: Option<Error>,
 }
@@ -48,6 +53,27 @@ impl Source {
             _ => piece.to_owned(),
         };
         self.define(stem, template.split('$').enumerate().map(fill).collect())
+    }
+
+    /// The same for a closure inside one. It comes before whatever names its type.
+    pub fn closure<Marker: 'static>(&mut self, template: &str, slots: &[String]) {
+        let name: String = self.function("closure", template, slots);
+        self.closures.insert(TypeId::of::<Marker>(), name);
+    }
+
+    pub fn closure_name(&mut self, marker: TypeId) -> String {
+        self.closures.get(&marker).cloned().unwrap_or_else(|| {
+            self.fail("a closure holds one that is written after it: define that one first".into())
+        })
+    }
+
+    /// A number that only this type has, or 0 if it is not a user's.
+    pub(super) fn number_of(&mut self, ty: &Type) -> usize {
+        let Some(id) = ty.identity.map(|identity| identity()) else { return 0 };
+        if !self.types.contains(&id) {
+            self.types.push(id);
+        }
+        1 + self.types.iter().take_while(|other| **other != id).count()
     }
 
     /// Runs `write` once for each function, however many call it, and refuses recursion.

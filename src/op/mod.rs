@@ -17,6 +17,8 @@
 //! # Ok::<(), hipthrust::Error>(())
 //! ```
 
+#[allow(missing_docs, reason = "it is public only for the macros")]
+pub(crate) mod captured;
 #[cfg(feature = "half")]
 mod half_sums;
 mod parts;
@@ -34,6 +36,7 @@ use crate::items::function::{Accumulator, Fold, Function, Trace, Unary, fold_as,
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
 use crate::kernel::{Functor, Token};
+use crate::order::builtin::{declare_own_order, rule_of};
 use crate::types::layout::sample;
 use crate::{DeviceOrd, DeviceType};
 
@@ -123,7 +126,7 @@ pub struct Max;
 pub(crate) mod sealed {
     use super::{Accumulator, CaptureList, Outcome, Source, Unary};
 
-    pub trait Op<T>: Sync {
+    pub trait Op<T>: Copy + Sync {
         /// The wider type that its folds run in, if there is one.
         fn accumulator() -> Option<Accumulator> {
             None
@@ -140,11 +143,13 @@ pub(crate) mod sealed {
         }
     }
 
-    pub trait UnaryOp: Sync {
+    pub trait UnaryOp: Copy + Sync {
         type Input;
         type Output;
 
         fn erased(&self) -> &dyn Unary;
+
+        fn call_on_host(&self, item: &Self::Input) -> Outcome<Self::Output>;
     }
 }
 
@@ -177,16 +182,33 @@ built_in!(
     }
 );
 built_in!(Multiplies, [Numbers], "Arithmetic<{}, true>", |a, b| a.times(b));
-built_in!(Min, [DeviceOrd], "Pick<{}, false>", |a, b| *if T::rank_cmp(a, b).is_gt() {
-    b
-} else {
-    a
-});
-built_in!(Max, [DeviceOrd], "Pick<{}, true>", |a, b| *if T::rank_cmp(a, b).is_lt() {
-    b
-} else {
-    a
-});
+
+macro_rules! picks {
+    ($($Op:ty: $is_greatest:literal),*) => {$(
+        impl<T: DeviceOrd> Op<T> for $Op {}
+        impl<T: DeviceOrd> sealed::Op<T> for $Op {
+            #[inline]
+            fn apply(&self, a: &T, b: &T) -> Outcome<T> {
+                let order = T::rank_cmp(a, b)?;
+                Ok(*if (if $is_greatest { order.is_lt() } else { order.is_gt() }) { b } else { a })
+            }
+
+            fn declare_functor(&self, source: &mut Source) -> String {
+                let item: String = source.declare(T::TYPE);
+                if !rule_of::<T>().runs_user_code() {
+                    return format!("Pick<{item}, {}>", $is_greatest);
+                }
+                let order: String = declare_own_order::<T>(source);
+                format!("Binary<{item}, OwnPick<{order}, {}>>", $is_greatest)
+            }
+
+            fn captures(&self) -> Option<&dyn CaptureList> {
+                rule_of::<T>().runs_user_code().then_some(&())
+            }
+        }
+    )*};
+}
+picks!(Min: false, Max: true);
 
 impl<T, O: Op<T>> Op<T> for &O {}
 impl<T, O: Op<T>> sealed::Op<T> for &O {
@@ -213,8 +235,8 @@ impl<T, C, F, S> sealed::Op<T> for DeviceFn<fn(T, T) -> T, C, F, S>
 where
     T: DeviceType,
     C: Captures,
-    F: Fn(&T, &T) -> Outcome<T> + Sync,
-    S: Fn(&mut Source) -> String + Sync,
+    F: Fn(&T, &T) -> Outcome<T> + Copy + Sync,
+    S: Fn(&mut Source) -> String + Copy + Sync,
 {
     #[inline]
     fn apply(&self, a: &T, b: &T) -> Outcome<T> {
@@ -290,6 +312,11 @@ impl<F: sealed::UnaryOp> sealed::UnaryOp for &F {
     fn erased(&self) -> &dyn Unary {
         F::erased(self)
     }
+
+    #[inline]
+    fn call_on_host(&self, item: &F::Input) -> Outcome<F::Output> {
+        F::call_on_host(self, item)
+    }
 }
 
 /// Implements a trait for every device function of one item.
@@ -300,8 +327,8 @@ macro_rules! unary {
             T: DeviceType,
             R: DeviceType,
             C: Captures,
-            F: Fn(&T) -> Outcome<R> + Sync,
-            S: Fn(&mut Source) -> String + Sync,
+            F: Fn(&T) -> Outcome<R> + Copy + Sync,
+            S: Fn(&mut Source) -> String + Copy + Sync,
         {
             $($items)*
         }
@@ -314,6 +341,11 @@ unary!(sealed::UnaryOp {
 
     fn erased(&self) -> &dyn Unary {
         self
+    }
+
+    #[inline]
+    fn call_on_host(&self, item: &T) -> Outcome<R> {
+        (self.call)(item)
     }
 });
 

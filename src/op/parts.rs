@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use crate::DeviceType;
-use crate::function::ops::Arithmetic;
+use crate::function::numbers::Arithmetic;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no arithmetic",

@@ -44,6 +44,10 @@ macro_rules! built_in {
                 let item: String = source.declare(T::TYPE);
                 format!("OfPair<{pair}, {item}, {}>", self.declare_functor(source))
             }
+
+            fn capture_list(&self) -> Option<&dyn CaptureList> {
+                self.captures()
+            }
         }
     )*};
 }

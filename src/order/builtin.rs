@@ -12,18 +12,32 @@ use crate::function::captures::Captured;
 use crate::function::closure::Reads;
 use crate::kernel::arguments::{Arguments, FaultSink};
 use crate::kernel::source::Source;
+use crate::types::comparing::{Compared, Rule, how};
 use crate::types::layout::Described;
 use crate::types::ranking::{Radix, Ranked};
+
+/// Where the natural order of `T` runs a marked `Ord`.
+pub(crate) const fn rule_of<T: DeviceOrd>() -> &'static Rule {
+    <T as Compared<{ how::RANK }>>::RULE
+}
+
+/// Declares a device function that compares two `T` in such an order.
+pub(crate) fn declare_own_order<T: DeviceOrd>(source: &mut Source) -> String {
+    source.include("rust/order.hpp");
+    source.declare_rule(how::RANK, rule_of::<T>());
+    format!("OwnOrder<{}>", source.declare(T::TYPE))
+}
 
 impl<T: DeviceOrd> Order<T> for Less {}
 impl<T: DeviceOrd> sealed::Order<T> for Less {
     type Route = T::Route;
+    const RUNS_USER_CODE: bool = rule_of::<T>().runs_user_code();
     const HAS_WHOLE_KEY: bool = T::HAS_WHOLE_RANK;
     const KEY_BITS: u32 = T::RANK_BITS;
 
     #[inline]
     fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
-        Ok(T::rank_cmp(a, b).is_lt())
+        Ok(T::rank_cmp(a, b)?.is_lt())
     }
 
     #[inline]
@@ -32,7 +46,17 @@ impl<T: DeviceOrd> sealed::Order<T> for Less {
     }
 
     fn declare_functor(&self, source: &mut Source) -> String {
-        format!("Less<{}, {}>", source.declare(T::TYPE), T::RANK_BITS)
+        let item: String = source.declare(T::TYPE);
+        match rule_of::<T>().runs_user_code() {
+            true => format!("Comparator<{item}, {}>", declare_own_order::<T>(source)),
+            false => format!("Less<{item}, {}>", T::RANK_BITS),
+        }
+    }
+
+    fn push_members(&self, sink: FaultSink, arguments: &mut Arguments) {
+        if rule_of::<T>().runs_user_code() {
+            arguments.push(&sink);
+        }
     }
 }
 

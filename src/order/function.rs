@@ -55,8 +55,7 @@ macro_rules! function_order {
 
             fn push_members(&self, sink: FaultSink, arguments: &mut Arguments) {
                 let $this = self;
-                arguments.push(&sink);
-                $function.captures.push(arguments);
+                $function.captures.push_after(sink, arguments);
             }
 
             fn captured_slices<'a>(&'a self, slices: &mut Vec<Captured<'a>>) {
@@ -96,7 +95,7 @@ function_order!(
 
         #[inline]
         fn is_less(&self, a: &T, b: &T) -> Result<bool, Fault> {
-            Ok(R::rank_cmp(&(self.0.call)(a)?, &(self.0.call)(b)?).is_lt())
+            Ok(R::rank_cmp(&(self.0.call)(a)?, &(self.0.call)(b)?)?.is_lt())
         }
 
         fn key_range(&self) -> crate::Result<std::ops::Range<u32>> {

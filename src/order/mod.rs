@@ -10,7 +10,7 @@
 //! | a [`device_fn!`](crate::device_fn) comparator giving `bool` (is less) or `Ordering` | any | merge |
 //! | [`Reverse`] of an order | as that order | as that order |
 
-mod builtin;
+pub(crate) mod builtin;
 mod function;
 pub(crate) mod narrow;
 pub(crate) mod relation;
@@ -119,8 +119,8 @@ pub struct TotalOrder;
 
 /// Ascending by a computed key, on the radix path.
 ///
-/// The [`device_fn!`](crate::device_fn) gives a number, or a tuple or array of numbers, with
-/// [`Reverse`] on any of them. The key is ordered as by [`Less`].
+/// The [`device_fn!`](crate::device_fn) gives a number, or a tuple, array or `Option` of numbers,
+/// with [`Reverse`] on any of them. The key is ordered as by [`Less`], and `None` comes first.
 ///
 /// ```
 /// use hipthrust::{Policy, device_fn, order::Project};

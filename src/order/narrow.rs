@@ -53,7 +53,11 @@ fn pieces(record: &'static Type, reads: Reads) -> Option<Vec<(usize, usize)>> {
         if ty.size > MAX_NARROW_KEY || (record.size > MAX_RECORD_WITH_ARRAY && holds_array(ty)) {
             return None;
         }
-        ty.for_each_leaf(offset, &mut |at, leaf| pieces.push((leaf.size, at)));
+        ty.for_each_leaf(offset, &mut |at, leaf| {
+            // Only an opaque field, or an enum with fields, is longer than it is aligned.
+            let bytes: usize = leaf.align.min(size_of::<u128>());
+            pieces.extend((at..at + leaf.size).step_by(bytes).map(|at| (bytes, at)));
+        });
     }
     pieces.sort_unstable_by_key(|&(bytes, at)| (std::cmp::Reverse(bytes), at));
     pieces.dedup();
@@ -63,12 +67,15 @@ fn pieces(record: &'static Type, reads: Reads) -> Option<Vec<(usize, usize)>> {
 /// The offset and type of the field or item that `step` names.
 fn part_of(ty: &'static Type, step: &str) -> Option<(usize, &'static Type)> {
     match ty.shape {
-        Shape::Record(_, fields) => {
+        Shape::Record(_, fields) | Shape::Foreign(_, fields) => {
             fields.iter().find(|field| field.name == step).map(|field| (field.offset, field.ty))
         }
-        Shape::Array(item, len) => {
-            step.parse().ok().filter(|i: &usize| *i < len).map(|i| (i * item.size, item))
-        }
+        Shape::Array(item, len) => step
+            .trim_matches(['[', ']'])
+            .parse()
+            .ok()
+            .filter(|i: &usize| *i < len)
+            .map(|i| (i * item.size, item)),
         Shape::Reversed(inner) => Some((0, inner)),
         _ => None,
     }
@@ -76,7 +83,10 @@ fn part_of(ty: &'static Type, step: &str) -> Option<(usize, &'static Type)> {
 
 fn holds_array(ty: &Type) -> bool {
     match ty.shape {
-        Shape::Array(..) => true,
+        Shape::Array(..) | Shape::Foreign(..) => true,
+        Shape::Tagged(_, variants) => {
+            variants.iter().flat_map(|variant| variant.fields).any(|field| holds_array(field.ty))
+        }
         Shape::Record(_, fields) => fields.iter().any(|field| holds_array(field.ty)),
         Shape::Reversed(inner) => holds_array(inner),
         _ => false,

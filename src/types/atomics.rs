@@ -1,13 +1,10 @@
-//! `std`'s atomic integers, their `Ordering` and the `Result` of an exchange, which only a device
-//! function holds. Their twins are in hip/rust/atomics.hpp, and have the same bytes.
+//! `std`'s atomic integers and their `Ordering`, which only a device function holds. Their twins
+//! are in hip/rust/atomics.hpp, and have the same bytes.
 
-use std::cmp;
-use std::mem::transmute;
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, Ordering};
 
 use super::DeviceType;
 use super::layout::{Described, Shape, Subject, Type};
-use super::ranking::Compared;
 
 /// An atomic integer that a device has too.
 ///
@@ -41,25 +38,6 @@ macro_rules! atomics {
             type Erased = &'static [$Atomic];
             const TYPE: &'static Type = &Type::new::<Self>(Shape::Slice(atomics!(@twin $int)));
         }
-
-        // SAFETY: the layout is checked wherever the type is used.
-        unsafe impl Described for Result<$int, $int> {
-            type Erased = Self;
-            const TYPE: &'static Type = {
-                // SAFETY: this runs in the compiler, which refuses to read padding.
-                let words = unsafe { transmute::<[Self; 2], [$int; 4]>([Ok(7), Err(9)]) };
-                assert!(matches!(words, [0, 7, 1, 9]), "this `Result` is not a tag and a value");
-                &Type::new::<Self>(Shape::Scalar(concat!("Result<", stringify!($int), ">")))
-            };
-        }
-        impl Subject for Result<$int, $int> {}
-
-        impl Compared for Result<$int, $int> {
-            #[inline]
-            fn compared(a: &Self, b: &Self) -> Option<cmp::Ordering> {
-                a.partial_cmp(b)
-            }
-        }
     )*};
     (@twin $int:ident) => {
         &Type::new::<$int>(Shape::Scalar(concat!("Atomic<", stringify!($int), ">")))
@@ -79,27 +57,5 @@ unsafe impl Described for Ordering {
 impl Type {
     pub(crate) const fn is_memory_order(&self) -> bool {
         matches!(self.shape, Shape::Scalar(name) if matches!(name.as_bytes(), b"MemoryOrder"))
-    }
-
-    /// Whether an atomic can be reached from a value of this type.
-    pub(crate) const fn reaches_atomics(&self) -> bool {
-        match self.shape {
-            Shape::Scalar(name) => {
-                matches!(name.as_bytes(), [b'A', b't', b'o', b'm', b'i', b'c', ..])
-            }
-            Shape::Enum { .. } | Shape::Ordering => false,
-            Shape::Array(inner, _)
-            | Shape::Reversed(inner)
-            | Shape::Option(inner, _)
-            | Shape::Ref(inner)
-            | Shape::Slice(inner) => inner.reaches_atomics(),
-            Shape::Record(_, fields) => {
-                let mut i: usize = 0;
-                while i < fields.len() && !fields[i].ty.reaches_atomics() {
-                    i += 1;
-                }
-                i < fields.len()
-            }
-        }
     }
 }

@@ -1,12 +1,12 @@
-//! Arrays, tuples and `std`'s wrappers as device types, and the types that only a device function
-//! holds: references, slices, `Option` and `Ordering`.
+//! Arrays, tuples and `std`'s wrappers as device types.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::mem::offset_of;
 
+use super::comparing::{Compared, Rule, TIE, Verdict, by_partial_cmp, how, then};
 use super::layout::{Described, Field, Shape, Subject, Type};
-use super::ranking::{Compared, Merge, RadixKey, Ranked, place};
+use super::ranking::{Merge, RadixKey, Ranked, place};
 use super::{DeviceOrd, DeviceType};
 
 // SAFETY: an array is its items, end to end.
@@ -20,9 +20,12 @@ impl<T, const N: usize> Subject for [T; N] {}
 impl<T: DeviceOrd, const N: usize> DeviceOrd for [T; N] {}
 impl<T: RadixKey, const N: usize> RadixKey for [T; N] {}
 
-impl<T: Compared, const N: usize> Compared for [T; N] {
+impl<T: Compared<HOW>, const N: usize, const HOW: u8> Compared<HOW> for [T; N] {
+    type Static = T::Static;
+    const RULE: &'static Rule = T::RULE;
+
     #[inline]
-    fn compared(a: &Self, b: &Self) -> Option<Ordering> {
+    fn compared(a: &Self, b: &Self) -> Verdict {
         <[T]>::compared(a, b)
     }
 }
@@ -31,12 +34,6 @@ impl<T: Ranked, const N: usize> Ranked for [T; N] {
     type Route = Merge;
     const RANK_BITS: u32 = T::RANK_BITS * N as u32;
     const HAS_WHOLE_RANK: bool = T::HAS_WHOLE_RANK;
-
-    #[inline]
-    fn rank_cmp(a: &Self, b: &Self) -> Ordering {
-        let mut orders = a.iter().zip(b).map(|(a, b)| T::rank_cmp(a, b));
-        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-    }
 
     #[inline]
     fn rank_word(items: &Self, shift: i64) -> u64 {
@@ -61,14 +58,15 @@ macro_rules! tuple {
         impl<$($T: RadixKey),*> RadixKey for ($($T,)*) {}
 
         #[allow(unused_variables, reason = "the empty tuple has no fields")]
-        impl<$($T: Compared),*> Compared for ($($T,)*) {
+        impl<$($T: Compared<HOW>,)* const HOW: u8> Compared<HOW> for ($($T,)*) {
+            type Static = ($(&'static $T::Static,)*);
+            const RULE: &'static Rule = &Rule::Parts(&[$($T::RULE),*]);
+
             #[inline]
-            fn compared(a: &Self, b: &Self) -> Option<Ordering> {
-                $(match $T::compared(&a.$i, &b.$i) {
-                    Some(Ordering::Equal) => {}
-                    decided => return decided,
-                })*
-                Some(Ordering::Equal)
+            fn compared(a: &Self, b: &Self) -> Verdict {
+                let verdict: Verdict = TIE;
+                $(let verdict: Verdict = then(verdict, || $T::compared(&a.$i, &b.$i));)*
+                verdict
             }
         }
 
@@ -77,11 +75,6 @@ macro_rules! tuple {
             type Route = Merge;
             const RANK_BITS: u32 = 0 $(+ $T::RANK_BITS)*;
             const HAS_WHOLE_RANK: bool = true $(&& $T::HAS_WHOLE_RANK)*;
-
-            #[inline]
-            fn rank_cmp(a: &Self, b: &Self) -> Ordering {
-                Ordering::Equal $(.then_with(|| $T::rank_cmp(&a.$i, &b.$i)))*
-            }
 
             #[inline]
             fn rank_word(value: &Self, shift: i64) -> u64 {
@@ -118,10 +111,13 @@ impl<T> Subject for Reverse<T> {}
 impl<T: DeviceOrd> DeviceOrd for Reverse<T> {}
 impl<T: RadixKey> RadixKey for Reverse<T> {}
 
-impl<T: Compared> Compared for Reverse<T> {
+impl<T: Compared<HOW>, const HOW: u8> Compared<HOW> for Reverse<T> {
+    type Static = T::Static;
+    const RULE: &'static Rule = T::RULE;
+
     #[inline]
-    fn compared(a: &Self, b: &Self) -> Option<Ordering> {
-        T::compared(&b.0, &a.0)
+    fn compared(a: &Self, b: &Self) -> Verdict {
+        if HOW == how::EQUAL { T::compared(&a.0, &b.0) } else { T::compared(&b.0, &a.0) }
     }
 }
 
@@ -129,11 +125,6 @@ impl<T: Ranked> Ranked for Reverse<T> {
     type Route = T::Route;
     const RANK_BITS: u32 = T::RANK_BITS;
     const HAS_WHOLE_RANK: bool = T::HAS_WHOLE_RANK;
-
-    #[inline]
-    fn rank_cmp(a: &Self, b: &Self) -> Ordering {
-        T::rank_cmp(&b.0, &a.0)
-    }
 
     #[inline]
     fn rank_word(value: &Self, shift: i64) -> u64 {
@@ -151,77 +142,8 @@ unsafe impl<T: ?Sized + 'static> Described for PhantomData<T> {
 unsafe impl<T: ?Sized + Send + Sync + 'static> DeviceType for PhantomData<T> {}
 impl<T: ?Sized> Subject for PhantomData<T> {}
 impl<T: ?Sized + Send + Sync + 'static> DeviceOrd for PhantomData<T> {}
+by_partial_cmp!([T: ?Sized + 'static,] PhantomData<T>);
 
-impl<T: ?Sized> Compared for PhantomData<T> {
-    fn compared(_: &Self, _: &Self) -> Option<Ordering> {
-        Some(Ordering::Equal)
-    }
-}
-
-impl<T: ?Sized> Ranked for PhantomData<T> {
+impl<T: ?Sized + 'static> Ranked for PhantomData<T> {
     type Route = Merge;
-
-    fn rank_cmp(_: &Self, _: &Self) -> Ordering {
-        Ordering::Equal
-    }
-}
-
-// SAFETY: a reference to a sized type is one pointer.
-unsafe impl<T: Described> Described for &T {
-    type Erased = &'static T::Erased;
-    const TYPE: &'static Type = &Type::new::<Self>(Shape::Ref(T::TYPE));
-}
-
-impl<T: Compared + ?Sized> Compared for &T {
-    #[inline]
-    fn compared(a: &Self, b: &Self) -> Option<Ordering> {
-        T::compared(a, b)
-    }
-}
-
-// SAFETY: the shape says that it is a slice of `T`.
-unsafe impl<T: Described> Described for &[T] {
-    type Erased = &'static [T::Erased];
-    const TYPE: &'static Type = &Type::new::<Self>(Shape::Slice(T::TYPE));
-}
-impl<T> Subject for [T] {}
-
-impl<T: Compared> Compared for [T] {
-    #[inline]
-    fn compared(a: &Self, b: &Self) -> Option<Ordering> {
-        let mut orders = a.iter().zip(b).map(|(a, b)| T::compared(a, b));
-        orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(a.len().cmp(&b.len())))
-    }
-}
-
-// SAFETY: the function finds the payload through Rust's own `match`.
-unsafe impl<T: Described> Described for Option<T> {
-    type Erased = Option<T::Erased>;
-    const TYPE: &'static Type = &Type::new::<Self>(Shape::Option(T::TYPE, |option| {
-        // SAFETY: the caller passes the address of a value of the described type.
-        let option: &Self = unsafe { &*option.cast() };
-        option.as_ref().map_or(std::ptr::null(), |payload| std::ptr::from_ref(payload).cast())
-    }));
-}
-impl<T> Subject for Option<T> {}
-
-impl<T: Compared> Compared for Option<T> {
-    #[inline]
-    fn compared(a: &Self, b: &Self) -> Option<Ordering> {
-        <[T]>::compared(a.as_slice(), b.as_slice())
-    }
-}
-
-// SAFETY: `Ordering` is an `i8`.
-unsafe impl Described for Ordering {
-    type Erased = Self;
-    const TYPE: &'static Type = &Type::new::<Self>(Shape::Ordering);
-}
-impl Subject for Ordering {}
-
-impl Compared for Ordering {
-    #[inline]
-    fn compared(a: &Self, b: &Self) -> Option<Ordering> {
-        a.partial_cmp(b)
-    }
 }

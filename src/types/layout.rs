@@ -1,5 +1,7 @@
 //! Descriptions of Rust types as plain data, from which their C++ twins are written.
 
+use std::alloc::Layout;
+use std::any::TypeId;
 use std::mem::MaybeUninit;
 
 /// Where the parts of a type lie in memory.
@@ -8,27 +10,46 @@ pub struct Type {
     pub size: usize,
     pub align: usize,
     pub shape: Shape,
+    /// Set for a user's type. It may have an order of its own, so it shares its twin with no other.
+    pub identity: Option<fn() -> TypeId>,
 }
 
 #[derive(Debug)]
 pub enum Shape {
     /// A primitive, by its name in `hip/core/types.hpp`.
     Scalar(&'static str),
-    /// A fieldless enum, stored as its discriminant. `first` is that of its first variant.
-    Enum {
-        signed: bool,
-        first: i128,
-    },
+    /// A fieldless enum, stored as its discriminant.
+    Enum(&'static [Variant]),
+    /// An enum with fields, which starts with its discriminant as an integer of this type.
+    Tagged(&'static Type, &'static [Variant]),
     Array(&'static Type, usize),
     /// A struct or a tuple, with its fields in the order of declaration.
     Record(&'static str, &'static [Field]),
     Reversed(&'static Type),
+    /// Plain data that is only ever copied. Any bytes are a valid value.
+    Opaque,
+    /// Another crate's struct, with a twin that is written by hand.
+    Foreign(Template, &'static [Field]),
     // The rest exist only inside device functions, so their C++ layout need not be Rust's.
     Ordering,
     /// The function gives the address of the payload, or null for `None`.
     Option(&'static Type, unsafe fn(*const u8) -> *const u8),
+    /// The function gives the address of either payload.
+    Result([&'static Type; 2], unsafe fn(*const u8) -> Result<*const u8, *const u8>),
     Ref(&'static Type),
     Slice(&'static Type),
+    /// A type whose bytes the host never reads, such as an iterator.
+    Transient(Template),
+    /// A closure, by the type that marks where it is written.
+    Closure(fn() -> TypeId),
+}
+
+/// A type in `hip/rust/`, and the types that it takes as arguments.
+#[derive(Debug)]
+pub struct Template {
+    pub header: &'static str,
+    pub name: &'static str,
+    pub arguments: &'static [&'static Type],
 }
 
 #[derive(Debug)]
@@ -38,9 +59,38 @@ pub struct Field {
     pub ty: &'static Type,
 }
 
+#[derive(Debug)]
+pub struct Variant {
+    pub name: &'static str,
+    pub discriminant: i128,
+    /// Their offsets are from the start of the enum.
+    pub fields: &'static [Field],
+}
+
+/// The offset of field `index` of a variant whose fields start at `start`, by the rules of `repr(C)`.
+pub const fn offset_in_variant(start: usize, fields: &[Layout], index: usize) -> usize {
+    let end: usize = match index.checked_sub(1) {
+        Some(before) => offset_in_variant(start, fields, before) + fields[before].size(),
+        None => start,
+    };
+    end.next_multiple_of(fields[index].align())
+}
+
+/// Where the fields of a `repr(C)` enum start: past the tag, and aligned for any of them.
+pub const fn start_of_union(tag: usize, fields: &[Layout]) -> usize {
+    match fields {
+        [first, rest @ ..] => start_of_union(tag.next_multiple_of(first.align()), rest),
+        [] => tag,
+    }
+}
+
 impl Type {
     pub const fn new<T>(shape: Shape) -> Self {
-        Self { size: size_of::<T>(), align: align_of::<T>(), shape }
+        Self { size: size_of::<T>(), align: align_of::<T>(), shape, identity: None }
+    }
+
+    pub const fn derived<T: 'static>(shape: Shape) -> Self {
+        Self { identity: Some(TypeId::of::<T>), ..Self::new::<T>(shape) }
     }
 
     /// Describes a fieldless enum, and checks that each variant is stored as its discriminant.
@@ -48,45 +98,85 @@ impl Type {
     /// # Safety
     ///
     /// `T` has no padding, as is so of a fieldless enum without `repr(align)`.
-    pub const unsafe fn enumeration<T>(variants: &[(T, i128)]) -> Self {
-        let (mut signed, mut i) = (false, 0);
-        while i < variants.len() {
-            let (variant, discriminant) = &variants[i];
-            signed |= *discriminant < 0;
-            let mut byte: usize = 0;
-            while byte < size_of::<T>() {
-                // SAFETY: the byte is inside `variant`, and is not padding.
-                let stored: u8 = unsafe { *(variant as *const T).cast::<u8>().add(byte) };
-                assert!(stored == discriminant.to_le_bytes()[byte], "give the enum a `repr`");
-                byte += 1;
-            }
-            i += 1;
+    pub const unsafe fn enumeration<T: 'static>(
+        values: &[T],
+        variants: &'static [Variant],
+    ) -> Self {
+        let mut byte: usize = 0;
+        while byte < size_of_val(values) {
+            // SAFETY: the byte is inside a value, and is not padding.
+            let stored: u8 = unsafe { *values.as_ptr().cast::<u8>().add(byte) };
+            let bytes: [u8; 16] = variants[byte / size_of::<T>()].discriminant.to_le_bytes();
+            assert!(stored == bytes[byte % size_of::<T>()], "give the enum a `repr`");
+            byte += 1;
         }
-        Self::new::<T>(Shape::Enum { signed, first: variants[0].1 })
+        Self::derived::<T>(Shape::Enum(variants))
     }
 
     /// Whether the C++ twin has the same bytes as the Rust type.
     pub(crate) fn is_exact(&self) -> bool {
+        use Shape::*;
         match self.shape {
-            Shape::Scalar(_) | Shape::Enum { .. } => true,
-            Shape::Array(inner, _) | Shape::Reversed(inner) => inner.is_exact(),
-            Shape::Record(_, fields) => fields.iter().all(|field| field.ty.is_exact()),
-            Shape::Ordering | Shape::Option(..) | Shape::Ref(_) | Shape::Slice(_) => false,
+            Scalar(_) | Enum(_) | Tagged(..) | Opaque | Foreign(..) => true,
+            Array(inner, _) | Reversed(inner) => inner.is_exact(),
+            Record(_, fields) => fields.iter().all(|field| field.ty.is_exact()),
+            Ordering | Option(..) | Result(..) | Ref(_) | Slice(_) => false,
+            Transient(_) | Closure(_) => false,
         }
     }
 
-    /// Calls `visit` with the offset and the type of each primitive or enum in an exact type.
+    /// Calls `visit` with the offset and the type of each primitive, enum or opaque part of an exact
+    /// type.
     pub(crate) fn for_each_leaf(&self, at: usize, visit: &mut dyn FnMut(usize, &Type)) {
         match self.shape {
             _ if self.size == 0 => {}
             Shape::Array(item, len) => {
                 (0..len).for_each(|i| item.for_each_leaf(at + i * item.size, visit));
             }
-            Shape::Record(_, fields) => {
+            Shape::Record(_, fields) | Shape::Foreign(_, fields) => {
                 fields.iter().for_each(|field| field.ty.for_each_leaf(at + field.offset, visit));
             }
             Shape::Reversed(inner) => inner.for_each_leaf(at, visit),
             _ => visit(at, self),
+        }
+    }
+
+    /// Calls `store` with each offset and byte that turn zeros into a valid value of an exact type,
+    /// in which each enum is its first variant.
+    pub(crate) fn make_valid(&self, at: usize, store: &mut dyn FnMut(usize, u8)) {
+        self.for_each_leaf(at, &mut |at, leaf| {
+            let (bytes, first): (usize, &Variant) = match leaf.shape {
+                Shape::Enum(variants) => (leaf.size, &variants[0]),
+                Shape::Tagged(tag, variants) => (tag.size, &variants[0]),
+                _ => return,
+            };
+            let tag = (at..at + bytes).zip(first.discriminant.to_le_bytes());
+            tag.filter(|(_, byte)| *byte != 0).for_each(|(at, byte)| store(at, byte));
+            first.fields.iter().for_each(|field| field.ty.make_valid(at + field.offset, store));
+        });
+    }
+
+    /// Whether a part of a value, or what it points to, is a thing that the host cannot copy to the
+    /// device: an atomic, or a transient type.
+    pub(crate) const fn reaches(&self, atomics: bool) -> bool {
+        use Shape::*;
+        match self.shape {
+            Scalar(name) => {
+                atomics && matches!(name.as_bytes(), [b'A', b't', b'o', b'm', b'i', b'c', ..])
+            }
+            Transient(_) | Closure(_) => !atomics && self.size > 0,
+            Enum(_) | Tagged(..) | Opaque | Foreign(..) | Ordering => false,
+            Array(inner, _) | Reversed(inner) | Option(inner, _) | Ref(inner) | Slice(inner) => {
+                inner.reaches(atomics)
+            }
+            Result([value, error], _) => value.reaches(atomics) || error.reaches(atomics),
+            Record(_, fields) => {
+                let mut i: usize = 0;
+                while i < fields.len() && !fields[i].ty.reaches(atomics) {
+                    i += 1;
+                }
+                i < fields.len()
+            }
         }
     }
 }
@@ -99,11 +189,12 @@ impl Type {
 #[diagnostic::on_unimplemented(
     message = "the device cannot hold a `{Self}`",
     label = "not a `DeviceType`",
-    note = "for a struct or a fieldless enum, add `#[derive(Clone, Copy, DeviceType)]`",
-    note = "for a pointer, string or `Vec`, store offsets into a device buffer instead"
+    note = "for a struct or an enum, add `#[derive(Clone, Copy, DeviceType)]`",
+    note = "for a pointer, string or `Vec`, store offsets into a device buffer instead",
+    note = "another crate's `Pod` type can only be copied from one record's field to another's"
 )]
-pub unsafe trait Described: Copy {
-    /// The same type with every lifetime made `'static`.
+pub unsafe trait Described: Sized {
+    /// A type with the same twin and no lifetime but `'static`.
     type Erased: Described + 'static;
     const TYPE: &'static Type;
 }
@@ -112,15 +203,15 @@ pub unsafe trait Described: Copy {
 /// a user's `Deref` out of device functions.
 pub trait Subject {}
 
-/// Some valid value of `T`, for looking up its hidden methods.
+/// Some valid value of `T`.
 pub(crate) fn sample<T: super::DeviceType>() -> Box<T> {
     let mut value: Box<MaybeUninit<T>> = Box::new_uninit();
     let bytes: *mut u8 = value.as_mut_ptr().cast();
-    T::TYPE.for_each_leaf(0, &mut |offset, leaf| {
-        let bits: i128 = if let Shape::Enum { first, .. } = leaf.shape { first } else { 0 };
-        // SAFETY: the leaf lies inside `value`, and has at most 16 bytes.
-        unsafe { bytes.add(offset).copy_from(bits.to_le_bytes().as_ptr(), leaf.size) };
-    });
-    // SAFETY: each primitive is zero, which is valid for all, and each enum is its first variant.
-    unsafe { value.assume_init() }
+    // SAFETY: each byte lies inside `value`. Zero is valid for every primitive and opaque part, and
+    // each enum is then made its first variant.
+    unsafe {
+        bytes.write_bytes(0, size_of::<T>());
+        T::TYPE.make_valid(0, &mut |offset, byte| bytes.add(offset).write(byte));
+        value.assume_init()
+    }
 }

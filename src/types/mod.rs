@@ -1,19 +1,26 @@
 //! The types that a device can read, and their natural order.
 
 pub(crate) mod atomics;
+pub(crate) mod comparing;
 mod compound;
+pub(crate) mod fields;
+mod held;
 pub(crate) mod layout;
 mod numbers;
 pub(crate) mod ranking;
 
+use comparing::{Compared, how};
 use layout::{Described, Subject};
-use ranking::{Compared, Ranked};
+use ranking::Ranked;
 
 /// A type that device code can read: a key, a field or a captured value.
 ///
 /// It is implemented for `bool`, `char`, the integers, the floats (`f16` and `bf16` with the `half`
-/// feature), arrays, tuples, `Reverse` and `PhantomData`. Derive it for structs and fieldless
-/// enums; they need no `repr(C)` and may have padding.
+/// feature), arrays, tuples, `Reverse` and `PhantomData`. Derive it for structs and enums.
+/// They may have padding, and only an enum with fields needs a `repr`, such as `repr(u8)`.
+///
+/// A field may also be of another crate's type, if that is `bytemuck::Pod`. It is moved with its
+/// record, and never looked into.
 ///
 /// ```
 /// #[derive(Clone, Copy, hipthrust::DeviceType)]
@@ -26,11 +33,11 @@ use ranking::{Compared, Ranked};
 #[diagnostic::on_unimplemented(
     message = "the device cannot read `{Self}`",
     label = "not a `DeviceType`",
-    note = "for a struct or a fieldless enum, add `#[derive(Clone, Copy, DeviceType)]`",
+    note = "for a struct or an enum, add `#[derive(Clone, Copy, DeviceType)]`",
     note = "for a pointer, string or `Vec`, store offsets into a device buffer instead"
 )]
 pub unsafe trait DeviceType:
-    Described<Erased = Self> + Subject + Send + Sync + 'static
+    Described<Erased = Self> + Subject + Copy + Send + Sync + 'static
 {
 }
 
@@ -38,6 +45,8 @@ pub unsafe trait DeviceType:
 ///
 /// Deriving it declares that the order is field by field, as `derive(PartialOrd)` gives, and by
 /// discriminant for an enum. Among floats the two zeros tie, and all NaNs tie and are greatest.
+///
+/// For any other order, put [`#[device]`](macro@crate::device) on the type's `impl Ord` instead.
 ///
 /// ```
 /// use hipthrust::{DeviceOrd, DeviceType, Policy};
@@ -54,19 +63,16 @@ pub unsafe trait DeviceType:
     message = "`{Self}` has no natural order on the device",
     label = "not a `DeviceOrd`",
     note = "to order it field by field, add `#[derive(DeviceType, DeviceOrd)]`",
-    note = "for any other order, pass a `device_fn!` comparator to the `_with` form"
+    note = "for any other order, put `#[hipthrust::device]` on its `impl Ord`, or pass a `device_fn!` \
+            comparator to the `_with` form"
 )]
-pub trait DeviceOrd: DeviceType + Compared + Ranked {}
-
-/// The layout of a derived type's field, whose error names the field's type.
-pub const fn layout_of<T: DeviceType>() -> &'static layout::Type {
-    T::TYPE
-}
-
-/// The order of a derived type's field, likewise.
-#[inline(always)]
-pub fn rank_cmp<T: DeviceOrd>(a: &T, b: &T) -> std::cmp::Ordering {
-    T::rank_cmp(a, b)
+pub trait DeviceOrd:
+    DeviceType
+    + Ranked
+    + Compared<{ how::EQUAL }>
+    + Compared<{ how::PARTIAL }>
+    + Compared<{ how::TOTAL }>
+{
 }
 
 /// The algorithm that a sort takes. See [`algorithm`](crate::algorithm).

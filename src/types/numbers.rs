@@ -1,9 +1,8 @@
 //! The primitives as device types.
 
-use std::cmp::Ordering;
-
+use super::comparing::{Compared, Verdict, how};
 use super::layout::{Described, Shape, Subject, Type};
-use super::ranking::{Compared, Radix, RadixKey, Ranked, place};
+use super::ranking::{Radix, RadixKey, Ranked, place};
 use super::{DeviceOrd, DeviceType};
 
 /// `$rank` maps `$x` to an unsigned number of `$bits` bits that sorts as `Less` does.
@@ -20,10 +19,13 @@ macro_rules! scalar {
         impl DeviceOrd for $ty {}
         impl RadixKey for $ty {}
 
-        impl Compared for $ty {
+        impl<const HOW: u8> Compared<HOW> for $ty {
+            type Static = Self;
+
             #[inline(always)]
-            fn compared(a: &Self, b: &Self) -> Option<Ordering> {
-                a.partial_cmp(b)
+            fn compared(a: &Self, b: &Self) -> Verdict {
+                let rank = |&$x: &Self| $rank;
+                Ok(if HOW == how::RANK { Some(rank(a).cmp(&rank(b))) } else { a.partial_cmp(b) })
             }
         }
 
@@ -31,12 +33,6 @@ macro_rules! scalar {
             type Route = Radix;
             const RANK_BITS: u32 = $bits;
             const HAS_WHOLE_RANK: bool = true;
-
-            #[inline(always)]
-            fn rank_cmp(a: &Self, b: &Self) -> Ordering {
-                let rank = |&$x: &Self| $rank;
-                rank(a).cmp(&rank(b))
-            }
 
             #[inline(always)]
             fn rank_word(&$x: &Self, shift: i64) -> u64 {

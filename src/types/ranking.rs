@@ -1,8 +1,11 @@
-//! How the host orders values. `hip/core/compare.hpp` and `hip/core/key.hpp` do the same on a GPU.
+//! How the host makes a radix key of a value. `hip/core/key.hpp` does the same on a GPU.
 
 use std::cmp::Ordering;
 
-use super::{Algorithm, DeviceOrd};
+use super::Algorithm;
+use super::comparing::{Compared, how};
+use super::layout::Described;
+use crate::fault::Outcome;
 
 /// An algorithm, as a type.
 pub trait Route {
@@ -28,7 +31,7 @@ impl Route for Merge {
     message = "`{Self}` has no natural order on the device",
     note = "to order it field by field, add `#[derive(DeviceType, DeviceOrd)]`"
 )]
-pub trait Ranked {
+pub trait Ranked: Compared<{ how::RANK }> {
     type Route: Route;
 
     /// The width of an unsigned number that sorts as `Self` does. Only a `RadixKey` has one.
@@ -37,7 +40,10 @@ pub trait Ranked {
     /// Whether those bits alone give the order, as they do for numbers and tuples of them.
     const HAS_WHOLE_RANK: bool = false;
 
-    fn rank_cmp(a: &Self, b: &Self) -> Ordering;
+    #[inline(always)]
+    fn rank_cmp(a: &Self, b: &Self) -> Outcome<Ordering> {
+        Ok(Self::compared(a, b)?.unwrap_or(Ordering::Equal))
+    }
 
     /// The low 64 bits of that number after a shift left by `shift`, or right if it is negative.
     fn rank_word(_value: &Self, _shift: i64) -> u64 {
@@ -48,23 +54,9 @@ pub trait Ranked {
 /// What `Project`'s function may return.
 #[diagnostic::on_unimplemented(
     message = "`Project` cannot sort by a `{Self}`",
-    note = "return a number, or a tuple or array of numbers, with `Reverse` on any of them"
+    note = "return a number, or a tuple, array or `Option` of numbers, with `Reverse` on any of them"
 )]
-pub trait RadixKey: DeviceOrd {}
-
-/// The order of Rust's comparison operators, under which a NaN is unordered.
-#[diagnostic::on_unimplemented(
-    message = "a device function cannot compare `{Self}`",
-    note = "to compare it field by field, add `#[derive(DeviceOrd)]`",
-    note = "a hand-written `PartialOrd` or `PartialEq` does not run on the device: \
-            move its body into a `#[device]` function and call that"
-)]
-pub trait Compared {
-    /// Whether an inherent `cmp` or `partial_cmp` hides the standard method.
-    const HIDES_CMP: bool = false;
-
-    fn compared(a: &Self, b: &Self) -> Option<Ordering>;
-}
+pub trait RadixKey: Ranked + Described {}
 
 /// See [`Ranked::rank_word`].
 #[inline(always)]

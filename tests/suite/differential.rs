@@ -2,7 +2,7 @@
 
 use hipthrust::order::Project;
 use hipthrust::{DeviceType, ErrorKind, argsort_with, device_fn};
-use hipthrust_corpus::{floats, integers, language, operands, types};
+use hipthrust_corpus::{borrows, floats, integers, iterators, language, operands, traits, types};
 
 use crate::support::*;
 
@@ -101,4 +101,12 @@ groups! {
     patterns: language::patterns,
     interfering_operands: operands::interfering,
     records: types::records,
+    mutable_borrows: borrows::mutable,
+    adapters: iterators::adapters,
+    consumers: iterators::consumers,
+    slices: iterators::slices,
+    options: iterators::options,
+    own_operators: traits::operators,
+    own_orders: traits::orders,
+    enums_with_fields: traits::enums,
 }

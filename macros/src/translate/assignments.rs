@@ -5,45 +5,48 @@ use quote::format_ident;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, ExprAssign, ExprIndex, Macro, Result, Token, UnOp};
+use syn::{Expr, ExprAssign, Macro, Member, Result, Token, UnOp};
 
 use super::places::plain_name;
+use super::targets::{Access, Located};
 use super::{Both, Translator, macros, operators, refuse, ungroup};
-use crate::names::{at, cpp_name, emit, support};
+use crate::names::{at, cpp_name, emit, field_name, support};
 
 /// The indices on the left of a compound assignment are translated twice, so each level of such
 /// nesting doubles the code.
 const MAX_NESTED_UPDATES: usize = 4;
 
-/// One index on the way to a place.
-struct Step<'a> {
-    index: &'a ExprIndex,
-    base: Both,
-    /// Holds the index's value, under the same name in both languages.
-    variable: Ident,
-}
-
-/// The variable that a place starts from. A slice by a range has been borrowed, and so has none.
-fn root(place: &Expr) -> Option<Ident> {
+/// The variable that a place starts from, its fields up to any index, and whether there is none. A
+/// slice by a range has been borrowed, and so has no such path.
+fn path(place: &Expr) -> Option<(Vec<String>, bool)> {
     match ungroup(place) {
-        Expr::Field(field) => root(&field.base),
-        Expr::Index(index) if !matches!(ungroup(&index.index), Expr::Range(_)) => root(&index.expr),
-        Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => root(&unary.expr),
-        other => plain_name(other),
+        Expr::Field(field) => path(&field.base).map(|(mut names, is_whole)| {
+            names.extend(is_whole.then(|| field_name(&field.member)));
+            (names, is_whole)
+        }),
+        Expr::Index(index) if !matches!(ungroup(&index.index), Expr::Range(_)) => {
+            path(&index.expr).map(|(names, _)| (names, false))
+        }
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => path(&unary.expr),
+        other => plain_name(other).map(|name| (vec![cpp_name(&name)], true)),
     }
 }
 
-/// Looks for an assignment to any part of a variable.
+/// Looks for a write to any part of a place, or to what holds it.
 struct Writes {
-    variable: String,
+    path: Vec<String>,
+    /// Whether a method call counts, since it may take `&mut self`.
+    by_methods: bool,
     found: bool,
 }
 
 impl Writes {
     fn note(&mut self, target: &Expr) {
+        let overlaps =
+            |(other, _): (Vec<String>, bool)| self.path.iter().zip(&other).all(|(a, b)| a == b);
         match ungroup(target) {
             Expr::Tuple(tuple) => tuple.elems.iter().for_each(|target| self.note(target)),
-            place => self.found |= root(place).is_some_and(|name| cpp_name(&name) == self.variable),
+            place => self.found |= path(place).is_some_and(overlaps),
         }
     }
 }
@@ -53,6 +56,8 @@ impl VisitMut for Writes {
         match expr {
             Expr::Assign(assign) => self.note(&assign.left),
             Expr::Binary(binary) if operators::is_update(&binary.op) => self.note(&binary.left),
+            Expr::Reference(borrow) if borrow.mutability.is_some() => self.note(&borrow.expr),
+            Expr::MethodCall(call) if self.by_methods => self.note(&call.receiver),
             _ => {}
         }
         visit_mut::visit_expr_mut(self, expr);
@@ -69,15 +74,24 @@ impl VisitMut for Writes {
 }
 
 impl Translator {
-    /// Whether evaluating `later` may assign to the variable that `place` starts from.
-    pub(super) fn is_changed_by(&self, place: &Expr, later: &Expr) -> bool {
-        root(place).and_then(|name| self.variable(&name)).is_some_and(|variable| {
-            let mut writes = Writes { variable: cpp_name(&variable.name), found: false };
-            if variable.mutable {
-                writes.visit_expr_mut(&mut later.clone());
-            }
+    /// Whether evaluating `later` may change `place`.
+    pub(super) fn is_changed_by(&self, place: &Expr, later: &Expr, by_methods: bool) -> bool {
+        path(place).filter(|_| self.may_be_written(place)).is_some_and(|(path, _)| {
+            let mut writes = Writes { path, by_methods, found: false };
+            writes.visit_expr_mut(&mut later.clone());
             writes.found
         })
+    }
+
+    /// Whether an operand must be copied before the `later` ones run.
+    pub(super) fn is_copied_before<'a>(
+        &self,
+        expr: &Expr,
+        later: impl IntoIterator<Item = &'a Expr>,
+    ) -> bool {
+        // What a shared reference points to may have no size, and its address has been taken already.
+        let is_pinned: bool = matches!(ungroup(expr), Expr::Unary(_)) && !self.may_lend;
+        !is_pinned && later.into_iter().any(|later| self.is_changed_by(expr, later, false))
     }
 
     /// An operand as it is before the `later` ones run: a copy if they may change it, and otherwise
@@ -88,87 +102,25 @@ impl Translator {
         later: impl IntoIterator<Item = &'a Expr>,
         place: fn(&mut Self, &Expr) -> Result<Both>,
     ) -> Result<Both> {
-        // What a reference points to may have no size, and its address has been taken already.
-        let is_pinned: bool = matches!(ungroup(expr), Expr::Unary(_));
-        if is_pinned || !later.into_iter().any(|later| self.is_changed_by(expr, later)) {
+        if !self.is_copied_before(expr, later) {
             return place(self, expr);
         }
         let Both { rust, cpp } = self.value(expr)?;
         Ok(Both { rust: emit!(expr.span() => ::core::convert::identity(#rust)), cpp })
     }
 
-    /// A place that has no side effects: its indices are variables, which `locate` sets.
-    /// So nothing is borrowed while they are evaluated.
-    fn target_of<'a>(
-        &mut self,
-        expr: &'a Expr,
-        steps: &mut Vec<Step<'a>>,
-        for_writing: bool,
-    ) -> Result<Both> {
-        let mut base_of = |base: &'a Expr| -> Result<Both> {
-            let Both { rust, cpp } = self.target_of(base, steps, for_writing)?;
-            Ok(Both { rust, cpp: if for_writing { cpp } else { format!("peel({cpp})") } })
-        };
-        match ungroup(expr) {
-            Expr::Field(field) => {
-                let base: Both = base_of(&field.base)?;
-                Ok(self.field(base, &field.member, for_writing))
-            }
-            Expr::Index(index) => {
-                let (base, span) = (base_of(&index.expr)?, index.bracket_token.span.open());
-                let variable: Ident = format_ident!("{}", self.fresh("index"), span = at(span));
-                self.line(format!("usize {variable} = 0;"));
-                let (rust, site) = (&base.rust, crate::names::site(span));
-                let method =
-                    if for_writing { emit!(span => __index_mut) } else { emit!(span => __index) };
-                let item = Both {
-                    rust: emit!(span => (*#rust.#method(#variable, #site)?)),
-                    cpp: format!("{}[{variable}]", base.cpp),
-                };
-                steps.push(Step { index, base, variable });
-                Ok(item)
-            }
-            Expr::Unary(unary) if !for_writing => {
-                let Both { rust, cpp } = self.target_of(&unary.expr, steps, false)?;
-                let (span, rt) = (expr.span(), support(expr.span()));
-                Ok(Both { rust: emit!(span => (*#rt::reference(#rust))), cpp: format!("(*{cpp})") })
-            }
-            other => match plain_name(other).filter(|name| self.variable(name).is_some()) {
-                Some(name) => self.named(&name),
-                None => refuse(
-                    expr,
-                    "a device function can assign only to its own variables, and to their fields and items",
-                ),
-            },
-        }
-    }
-
-    /// Evaluates and checks each index in turn.
-    fn locate(&mut self, steps: &[Step<'_>]) -> Result<TokenStream> {
-        let mut rust = TokenStream::new();
-        for Step { index, base, variable } in steps {
-            let (span, at) = (index.bracket_token.span.open(), self.value(&index.index)?);
-            self.line(format!("{variable} = {};", at.cpp));
-            let site: TokenStream = self.check_index(&base.cpp, &at.cpp, span);
-            let (base, at) = (&base.rust, at.rust);
-            rust.extend(emit!(span => #variable = #at; #base.__index(#variable, #site)?;));
-        }
-        Ok(rust)
-    }
-
-    /// An item whose index assigns to the variable that it lies in. Rust evaluates and checks each
-    /// index first, and only then reads the variable.
-    pub(super) fn item_after_indices(&mut self, item: &Expr) -> Result<Both> {
-        let mut steps: Vec<Step<'_>> = Vec::new();
-        let Both { rust, cpp } = self.target_of(item, &mut steps, false)?;
-        let (located, variables) = (self.locate(&steps)?, steps.iter().map(|step| &step.variable));
-        let rust = emit!(item.span() => (*{ #(let #variables: usize;)* #located &#rust }));
-        Ok(Both { rust, cpp: self.keep("auto&", cpp) })
-    }
-
     pub(super) fn assign(&mut self, assign: &ExprAssign) -> Result<Both> {
-        let value: Both = self.coerced(&assign.right)?;
+        let value: Both = match ungroup(&assign.left) {
+            Expr::Field(field) => self.field_value(&field.member, &assign.right)?,
+            _ => self.coerced(&assign.right)?,
+        };
         Ok(Both { rust: self.store(&assign.left, value)?, cpp: "Unit{}".into() })
+    }
+
+    /// A value for a field. One with a name is in a `DeviceType`, and so is no reference. It needs no
+    /// probe then, which lets a field be copied that a device function cannot hold.
+    pub(super) fn field_value(&mut self, member: &Member, value: &Expr) -> Result<Both> {
+        if let Member::Named(_) = member { self.value(value) } else { self.coerced(value) }
     }
 
     /// Evaluates `value`, and then each place in `target`.
@@ -192,22 +144,24 @@ impl Translator {
                 }
                 Ok(emit!(span => ({ let (#(#parts,)*) = #value; #(#stores;)* })))
             }
-            _ => {
-                let mut steps: Vec<Step<'_>> = Vec::new();
-                let Both { rust: place, cpp: target } = self.target_of(target, &mut steps, true)?;
-                let located: TokenStream = self.locate(&steps)?;
-                self.line(format!("{target} = {cpp};"));
-                if steps.is_empty() {
-                    return Ok(emit!(span => (#place = #value)));
-                }
-                let variables = steps.iter().map(|step| &step.variable);
-                Ok(emit!(span => (*{ #(let #variables: usize;)* #located &mut #place } = #value)))
+            place if Self::is_place(place) => {
+                let (before, Located { place, .. }) = self.located(place, Access::Write)?;
+                self.line(format!("mutate({}) = {cpp};", place.cpp));
+                let place: TokenStream = place.rust;
+                Ok(match before.is_empty() {
+                    true => emit!(span => (#place = #value)),
+                    false => emit!(span => (*{ #before &mut #place } = #value)),
+                })
             }
+            other => refuse(
+                other,
+                "on the device, assign to a variable, a field, an item or a tuple of those",
+            ),
         }
     }
 
-    /// `left op= right`. Which side Rust evaluates first depends on the type of `right`, so both
-    /// copies can locate `left` before it or after it.
+    /// `left op= right`. Which side Rust evaluates first depends on their types, so both copies can
+    /// locate `left` before `right` or after it.
     pub(super) fn update(
         &mut self,
         name: &str,
@@ -216,42 +170,50 @@ impl Translator {
         right: &Expr,
     ) -> Result<Both> {
         let (rt, mut steps) = (support(span), Vec::new());
-        let (target, probe) = (self.target_of(left, &mut steps, true)?, self.probe(span));
-        let right_first = emit!(span => #rt::is_built_in(#probe));
-        let locate_if = |this: &mut Self, wanted: bool| -> Result<TokenStream> {
-            if steps.is_empty() {
-                return Ok(TokenStream::new());
-            } else if this.updates == MAX_NESTED_UPDATES {
+        let target: Located = self.target_of(left, Access::Write, &mut steps)?;
+        let probes: Option<[Ident; 3]> =
+            (!steps.is_empty()).then(|| [(); 3].map(|()| self.probe(span)));
+        let locate_if = |this: &mut Self, is_right_first: bool| -> Result<TokenStream> {
+            let Some([order, ..]) = &probes else { return Ok(TokenStream::new()) };
+            if this.updates == MAX_NESTED_UPDATES {
                 return refuse(
                     left,
                     "these assignments are nested too deeply: split them with `let`",
                 );
             }
-            let holds = emit!(span => (#right_first == #wanted));
+            let holds = emit!(span => (#rt::is_right_first(#order) == #is_right_first));
             let slot: String =
                 this.slot(emit!(span => ::std::string::ToString::to_string(&#holds)));
             this.updates += 1;
-            let located = this.braces(&format!("if ({slot})"), |this| this.locate(&steps))?;
+            let located =
+                this.braces(&format!("if ({slot})"), |this| this.locate(&steps, &target))?;
             this.updates -= 1;
             Ok(emit!(span => if #holds { #located }))
         };
         let before: TokenStream = locate_if(self, false)?;
-        let Both { rust: right, cpp } = self.value(right)?;
+        let Both { rust: mut right, cpp } = self.value(right)?;
         let after: TokenStream = locate_if(self, true)?;
 
-        let old = Both { rust: emit!(span => *place), cpp: target.cpp.clone() };
-        let new: Both = self.compute(name, span, old, Both { rust: emit!(span => right), cpp });
-        self.line(format!("{} = {};", target.cpp, new.cpp));
-        let (variables, place, new) =
-            (steps.iter().map(|step| &step.variable), target.rust, new.rust);
-        let rust = emit! {span => ({
-            #(let mut #variables: usize = 0;)*
-            #before
-            let right = #rt::tie(#probe, #right);
-            #after
-            let place = &mut #place;
-            *place = #new;
-        })};
-        Ok(Both { rust, cpp: "Unit{}".into() })
+        let place: &TokenStream = &target.place.rust;
+        let mut place = emit!(span => &mut #place);
+        if let Some([order, of_left, of_right]) = &probes {
+            self.late_checks.extend(emit!(span => (&(#of_left, #of_right)).__order(#order);));
+            (place, right) = (
+                emit!(span => #rt::tie(#of_left, #place)),
+                emit!(span => #rt::tie(#of_right, #right)),
+            );
+        }
+        let place = Both { rust: place, cpp: format!("borrow({})", target.place.cpp) };
+        let done: Both = self.operate(
+            &format!("{name}_assign"),
+            span,
+            place,
+            Some(Both { rust: emit!(span => right), cpp }),
+        );
+        let rust: TokenStream = done.rust;
+        Ok(Both {
+            rust: emit!(span => ({ #before let right = #right; #after #rust })),
+            cpp: done.cpp,
+        })
     }
 }

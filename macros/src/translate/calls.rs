@@ -1,12 +1,12 @@
-//! Calls by path: constructors, the functions of numbers and of `std`'s traits, and
-//! `#[device]` functions.
+//! Calls by path: constructors, the functions of numbers and of `std`, and `#[device]` functions.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
+use syn::spanned::Spanned;
 use syn::{Expr, ExprCall, ExprPath, Path, PathArguments, QSelf, Result};
 
-use super::{Both, Translator, refuse, ungroup};
-use crate::names::{at, cpp_name, emit, hidden, is_capitalised, support};
+use super::{Both, Inferred, Translator, built_in, refuse, ungroup};
+use crate::names::{at, cpp_name, emit, hidden, is_capitalised, last_name, number_of, support};
 
 const PRIMITIVES: &[&str] = &[
     "bool", "char", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128",
@@ -37,10 +37,20 @@ pub fn constructor(call: &ExprCall) -> Option<Path> {
         .filter(|path| path.segments.last().is_some_and(|last| is_capitalised(&last.ident)))
 }
 
-/// Whether a call of a free function may be of `std::cmp`'s `min` or `max`.
-fn is_pick(path: &Path, arity: usize) -> bool {
-    let last = path.segments.last().expect("a path has a segment");
-    arity == 2 && last.arguments.is_none() && (last.ident == "min" || last.ident == "max")
+/// Whether the call is of a type's `default`, or of `size_of` or `align_of`.
+fn is_computed_by_host(call: &ExprCall) -> bool {
+    let Expr::Path(ExprPath { qself, path, .. }) = ungroup(&call.func) else { return false };
+    let (name, owner) =
+        (last_name(path), path.segments.iter().rev().nth(1).map(|owner| &owner.ident));
+    let is_type =
+        |owner: &Ident| is_capitalised(owner) || PRIMITIVES.iter().any(|number| owner == number);
+    let is_generic: bool = path.segments.last().is_some_and(|last| !last.arguments.is_none());
+    call.args.is_empty()
+        && match name.to_string().as_str() {
+            "default" => qself.is_some() || owner.is_some_and(is_type),
+            "size_of" | "align_of" => is_generic && owner.is_none_or(|owner| owner == "mem"),
+            _ => false,
+        }
 }
 
 /// Looks through the invisible parentheses around a `$ty` from `macro_rules!`.
@@ -62,14 +72,26 @@ impl Translator {
         if let Some(callee) = trait_path(&call.func) {
             return self.trait_call(call, callee);
         }
-        let Some(path) = callee_path(&call.func)
-            .filter(|p| p.get_ident().is_none_or(|n| self.variable(n).is_none()))
-        else {
-            return refuse(
-                &call.func,
-                "a device function can call only a `#[device]` function, by its path",
-            );
+        if is_computed_by_host(call) {
+            let Both { rust, cpp } = self.computed_by_host(call);
+            return Ok(Both { rust, cpp: self.keep("auto", cpp) });
+        }
+        let Some(path) = callee_path(&call.func) else {
+            return match ungroup(&call.func) {
+                Expr::Path(ExprPath {
+                    qself: Some(QSelf { ty, position: 0, .. }), path, ..
+                }) if call.args.len() == 1 => {
+                    self.conversion(call, &emit!(call.func.span() => #ty), &last_name(path))
+                }
+                other => refuse(
+                    other,
+                    "a device function can call only a function by its path, or a closure by its name",
+                ),
+            };
         };
+        if let Some(name) = path.get_ident().filter(|name| self.variable(name).is_some()) {
+            return self.call_variable(call, name);
+        }
         let mut owner: Path = path.clone();
         let last = owner.segments.pop().expect("a path has a segment").into_value();
         owner.segments.pop_punct();
@@ -81,16 +103,10 @@ impl Translator {
         if is_capitalised(name) {
             self.tuple_structure(call, &path)
         } else if is_one_of(PRIMITIVES)
-            && name.to_string().starts_with("from")
+            && (name.to_string().starts_with("from") || name == "try_from")
             && call.args.len() == 1
         {
-            let (Both { rust, cpp }, ty, text) =
-                (self.value(&call.args[0])?, self.infer(span), cpp_name(name));
-            let cpp: String =
-                self.keep("const auto", format!("c_{text}<{}>(fault, {cpp})", ty.cpp));
-            let rust = emit!(span => #rt::argument_of_std(#path, <#owner>::#name, #rust));
-            let rust = emit!(span => <#owner as #rt::Construct<{ #rt::name(#text) }, _>>::construct(#rust));
-            Ok(Both { rust: ty.tie(rust), cpp })
+            self.conversion(call, &emit!(span => #owner), name)
         } else if is_one_of(PRIMITIVES) || is_one_of(&["Ordering"]) {
             let Some(first) = call.args.first() else {
                 return refuse(
@@ -118,10 +134,27 @@ impl Translator {
             if in_own_scope && self.own_name == Some((name.clone(), is_associated)) {
                 return refuse(name, "a device function cannot call itself: use a loop");
             }
-            let lookup = lookup(&path, is_associated.then_some(&owner), call.args.len());
-            let is_pick: bool = !is_associated && is_pick(&path, call.args.len());
-            self.function_call(call, span, lookup, is_pick)
+            let of_std: Option<TokenStream> =
+                built_in::free_function(&cpp_name(name), call.args.len())
+                    .filter(|_| !is_associated && last.arguments.is_none());
+            let lookup =
+                lookup(&path, is_associated.then_some(&owner), call.args.len(), of_std.as_ref());
+            self.function_call(call, name, lookup, of_std.is_some())
         }
+    }
+
+    /// A built-in function that makes an `owner` of one argument, as `u32::from` does.
+    fn conversion(&mut self, call: &ExprCall, owner: &TokenStream, name: &Ident) -> Result<Both> {
+        let (span, rt, callee, text) =
+            (name.span(), support(name.span()), &call.func, cpp_name(name));
+        let (Both { rust, cpp }, ty, number) =
+            (self.value(&call.args[0])?, self.infer(span), number_of(&text));
+        let cpp: String = self.keep("auto", format!("c_{text}<{}>(fault, {cpp})", ty.cpp));
+        let rust = emit!(span => #rt::argument_of_std(#callee, <#owner>::#name, #rust));
+        Ok(Both {
+            rust: ty.tie(emit!(span => <#owner as #rt::Construct<#number, _>>::construct(#rust))),
+            cpp,
+        })
     }
 
     /// A function of `Ord`, `PartialOrd` or `PartialEq`, whatever methods the type has of its own.
@@ -136,36 +169,47 @@ impl Translator {
         };
         self.checks.extend(emit!(span => #rt::must_be_std(#path, <#byte as #bound>::#name);));
 
-        let (mut rust, cpp) = self.all_coerced(&call.args)?;
-        let cpp: String = self.keep("const auto", format!("m_{name}(fault, {})", cpp.join(", ")));
-        let can_fault: bool = name == "clamp";
-        if can_fault {
-            rust.push(self.check_fault(span));
-        }
+        let (rust, cpp) = self.all_coerced(&call.args)?;
+        let Inferred { probe, cpp: function } = self.twin(&format!("m_{name}"), span);
+        let cpp: String = self.keep("auto", format!("{function}(fault, {})", cpp.join(", ")));
+        let site: TokenStream = self.check_fault(span);
         let ty = callee.qself.as_ref().map(|QSelf { ty, .. }| emit!(span => ::<#ty>));
-        let rust = emit!(span => #rt::standard::#name #ty(#(#rust),*));
-        Ok(Both { rust: if can_fault { emit!(span => #rust?) } else { rust }, cpp })
+        Ok(Both { rust: emit!(span => #rt::standard::#name #ty(#probe, #site, #(#rust),*)?), cpp })
     }
 
+    /// `may_be_built_in` says that `lookup` may give a stand-in for a function of `std`.
     fn function_call(
         &mut self,
         call: &ExprCall,
-        span: Span,
+        name: &Ident,
         lookup: TokenStream,
-        is_pick: bool,
+        may_be_built_in: bool,
     ) -> Result<Both> {
+        let span: Span = name.span();
         let handle: Ident = format_ident!("{}", self.fresh("function"), span = at(span));
         self.setup.extend(emit!(span => let #handle = #lookup;));
-        let (rust, cpp) = self.all_coerced(&call.args)?;
-        let function: String = self.slot(emit!(span => (#handle.write)(source)));
+        let (rust, cpp) = if may_be_built_in {
+            self.arguments(name, &call.args)
+        } else {
+            self.all_coerced(&call.args)
+        }?;
+        let (probe, text) =
+            (may_be_built_in.then(|| self.probe(span)), format!("m_{}", cpp_name(name)));
+        let function: String = self.slot(match &probe {
+            Some(probe) => emit!(span => #handle.twin(source, #probe, #text)),
+            None => emit!(span => (#handle.write)(source)),
+        });
         let cpp: String = self.keep(
-            "const auto",
+            "auto",
             format!("{function}({})", [vec!["fault".into()], cpp].concat().join(", ")),
         );
-        self.check_fault(span);
-        let callee =
-            if is_pick { emit!(span => #handle.pick) } else { emit!(span => (#handle.call)) };
-        Ok(Both { rust: emit!(span => #callee(#(#rust),*)?), cpp })
+        let (site, method) =
+            (self.check_fault(span), format_ident!("call_{}", rust.len(), span = at(span)));
+        let rust: TokenStream = match probe {
+            Some(probe) => emit!(span => #handle.#method(#probe, #site, #(#rust),*)?),
+            None => emit!(span => (#handle.call)(#(#rust),*)?),
+        };
+        Ok(Both { rust, cpp })
     }
 }
 
@@ -174,41 +218,58 @@ impl Translator {
 /// If it made none, the lookup falls through to a stand-in, whose bound says what to do. For a free
 /// function that is because `use` brings in a type only if there is one of that name. That type may
 /// belong to a function that the callee shadows, so it is given the callee to check.
-fn lookup(path: &Path, owner: Option<&Path>, arity: usize) -> TokenStream {
+fn lookup(
+    path: &Path,
+    owner: Option<&Path>,
+    arity: usize,
+    of_std: Option<&TokenStream>,
+) -> TokenStream {
     let mut plain: Path = path.clone();
     let last = plain.segments.last_mut().expect("a path has a segment");
     let (name, generics) =
         (last.ident.clone(), std::mem::replace(&mut last.arguments, PathArguments::None));
-    let (span, rt) = (name.span(), support(name.span()));
+    let (span, rt, number) = (name.span(), support(name.span()), number_of(&cpp_name(&name)));
     let types: Vec<Ident> = (0..arity).map(|i| format_ident!("A{i}")).collect();
-    let copies = emit!(span => #rt::Function<fn(#(#types),*) -> #rt::Outcome<R>, #rt::Writer>);
-    let stand_in = |function: &Ident, rest: TokenStream| {
+    let signature = emit!(span => fn(#(#types),*) -> #rt::Outcome<R>);
+    let (copies, built_in) = (
+        emit!(span => #rt::Function<#signature, #rt::Writer>),
+        emit!(span => #rt::Associated<#number, #signature>),
+    );
+    let stand_in = |function: &Ident, rest: TokenStream, result: TokenStream| {
         emit! {span =>
             trait Unmarked {
-                fn #function<#(#types,)* R> #rest where Self: #rt::Marked { ::core::unreachable!() }
+                fn #function<#(#types,)* R> #rest where Self: #built_in { #result }
             }
             impl<T: ?::core::marker::Sized> Unmarked for T {}
         }
     };
     if let Some(owner) = owner {
         let function: Ident = hidden("function", &name);
-        let stand_in: TokenStream = stand_in(&function, emit!(span => () -> #copies));
+        let stand_in = stand_in(
+            &function,
+            emit!(span => () -> #copies),
+            emit!(span => <Self as #built_in>::FUNCTION),
+        );
         return emit!(span => { #stand_in #owner::#function #generics() });
     }
 
     let function = Ident::new("__function", at(span));
     let parameter = emit!(span => _: impl ::core::marker::Sized);
     let mut found = emit!(span => #rt::unshadowed(ThisFunction::#function #generics(__callee)));
-    let stand_in: TokenStream = if is_pick(path, arity) {
-        let is_max: bool = name == "max";
-        found.extend(emit!(span => .must_be_std(__callee, ::core::cmp::#name::<u8>)));
+    let stand_in: TokenStream = if let Some(of_std) = of_std {
+        let check: Ident = format_ident!("must_be_std_{arity}", span = at(span));
+        found.extend(emit!(span => .#check(__callee, #of_std)));
         emit! {span =>
             impl ThisFunction {
-                fn #function(#parameter) -> (#rt::StdPick<#is_max>, ()) { (#rt::StdPick::FUNCTION, ()) }
+                fn #function(#parameter) -> (#rt::Standard<#number>, ()) { (#rt::Standard, ()) }
             }
         }
     } else {
-        stand_in(&function, emit!(span => (#parameter) -> (#copies, ())))
+        stand_in(
+            &function,
+            emit!(span => (#parameter) -> (#copies, ())),
+            emit!(span => ::core::unreachable!()),
+        )
     };
     emit! {span => {
         enum ThisFunction {}

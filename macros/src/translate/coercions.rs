@@ -6,13 +6,14 @@ use syn::spanned::Spanned;
 use syn::{Expr, Result, Type};
 
 use super::calls::constructor;
+use super::places::plain_name;
 use super::{Both, Translator, ungroup, ungroup_type};
 use crate::names::{emit, support};
 
 /// Whether the expression itself may be coerced. Branches and aggregates leave that to their parts.
 fn may_be_reference(expr: &Expr) -> bool {
     match ungroup(expr) {
-        Expr::Reference(_) | Expr::MethodCall(_) => true,
+        Expr::Reference(_) | Expr::MethodCall(_) | Expr::Try(_) => true,
         Expr::Call(call) => constructor(call).is_none(),
         Expr::Cast(cast) => matches!(ungroup_type(&cast.ty), Type::Reference(_)),
         other => Translator::is_place(other),
@@ -24,6 +25,14 @@ impl Translator {
     pub(super) fn value_for(&mut self, expr: &Expr, to: impl ToTokens) -> Result<Both> {
         let (span, Both { rust, cpp }) = (expr.span(), self.value(expr)?);
         if !may_be_reference(expr) {
+            return Ok(Both { rust, cpp });
+        }
+        // A `&mut` in a variable must stay where rustc can borrow it again, instead of moving it.
+        if let Some(from) =
+            plain_name(ungroup(expr)).and_then(|name| self.variable(&name)?.probe.clone())
+        {
+            let rt: TokenStream = support(span);
+            self.late_checks.extend(emit!(span => #rt::must_coerce(#from, #to);));
             return Ok(Both { rust, cpp });
         }
         Ok(Both { rust: self.must_coerce(span, rust, to), cpp })
@@ -58,7 +67,7 @@ impl Translator {
         let Both { rust, cpp } = self.value_for(expr, &ty.probe)?;
         Ok(Both {
             rust: ty.tie(emit!(span => ::core::convert::identity::<#written>(#rust))),
-            cpp: self.keep(&format!("const {}", ty.cpp), cpp),
+            cpp: self.keep(&ty.cpp, cpp),
         })
     }
 

@@ -7,7 +7,9 @@
 //! function's name or a fault site, none of which a macro can know.
 
 mod assignments;
+mod built_in;
 mod calls;
+mod closures;
 mod coercions;
 mod constants;
 mod control;
@@ -18,7 +20,9 @@ mod operators;
 mod patterns;
 mod places;
 mod reads;
+mod rivals;
 mod statements;
+mod targets;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,7 +36,8 @@ use crate::names::{self, at, cpp_name, emit, support};
 
 pub struct Parameter {
     pub pattern: Pat,
-    pub ty: Type,
+    /// Only an inner closure's may have none.
+    pub ty: Option<Type>,
 }
 
 pub struct Translated {
@@ -71,7 +76,13 @@ struct Inferred {
 struct Variable {
     name: Ident,
     cpp: String,
+    /// `None` for a captured function.
+    probe: Option<Ident>,
     mutable: bool,
+    /// Whether it may hold a `&mut`.
+    may_lend: bool,
+    /// Whether it is known to hold a closure or a function.
+    is_callable: bool,
 }
 
 /// What `return`, `break` and `continue` refer to. An inner closure has a frame of its own.
@@ -80,7 +91,22 @@ struct Frame {
     /// The return type as it is written, or `_`.
     declared: TokenStream,
     targets: Vec<control::Target>,
-    temporaries: Vec<Ident>,
+    /// Rust declarations for the top of the body.
+    temporaries: TokenStream,
+    /// Where its own variables start in the translator's list.
+    first: usize,
+    /// The earlier ones that it uses.
+    captured: BTreeSet<usize>,
+}
+
+/// A function or an inner closure, translated.
+struct Callable {
+    /// The names of the Rust copy's parameters.
+    names: Vec<Ident>,
+    body: TokenStream,
+    cpp_output: String,
+    cpp_parameters: String,
+    captured: BTreeSet<usize>,
 }
 
 #[derive(Default)]
@@ -98,10 +124,18 @@ pub struct Translator {
     checks: TokenStream,
     /// Those that rustc must see after the Rust copy, when it knows the types.
     late_checks: TokenStream,
+    /// The paths from variables that have been checked.
+    checked_paths: BTreeSet<String>,
+    /// Statements that add the inner closures to a `Source`, innermost first.
+    closures: TokenStream,
     /// The traits behind each method that is called, and each field that is reached.
     traits: BTreeMap<String, TokenStream>,
     /// Those in scope, innermost last.
     variables: Vec<Variable>,
+    /// How many of them last until the function returns.
+    lasting: usize,
+    /// Whether a `&mut` can come about anywhere in the function.
+    may_lend: bool,
     frames: Vec<Frame>,
     reads: reads::Reads,
     /// How many compound assignments hold this expression in their left sides.
@@ -145,11 +179,19 @@ impl Translator {
     }
 
     /// Brings a capture into scope. Returns its C++ declaration, and the statement that ties it.
-    pub fn capture(&mut self, name: &Ident) -> (String, TokenStream) {
-        let (ty, cpp) = (self.infer(name.span()), self.fresh(&cpp_name(name)));
-        let (rt, probe) = (support(name.span()), &ty.probe);
-        self.variables.push(Variable { name: name.clone(), cpp: cpp.clone(), mutable: false });
-        (format!("{} {cpp}", ty.cpp), emit!(name.span() => #rt::tie_ref(#probe, &#name);))
+    pub fn capture(&mut self, name: &Ident, is_function: bool) -> (String, TokenStream) {
+        let (span, rt, cpp) = (name.span(), support(name.span()), self.fresh(&cpp_name(name)));
+        let probe: Option<Ident> = (!is_function).then(|| self.probe(span));
+        let tie = probe.as_ref().map(|probe| emit!(span => #rt::tie_ref(#probe, &#name);));
+        self.variables.push(Variable {
+            name: name.clone(),
+            cpp: cpp.clone(),
+            probe,
+            mutable: false,
+            may_lend: false,
+            is_callable: is_function,
+        });
+        (format!("{} {cpp}", self.type_of(self.variables.len() - 1)), tie.unwrap_or_default())
     }
 
     /// `template` lays out the C++ from its return type, its parameters and its body.
@@ -163,45 +205,33 @@ impl Translator {
         template: impl FnOnce(&str, &str, &str) -> String,
     ) -> Result<Translated> {
         let (span, rt) = (Span::call_site(), support(Span::call_site()));
-        self.indent = indent;
-        let (mut cpp_parameters, mut names, mut prologue) =
-            ("Fault& fault".to_owned(), Vec::new(), TokenStream::new());
-        for Parameter { pattern, ty } in parameters {
-            let (inferred, cpp) = (self.infer(ty.span()), self.fresh("argument"));
-            let (name, probe) = (format_ident!("{cpp}", span = at(ty.span())), &inferred.probe);
-            cpp_parameters += &format!(", const {} {cpp}", inferred.cpp);
-            let (test, ties) = self.pattern(pattern, &cpp, patterns::Context::Irrefutable)?;
-            self.line(format!("(void)({test});"));
-            self.note_parameter(pattern);
-            prologue.extend(emit! {ty.span() =>
-                let #name: #ty = #name;
-                let #pattern = #rt::tie(#probe, #name);
-                #ties
-            });
-            names.push(name);
-        }
         let mut body: Expr = self.hoist_items(body);
         statements::refuse_conditional(&mut body)?;
-        let (rust, result) = self.body(&body, output)?;
+        let types = parameters.iter().map(|parameter| &parameter.ty);
+        (self.indent, self.may_lend) = (indent, targets::may_lend(emit!(span => #(#types)* #body)));
+        let Callable { names, body, cpp_output, cpp_parameters, .. } =
+            self.callable(parameters, output, &body)?;
 
-        let text: String = template(&result.cpp, &cpp_parameters, &(self.hoisted + &self.cpp));
+        let text: String = template(&cpp_output, &cpp_parameters, &(self.hoisted + &self.cpp));
         let (probes, slots, checks, setup) = (self.probes, self.slots, self.checks, self.setup);
-        let (traits, late_checks) = (self.traits.values(), self.late_checks);
+        let (traits, late_checks, closures) =
+            (self.traits.values(), self.late_checks, self.closures);
         Ok(Translated {
             reads: self.reads.paths,
             setup: (
                 emit!(span => #(let #probes = #rt::probe();)*),
                 emit! {span =>
-                    use #rt::{Place as _, Uncontested as _};
+                    use #rt::{LeftSide as _, Place as _, RightSide as _, Uncontested as _};
                     #(#traits)*
                     #setup
                     #checks
                 },
             ),
-            call: emit!(span => move |#(#names),*| { #prologue #rust }),
+            call: emit!(span => move |#(#names),*| { #body }),
             write: emit! {span =>
                 move |source: &mut #rt::Source| {
-                    #late_checks
+                    if false { #late_checks }
+                    #closures
                     let slots = [#(#slots),*];
                     source.function(#stem, #text, &slots)
                 }
@@ -209,32 +239,64 @@ impl Translator {
         })
     }
 
-    /// The body of a function or of an inner closure, and its return type.
-    fn body(&mut self, body: &Expr, declared: Option<&Type>) -> Result<(TokenStream, Inferred)> {
-        let (span, rt) = (body.span(), support(body.span()));
+    /// Translates the parameters and the body of a function or of an inner closure, in a new frame.
+    fn callable(
+        &mut self,
+        parameters: &[Parameter],
+        declared: Option<&Type>,
+        body: &Expr,
+    ) -> Result<Callable> {
+        let (span, rt, first) = (body.span(), support(body.span()), self.variables.len());
         let output: Inferred = self.infer(declared.map_or(span, Spanned::span));
-        let ty: TokenStream = declared.map_or(emit!(span => _), |ty| emit!(span => #ty));
-        self.frames.push(Frame {
-            output: output.clone(),
-            declared: ty.clone(),
-            targets: Vec::new(),
-            temporaries: Vec::new(),
-        });
+        let declared: TokenStream = declared.map_or(emit!(span => _), |ty| emit!(span => #ty));
+        let (probe, cpp_output) = (&output.probe, output.cpp.clone());
+        // The first `return` gives the closure its type before the body needs it.
+        let mut rust = emit!(span => if false { return #rt::Outcome::<#declared>::Ok(#rt::tie_unset(#probe)); });
+        let (targets, temporaries, captured) = Default::default();
+        self.frames.push(Frame { output, declared, targets, temporaries, first, captured });
+
+        let (mut cpp_parameters, mut names) = ("Fault& fault".to_owned(), Vec::new());
+        for parameter in parameters {
+            let (name, cpp, binding) = self.parameter(parameter)?;
+            cpp_parameters += &format!(", const {cpp}");
+            names.push(name);
+            rust.extend(binding);
+        }
+        if self.frames.len() == 1 {
+            self.lasting = self.variables.len();
+        }
         let value: TokenStream = self.flow(body, &Destination::Return)?;
         let value: TokenStream = self.returned(span, value);
         self.line("return {};");
-        let temporaries: Vec<Ident> =
-            self.frames.pop().map(|frame| frame.temporaries).unwrap_or_default();
-        // The first `return` gives the closure its type before the body needs it.
-        let probe: &Ident = &output.probe;
-        let rust = emit! {span =>
-            if false {
-                return #rt::Outcome::<#ty>::Ok(#rt::tie_unset(#probe));
-            }
-            #(let mut #temporaries;)*
-            #value
-        };
-        Ok((rust, output))
+        self.variables.truncate(first);
+        let Frame { temporaries, captured, .. } = self.frames.pop().expect("it was pushed above");
+        rust.extend([temporaries, value]);
+        Ok(Callable { names, body: rust, cpp_output, cpp_parameters, captured })
+    }
+
+    /// Its name in Rust, its declaration in C++, and the statements that bind its pattern.
+    fn parameter(
+        &mut self,
+        Parameter { pattern, ty }: &Parameter,
+    ) -> Result<(Ident, String, TokenStream)> {
+        let span: Span = ty.as_ref().map_or(pattern.span(), Spanned::span);
+        let (inferred, cpp, first) =
+            (self.infer(span), self.fresh("argument"), self.variables.len());
+        let name: Ident = format_ident!("{cpp}", span = at(span));
+        let (test, ties) = self.pattern(pattern, &cpp, patterns::Context::Irrefutable)?;
+        self.line(format!("(void)({test});"));
+        if self.frames.len() == 1 {
+            self.note_parameter(pattern);
+        }
+        if ty
+            .as_ref()
+            .is_some_and(|ty| !names::mentions(ty, &|word| word == "mut" || word == "Self"))
+        {
+            self.variables[first..].iter_mut().for_each(|variable| variable.may_lend = false);
+        }
+        let (typed, value) = (ty.iter(), inferred.tie(emit!(span => #name)));
+        let binding = emit!(span => #(let #name: #typed = #name;)* let #pattern = #value; #ties);
+        Ok((name, format!("{} {cpp}", inferred.cpp), binding))
     }
 
     fn frame(&mut self) -> &mut Frame {
@@ -258,6 +320,7 @@ impl Translator {
         let variables: usize = self.variables.len();
         let result: T = inside(self)?;
         self.variables.truncate(variables);
+        self.lasting = self.lasting.min(variables);
         self.indent -= 1;
         self.line("}");
         Ok(result)
@@ -292,6 +355,23 @@ impl Translator {
     fn infer(&mut self, span: Span) -> Inferred {
         let (probe, rt) = (self.probe(span), support(span));
         Inferred { cpp: self.slot(emit!(span => #rt::type_name(source, #probe))), probe }
+    }
+
+    /// The slot for the type of a variable in scope.
+    fn type_of(&mut self, variable: usize) -> String {
+        let Variable { name, probe, .. } = &self.variables[variable];
+        let (span, rt) = (name.span(), support(name.span()));
+        self.slot(match probe {
+            Some(probe) => emit!(span => #rt::type_name(source, #probe)),
+            None => emit!(span => #name.declare(source)),
+        })
+    }
+
+    /// A probe for the Rust copy of an operator or a function to tie, and the slot for what C++ calls.
+    /// That is `name`, unless it is the user's own.
+    fn twin(&mut self, name: &str, span: Span) -> Inferred {
+        let (probe, rt) = (self.probe(span), support(span));
+        Inferred { cpp: self.slot(emit!(span => #rt::twin(source, #probe, #name))), probe }
     }
 
     /// A place that can fault: its location in Rust, and its number in C++.

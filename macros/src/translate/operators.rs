@@ -8,10 +8,10 @@ use syn::{
 };
 
 use super::values::literal;
-use super::{Both, Destination, Translator, refuse, ungroup_type};
-use crate::names::{at, emit, support};
+use super::{Both, Destination, Inferred, Translator, refuse, ungroup_type};
+use crate::names::{at, emit, number_of, site, support};
 
-/// What an operator does, and the function that does it in both languages.
+/// What an operator does, and the name of its trait's method.
 enum Operator {
     Compute(&'static str),
     Update(&'static str),
@@ -28,9 +28,9 @@ fn operator(op: &BinOp) -> Option<Operator> {
         BinOp::Mul(_) => Compute("mul"),
         BinOp::Div(_) => Compute("div"),
         BinOp::Rem(_) => Compute("rem"),
-        BinOp::BitAnd(_) => Compute("bit_and"),
-        BinOp::BitOr(_) => Compute("bit_or"),
-        BinOp::BitXor(_) => Compute("bit_xor"),
+        BinOp::BitAnd(_) => Compute("bitand"),
+        BinOp::BitOr(_) => Compute("bitor"),
+        BinOp::BitXor(_) => Compute("bitxor"),
         BinOp::Shl(_) => Compute("shl"),
         BinOp::Shr(_) => Compute("shr"),
         BinOp::AddAssign(_) => Update("add"),
@@ -38,17 +38,17 @@ fn operator(op: &BinOp) -> Option<Operator> {
         BinOp::MulAssign(_) => Update("mul"),
         BinOp::DivAssign(_) => Update("div"),
         BinOp::RemAssign(_) => Update("rem"),
-        BinOp::BitAndAssign(_) => Update("bit_and"),
-        BinOp::BitOrAssign(_) => Update("bit_or"),
-        BinOp::BitXorAssign(_) => Update("bit_xor"),
+        BinOp::BitAndAssign(_) => Update("bitand"),
+        BinOp::BitOrAssign(_) => Update("bitor"),
+        BinOp::BitXorAssign(_) => Update("bitxor"),
         BinOp::ShlAssign(_) => Update("shl"),
         BinOp::ShrAssign(_) => Update("shr"),
-        BinOp::Eq(_) => Compare("is_equal"),
-        BinOp::Ne(_) => Compare("is_unequal"),
-        BinOp::Lt(_) => Compare("is_less"),
-        BinOp::Le(_) => Compare("is_at_most"),
-        BinOp::Gt(_) => Compare("is_greater"),
-        BinOp::Ge(_) => Compare("is_at_least"),
+        BinOp::Eq(_) => Compare("eq"),
+        BinOp::Ne(_) => Compare("ne"),
+        BinOp::Lt(_) => Compare("lt"),
+        BinOp::Le(_) => Compare("le"),
+        BinOp::Gt(_) => Compare("gt"),
+        BinOp::Ge(_) => Compare("ge"),
         BinOp::And(_) => ShortCircuit(true),
         BinOp::Or(_) => ShortCircuit(false),
         _ => return None,
@@ -87,11 +87,9 @@ fn apply_cast_hint(expr: &mut Expr, target: &Type) {
 
 impl Translator {
     pub(super) fn unary(&mut self, unary: &ExprUnary) -> Result<Both> {
-        let (span, Both { rust, cpp }) = (unary.op.span(), self.value(&unary.expr)?);
         let name: &str = if matches!(unary.op, UnOp::Neg(_)) { "neg" } else { "not" };
-        let (rt, function) = (support(span), format_ident!("{name}", span = at(span)));
-        let cpp: String = self.keep("const auto", format!("op_{name}(peel({cpp}))"));
-        Ok(Both { rust: emit!(span => #rt::#function(#rust)), cpp })
+        let operand: Both = self.value(&unary.expr)?;
+        Ok(self.operate(name, unary.op.span(), operand, None))
     }
 
     pub(super) fn binary(&mut self, binary: &ExprBinary) -> Result<Both> {
@@ -99,7 +97,7 @@ impl Translator {
         match operator(&binary.op) {
             Some(Operator::Compute(name)) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
-                Ok(self.compute(name, span, left, right))
+                Ok(self.operate(name, span, left, Some(right)))
             }
             Some(Operator::Update(name)) => self.update(name, span, left, right),
             Some(Operator::Compare(name)) => {
@@ -119,25 +117,61 @@ impl Translator {
         }
     }
 
-    pub(super) fn compute(&mut self, name: &str, span: Span, left: Both, right: Both) -> Both {
-        let (rt, function) = (support(span), format_ident!("{name}", span = at(span)));
-        let cpp: String = self.keep(
-            "const auto",
-            format!("ht::{name}(fault, peel({}), peel({}))", left.cpp, right.cpp),
-        );
-        let (left, right) = (left.rust, right.rust);
-        if !matches!(name, "div" | "rem") {
-            return Both { rust: emit!(span => #rt::#function(#left, #right)), cpp };
+    /// Applies the operator whose trait has this method, whether it is built in or the user's own.
+    pub(super) fn operate(
+        &mut self,
+        name: &str,
+        span: Span,
+        left: Both,
+        right: Option<Both>,
+    ) -> Both {
+        let (rt, number, twin) =
+            (support(span), number_of(name), self.twin(&format!("op_{name}"), span));
+        let (right, rest) =
+            right.map_or((emit!(span => ()), String::new()), |b| (b.rust, format!(", {}", b.cpp)));
+        let cpp: String = self.keep("auto", format!("{}(fault, {}{rest})", twin.cpp, left.cpp));
+        let site: TokenStream = match name.starts_with("div") || name.starts_with("rem") {
+            true => self.check_fault(span),
+            false => self.check_own(&twin, span),
+        };
+        let (left, probe) = (left.rust, twin.probe);
+        Both {
+            rust: emit!(span => #rt::operate::<#number, _, _, _>(#probe, #left, #right, #site)?),
+            cpp,
         }
-        let site: TokenStream = self.check_fault(span);
-        Both { rust: emit!(span => #rt::#function(#left, #right, #site)?), cpp }
     }
 
     fn compare(&mut self, name: &str, span: Span, left: Both, right: Both) -> Both {
         let (rt, function) = (support(span), format_ident!("{name}", span = at(span)));
-        let cpp: String = self.keep("const bool", format!("{name}({}, {})", left.cpp, right.cpp));
-        let (left, right) = (left.rust, right.rust);
-        Both { rust: emit!(span => #rt::#function(&#left, &#right)), cpp }
+        let twin: Inferred = self.twin(&format!("m_{name}"), span);
+        let cpp: String =
+            self.keep("bool", format!("{}(fault, {}, {})", twin.cpp, left.cpp, right.cpp));
+        self.check_own(&twin, span);
+        let (left, right, probe) = (left.rust, right.rust, twin.probe);
+        Both { rust: emit!(span => #rt::operators::#function(#probe, &#left, &#right)?), cpp }
+    }
+
+    /// Like [`Self::check_fault`], for an operator that can fault only if it is the user's own.
+    fn check_own(&mut self, Inferred { probe, .. }: &Inferred, span: Span) -> TokenStream {
+        let rt: TokenStream = support(span);
+        let check: String = self.slot(emit!(span => #rt::check_after(#probe)));
+        self.cpp.insert_str(self.cpp.len() - 1, &check);
+        site(span)
+    }
+
+    /// `operand?`.
+    pub(super) fn tried(&mut self, operand: &Expr, span: Span) -> Result<Both> {
+        let (Both { rust, cpp }, rt, output) =
+            (self.value(operand)?, support(span), self.frame().output.cpp.clone());
+        self.line(format!(
+            "if (!m_ok(fault, {cpp}).is_some) return failure({cpp}, ({output}*)nullptr);"
+        ));
+        let failure: TokenStream = self.returned(span, emit!(span => failure));
+        let rust = emit! {span => (match #rt::Tried::branch(#rust) {
+            ::core::result::Result::Ok(value) => value,
+            ::core::result::Result::Err(failure) => return #failure,
+        })};
+        Ok(Both { rust, cpp: self.keep("auto", format!("m_ok(fault, {cpp}).m_0")) })
     }
 
     /// Returns from the C++ if the last operation faulted. Gives the location for the Rust.
@@ -157,7 +191,7 @@ impl Translator {
         }
         apply_cast_hint(&mut operand, target);
         let (Both { rust, cpp }, ty) = (self.value(&operand)?, self.infer(target.span()));
-        let cpp: String = self.keep("const auto", format!("cast<{}>(fault, {cpp})", ty.cpp));
+        let cpp: String = self.keep("auto", format!("cast<{}>(fault, {cpp})", ty.cpp));
         Ok(Both { rust: ty.tie(emit!(span => #rust as #target)), cpp })
     }
 }

@@ -7,7 +7,7 @@ use syn::{Expr, Lit, Pat, PatIdent, RangeLimits, Result};
 
 use super::values::literal;
 use super::{Translator, Variable, refuse};
-use crate::names::{cpp_name, emit, field_name, is_capitalised, support};
+use crate::names::{cpp_name, emit, field_name, is_capitalised, support, variant};
 
 /// Whether any part of the pattern is `wanted`.
 fn holds(pattern: &Pat, wanted: fn(&Pat) -> bool) -> bool {
@@ -77,7 +77,10 @@ impl Translator {
         self.variables.push(Variable {
             name,
             cpp: cpp.clone(),
+            probe: Some(ty.probe.clone()),
             mutable: variable.mutability.is_some(),
+            may_lend: self.may_lend,
+            is_callable: false,
         });
         (cpp, ty.probe)
     }
@@ -138,9 +141,6 @@ impl Translator {
                 let fields = elems.iter().enumerate().map(|(i, field)| (i.to_string(), field));
                 self.fields(pattern, fields, &value, bindings)
             }
-            Pat::Struct(structure) if structure.fields.is_empty() => {
-                refuse(structure, "on the device, write this pattern without braces, or as `_`")
-            }
             Pat::Struct(structure) => {
                 let fields =
                     structure.fields.iter().map(|field| (field_name(&field.member), &*field.pat));
@@ -159,9 +159,6 @@ impl Translator {
         place: &str,
         bindings: &mut Bindings,
     ) -> Result<String> {
-        if let (Some(token), Some(_)) = (variable.by_ref, variable.mutability) {
-            return refuse(token, "a device function cannot borrow mutably: bind by value");
-        }
         let (name, span) = (&variable.ident, variable.ident.span());
         if bindings.context == Context::Refutable {
             self.must_mean(name, name);
@@ -191,14 +188,18 @@ impl Translator {
         value: &str,
         bindings: &mut Bindings,
     ) -> Result<String> {
-        let variant: &str = match pattern {
+        let name: Option<String> = match pattern {
             Pat::TupleStruct(syn::PatTupleStruct { path, .. })
-            | Pat::Struct(syn::PatStruct { path, .. }) => crate::atomics::variant(path),
-            _ => "",
+            | Pat::Struct(syn::PatStruct { path, .. }) => Some(variant(path)),
+            _ => None,
         };
-        let tests =
-            fields.map(|(name, field)| self.test(field, &format!("{value}.f_{name}()"), bindings));
-        Ok(all([Ok(format!("has_fields({value}{variant})"))]
+        let holder: String =
+            name.as_ref().map_or(value.into(), |name| format!("fields_of({value}, {name})"));
+        let tests = fields
+            .filter(|(_, field)| !matches!(field, Pat::Rest(_)))
+            .map(|(name, field)| self.test(field, &format!("{holder}.f_{name}()"), bindings));
+        Ok(all(name
+            .map(|name| Ok(format!("is_variant({value}, {name})")))
             .into_iter()
             .chain(tests)
             .collect::<Result<_>>()?))

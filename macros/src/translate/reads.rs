@@ -31,7 +31,7 @@ fn path_of(expr: &Expr) -> Option<(&Ident, Vec<String>)> {
         Expr::Field(field) => step(&field.base, field_name(&field.member)),
         Expr::Index(index) => match ungroup(&index.index) {
             Expr::Lit(ExprLit { lit: Lit::Int(at), .. }) => {
-                step(&index.expr, at.base10_digits().into())
+                step(&index.expr, format!("[{}]", at.base10_digits()))
             }
             _ => None,
         },

@@ -49,6 +49,9 @@ impl Translator {
             for (i, statement) in block.stmts.iter().enumerate() {
                 let is_last: bool = i + 1 == block.stmts.len();
                 rust.extend(this.statement(statement, is_last.then_some(to))?);
+                if matches!(to, Destination::Return) && this.frames.len() == 1 {
+                    this.lasting = this.variables.len();
+                }
             }
             Ok(emit!(block.span() => { #rust }))
         })
@@ -107,6 +110,9 @@ impl Translator {
         let context =
             if init.diverge.is_some() { Context::Refutable } else { Context::Irrefutable };
         let (test, ties) = self.pattern(pattern, &cpp, context)?;
+        if let (Expr::Closure(_), [variable]) = (&*init.expr, &mut self.variables[outer..]) {
+            variable.is_callable = true;
+        }
         let Some((_, otherwise)) = &init.diverge else {
             self.line(format!("(void)({test});"));
             return Ok(emit!(span => let #declared = #rust; #ties));

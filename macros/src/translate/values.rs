@@ -1,11 +1,12 @@
 //! Expressions that give a value: the dispatch, literals, and tuples, arrays and structs.
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprStruct, Lit, Member, Result, UnOp};
 
 use super::{Both, Destination, Inferred, Translator, refuse, ungroup};
-use crate::names::{emit, field_name, support};
+use crate::names::{emit, field_name, support, variant};
 
 /// The literal in `1` or `-1`. A negative one is taken whole, since `128` alone is no `i8`.
 pub fn literal(expr: &Expr) -> Option<&Lit> {
@@ -30,7 +31,7 @@ impl Translator {
             _ if self.is_immutable_variable(expr) => self.place(expr),
             _ if Self::is_place(expr) => {
                 let Both { rust, cpp } = self.place(expr)?;
-                Ok(Both { rust, cpp: self.keep("const auto", cpp) })
+                Ok(Both { rust, cpp: self.keep("auto", cpp) })
             }
             Expr::Unary(unary) => self.unary(unary),
             Expr::Binary(binary) => self.binary(binary),
@@ -69,19 +70,9 @@ impl Translator {
                 let to = Destination::Variable(cpp.clone(), Some(ty.clone()));
                 Ok(Both { rust: ty.tie(self.flow(expr, &to)?), cpp })
             }
-            Expr::Closure(_) => refuse(
-                expr,
-                "on the device, a closure can only be the argument of `then_with` or \
-                 `unwrap_or_else`: write a `#[device]` function, a `match` or a `for` loop",
-            ),
-            Expr::Range(_) => refuse(
-                expr,
-                "on the device, a range can only be looped over, sliced by, or asked what it `contains`",
-            ),
-            Expr::Try(tried) => refuse(
-                tried.question_token,
-                "a device function cannot use `?`: write a `match` or `let ... else`",
-            ),
+            Expr::Closure(closure) => self.closure(closure),
+            Expr::Range(range) => self.range_iterator(range),
+            Expr::Try(tried) => self.tried(&tried.expr, tried.question_token.span),
             Expr::Unsafe(block) => {
                 refuse(block.unsafe_token, "a device function cannot hold `unsafe` code")
             }
@@ -93,9 +84,14 @@ impl Translator {
         if matches!(literal, Lit::Str(_) | Lit::CStr(_)) {
             return refuse(literal, "the device has no strings: write bytes, as in `b\"text\"`");
         }
+        Ok(self.computed_by_host(expr))
+    }
+
+    /// A value that is the same each time, and so is computed once, when the C++ is written.
+    pub(super) fn computed_by_host(&mut self, expr: &impl ToTokens) -> Both {
         let (span, rt, probe) = (expr.span(), support(expr.span()), self.probe(expr.span()));
         let rust = emit!(span => #rt::tie_exact(#probe, #expr));
-        Ok(Both { cpp: self.slot(emit!(span => source.constant(&#rust))), rust })
+        Both { cpp: self.slot(emit!(span => source.constant(&#rust))), rust }
     }
 
     /// A C++ variable made of `items`. `place` gives where each goes.
@@ -113,7 +109,9 @@ impl Translator {
         }
         let (span, path) = (value.path.span(), &value.path);
         let members: Vec<&Member> = value.fields.iter().map(|field| &field.member).collect();
-        let (rust, items) = self.all_coerced(value.fields.iter().map(|field| &field.expr))?;
+        let values = value.fields.iter().map(|field| self.field_value(&field.member, &field.expr));
+        let (rust, items): (Vec<_>, Vec<_>) =
+            values.map(|both| both.map(|both| (both.rust, both.cpp))).collect::<Result<_>>()?;
         let (rest, start) = match &value.rest {
             Some(rest) => {
                 self.value(rest).map(|Both { rust, cpp }| (emit!(span => ..#rust), cpp))?
@@ -122,9 +120,13 @@ impl Translator {
         };
         let ty = self.infer(span);
         let cpp: String = self.keep(&ty.cpp, start);
-        self.line(format!("give_fields({cpp}{});", crate::atomics::variant(path)));
+        let name: String = variant(path);
+        self.line(format!("set_variant({cpp}, {name});"));
         for (member, item) in members.iter().zip(items) {
-            self.line(format!("{cpp}.f_{}() = {item};", field_name(member)));
+            self.line(format!(
+                "mutate(fields_of({cpp}, {name}).f_{}()) = {item};",
+                field_name(member)
+            ));
         }
         Ok(Both { rust: ty.tie(emit!(span => #path { #(#members: #rust,)* #rest })), cpp })
     }

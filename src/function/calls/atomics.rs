@@ -1,11 +1,10 @@
-//! The methods of the atomic integers, and of the `Result` of an exchange.
-//! See hip/rust/atomics.hpp.
+//! The methods of the atomic integers. See hip/rust/atomics.hpp.
 
 use std::sync::atomic::Ordering::{self, Relaxed};
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64};
 
-use super::{Call, Outcome, Site, name};
-use crate::function::fault::{Cause, Fault, require};
+use super::{Call, HasBuiltInMethods, NeverBorrowedMutably, Outcome, Site, name};
+use crate::function::fault::{Cause, require};
 
 /// Another ordering is a compile error where it is named. One that comes out of a constant array
 /// or the like is caught here.
@@ -23,16 +22,8 @@ macro_rules! atomics {
         atomics!(@updates $Atomic, $int: swap fetch_add fetch_sub fetch_min fetch_max);
         atomics!(@updates $Atomic, $int: fetch_and fetch_or fetch_xor fetch_nand);
         atomics!(@exchanges $Atomic, $int: compare_exchange compare_exchange_weak);
-
-        methods!([] Result<$int, $int>, |x, site| {
-            is_ok() -> bool;
-            is_err() -> bool;
-            ok() -> Option<$int>;
-            err() -> Option<$int>;
-            unwrap() -> $int = x.map_err(|_| Fault::new(Cause::Panic, site))?;
-            expect() -> $int = x.map_err(|_| Fault::new(Cause::Panic, site))?;
-            unwrap_or(default: $int) -> $int;
-        });
+        impl HasBuiltInMethods for $Atomic {}
+        impl NeverBorrowedMutably for $Atomic {}
     )*};
     (@updates $Atomic:ty, $int:ty: $($name:ident)*) => {
         methods!([] $Atomic, |x, site| {

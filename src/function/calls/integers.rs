@@ -1,8 +1,8 @@
-//! The methods of the integers, `char` and `bool`. See hip/rust/integers.hpp.
+//! The methods of the integers and `char`. See hip/rust/integers.hpp.
 
 use super::{Call, Construct, Outcome, RefTo, Site, name};
 use crate::function::fault::{Cause, require};
-use crate::function::ops::Arithmetic;
+use crate::function::numbers::Arithmetic;
 
 macro_rules! integer {
     ($ty:ident, $unsigned:ident) => {
@@ -19,6 +19,7 @@ macro_rules! integer {
             reverse_bits() -> Self;
             to_be() -> Self;
             to_le_bytes() -> [u8; size_of::<$ty>()];
+            to_ne_bytes() -> [u8; size_of::<$ty>()];
             to_be_bytes() -> [u8; size_of::<$ty>()];
             abs_diff(y: Self) -> $unsigned;
             pow(power: u32) -> Self = x.wrapping_pow(power);
@@ -58,6 +59,7 @@ macro_rules! integer {
         constructors!($ty {
             from_le_bytes([u8; size_of::<$ty>()]);
             from_be_bytes([u8; size_of::<$ty>()]);
+            from_ne_bytes([u8; size_of::<$ty>()]);
             from_be(Self);
         });
     };
@@ -104,6 +106,9 @@ macro_rules! ascii {
             is_ascii_alphanumeric() -> bool;
             is_ascii_whitespace() -> bool;
             is_ascii_punctuation() -> bool;
+            is_ascii_graphic() -> bool;
+            is_ascii_control() -> bool;
+            is_ascii_hexdigit() -> bool;
         });
         methods!([R: RefTo<$ty>] $ty, |x, site| {
             eq_ignore_ascii_case(y: R) -> bool = x.eq_ignore_ascii_case(y.referent());
@@ -112,6 +117,12 @@ macro_rules! ascii {
 }
 ascii!(u8, char);
 
-methods!([T] bool, |x, site| {
-    then_some(value: T) -> Option<T>;
+fn radix(radix: u32, site: Site) -> Outcome<u32> {
+    require((2..=36).contains(&radix), Cause::BadArgument, site).map(|()| radix)
+}
+
+methods!([] char, |x, site| {
+    to_digit(base: u32) -> Option<u32> = x.to_digit(radix(base, site)?);
+    is_digit(base: u32) -> bool = x.is_digit(radix(base, site)?);
 });
+constructors!(char { from_u32(u32) -> Option<char>; });

@@ -1,24 +1,36 @@
 //! The methods of `std` that a device function can call. Each `name` here is `m_name` in hip/rust/.
 
 /// Implements [`Call`] for each method in the list. One without a body is `std`'s own.
+///
+/// The receiver is `&self`, unless the list starts with `mut` or `move`. After a method's name may
+/// come the types that only its caller can settle, and after its result its [`Twin`].
 macro_rules! methods {
-    ($generics:tt $ty:ty, |$x:ident, $site:ident| {
-        $($name:ident($($arg:ident: $Arg:ty),*) -> $Output:ty $(= $body:expr)?;)*
-    }) => {
-        $(methods!(@one $generics $ty, $x, $site, $name($($arg: $Arg),*) -> $Output $(= $body)?);)*
-    };
-    (@one $generics:tt $ty:ty, $x:ident, $site:ident, $name:ident($($arg:ident: $Arg:ty),*) -> $Output:ty) => {
-        methods!(@one $generics $ty, $x, $site, $name($($arg: $Arg),*) -> $Output = (*$x).$name($($arg),*));
-    };
-    (@one [$($generics:tt)*] $ty:ty, $x:ident, $site:ident,
-        $name:ident($($arg:ident: $Arg:ty),*) -> $Output:ty = $body:expr
+    (mut $generics:tt $ty:ty, $($rest:tt)*) => { methods!(@all $generics $ty, &'a mut $ty, $($rest)*); };
+    (move $generics:tt $ty:ty, $($rest:tt)*) => { methods!(@all $generics $ty, $ty, $($rest)*); };
+    ([$($generics:tt)*] $ty:ty, $($rest:tt)*) => { methods!(@all [$($generics)*] $ty, &'a $ty, $($rest)*); };
+    (@all $generics:tt $ty:ty, $Receiver:ty, |$x:ident, $site:ident| {$(
+        $name:ident $([$Free:ty])? ($($arg:ident: $Arg:ty),*) -> $Output:ty $(as $Twin:ty)? $(= $body:expr)?;
+    )*}) => {$(
+        methods!(@one $generics $ty, $Receiver, $x, $site, $name [$($Free)?] ($($arg: $Arg),*)
+            -> $Output [$($Twin)?] $(= $body)?);
+    )*};
+    (@one $generics:tt $ty:ty, $Receiver:ty, $x:ident, $site:ident,
+        $name:ident $Free:tt ($($arg:ident: $Arg:ty),*) -> $Output:ty [$($Twin:ty)?]
     ) => {
-        impl<'a, $($generics)*> Call<'a, { name(stringify!($name)) }, ($($Arg,)*)> for $ty {
+        methods!(@one $generics $ty, $Receiver, $x, $site, $name $Free ($($arg: $Arg),*)
+            -> $Output [$($Twin)?] = (*$x).$name($($arg),*));
+    };
+    (@one [$($generics:tt)*] $ty:ty, $Receiver:ty, $x:ident, $site:ident,
+        $name:ident [$($Free:ty)?] ($($arg:ident: $Arg:ty),*) -> $Output:ty [$($Twin:ty)?] = $body:expr
+    ) => {
+        #[allow(unused_parens, reason = "they make `()` of nothing")]
+        impl<'a, $($generics)*> Call<$Receiver, { name(stringify!($name)) }, ($($Arg,)*), ($($Free)?)> for $ty {
             type Output = $Output;
+            type Twin = ($($Twin)?);
 
             #[inline(always)]
-            #[allow(unused_variables, reason = "most methods cannot fault")]
-            fn call($x: &'a Self, $site: Site, ($($arg,)*): ($($Arg,)*)) -> Outcome<$Output> {
+            #[allow(unused_variables, unused_mut, clippy::unit_arg, reason = "each uses what it needs")]
+            fn call(mut $x: $Receiver, $site: Site, ($(mut $arg,)*): ($($Arg,)*)) -> Outcome<$Output> {
                 Ok($body)
             }
         }
@@ -27,51 +39,80 @@ macro_rules! methods {
 
 /// Implements [`Construct`] for each associated function in the list.
 macro_rules! constructors {
-    ($ty:ty { $($name:ident($Arg:ty);)* }) => {$(
+    ($ty:ty { $($name:ident($Arg:ty) $(-> $Output:ty)?;)* }) => {$(
+        constructors!(@one $ty, $name, $Arg, $($Output,)? Self,);
+    )*};
+    (@one $ty:ty, $name:ident, $Arg:ty, $Output:ty, $($Unused:ty,)?) => {
         impl Construct<{ name(stringify!($name)) }, $Arg> for $ty {
+            type Output = $Output;
+
             #[inline(always)]
-            fn construct(argument: $Arg) -> Self {
+            fn construct(argument: $Arg) -> $Output {
                 <$ty>::$name(argument)
             }
         }
-    )*};
+    };
 }
 
 mod atomics;
-mod compound;
+mod conversions;
 mod floats;
 mod integers;
-pub mod standard;
+mod iterators;
+mod options;
+pub(crate) mod ordered;
+mod slices;
 
 use super::fault::{Outcome, Site};
-use super::ops::Primitive;
+use super::iterators::Chain;
+use super::numbers::Primitive;
 use super::places::name;
+use super::twin::Twin;
 
+/// A method of `Self` that takes it as a `Receiver`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no device method of this name that takes these arguments",
     label = "not a built-in method, and not marked `#[device]`",
     note = "if the method is yours, put `#[hipthrust::device]` on its definition",
     note = "the documentation of `device_fn!` lists the built-in methods"
 )]
-pub trait Call<'a, const NAME: u64, Args> {
+pub trait Call<Receiver, const NAME: u64, Args, Free> {
     type Output;
-    fn call(receiver: &'a Self, site: Site, args: Args) -> Outcome<Self::Output>;
+    type Twin: Twin;
+
+    fn call(receiver: Receiver, site: Site, args: Args) -> Outcome<Self::Output>;
 }
 
+/// A function of one argument, such as `u32::from`. It is `c_name` in hip/rust/.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no such function of a `{Arg}` on the device",
     note = "the documentation of `device_fn!` lists the built-in functions"
 )]
 pub trait Construct<const NAME: u64, Arg> {
-    fn construct(argument: Arg) -> Self;
+    type Output;
+
+    fn construct(argument: Arg) -> Self::Output;
 }
 
-impl<T: Primitive + From<A>, A: Primitive> Construct<{ name("from") }, A> for T {
-    #[inline(always)]
-    fn construct(argument: A) -> Self {
-        argument.into()
-    }
-}
+/// A type with more built-in methods than a user's own type can have.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no device method of this name",
+    label = "not a built-in method, and not marked `#[device]`",
+    note = "if the method is yours, put `#[hipthrust::device]` on its definition"
+)]
+pub trait HasBuiltInMethods {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Primitive> HasBuiltInMethods for T {}
+impl<T> HasBuiltInMethods for [T] {}
+impl<T, const N: usize> HasBuiltInMethods for [T; N] {}
+impl<T> HasBuiltInMethods for Option<T> {}
+impl<T, E> HasBuiltInMethods for Result<T, E> {}
+impl<I> HasBuiltInMethods for Chain<I> {}
+impl HasBuiltInMethods for std::cmp::Ordering {}
+
+/// A type with a method that takes `&self`, though that of slices by the same name takes `&mut self`.
+pub trait NeverBorrowedMutably {}
 
 /// A reference to a `T`, as an argument.
 #[diagnostic::on_unimplemented(message = "mismatched types: expected `&{T}`, found `{Self}`")]
@@ -92,5 +133,6 @@ references! {
     [T: ?Sized] &T => T;
     [T: ?Sized] &&T => T;
     [T: ?Sized] &&&T => T;
+    [T: ?Sized] &mut T => T;
     [T, const N: usize] &[T; N] => [T];
 }

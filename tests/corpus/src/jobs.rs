@@ -1,14 +1,36 @@
 //! Ten closures for jobs that people do with `rayon`, as they would write them for it.
+//! Each is both a plain closure and a device function, from the same text.
 
 use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+use hipthrust::{DeviceSlice, DeviceType, Order, device, device_fn, op::UnaryOp};
+
+/// Defines a module with the closure as `plain`, and as `on_device`.
+macro_rules! job {
+    ($(#[$doc:meta])* $name:ident($($capture:ident: $(&[$Item:ty])? $(= $Value:ty)?)?) -> $Plain:ty, $Device:ty; $closure:expr) => {
+        $(#[$doc])*
+        pub mod $name {
+            use super::*;
+
+            pub fn plain($($capture: $(&[$Item])? $($Value)?)?) -> $Plain {
+                $closure
+            }
+
+            pub fn on_device($($capture: $(DeviceSlice<'_, $Item>)? $($Value)?)?) -> $Device {
+                device_fn!([$($capture: $(&[$Item])? $($Value)?)?] $closure)
+            }
+        }
+    };
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, DeviceType)]
 pub struct Vec2 {
     pub x: f32,
     pub y: f32,
 }
 
+#[device]
 impl Add for Vec2 {
     type Output = Self;
     fn add(self, other: Self) -> Self {
@@ -16,6 +38,7 @@ impl Add for Vec2 {
     }
 }
 
+#[device]
 impl Sub for Vec2 {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
@@ -23,6 +46,7 @@ impl Sub for Vec2 {
     }
 }
 
+#[device]
 impl Mul<f32> for Vec2 {
     type Output = Self;
     fn mul(self, scale: f32) -> Self {
@@ -30,19 +54,21 @@ impl Mul<f32> for Vec2 {
     }
 }
 
+#[device]
 impl Vec2 {
     pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, DeviceType)]
 pub struct Moments {
     pub count: u32,
     pub mean: f64,
     pub squares: f64,
 }
 
+#[device]
 impl Moments {
     pub fn push(&mut self, x: f64) {
         self.count += 1;
@@ -52,7 +78,7 @@ impl Moments {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
 #[repr(u8)]
 pub enum Token {
     Blank,
@@ -60,14 +86,15 @@ pub enum Token {
     Word { len: u8, hash: u32 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
 pub struct Player {
     pub rounds: [u16; 5],
     pub name: [u8; 6],
 }
 
-/// Geometry: the distance from a point to a line of several segments.
-pub fn distance_to_path(path: &[Vec2]) -> impl Fn(&Vec2) -> f32 {
+job! {
+    /// Geometry: the distance from a point to a line of several segments.
+    distance_to_path(path: &[Vec2]) -> impl Fn(&Vec2) -> f32, impl UnaryOp<Vec2, f32>;
     move |point: &Vec2| {
         path.windows(2)
             .map(|ends| {
@@ -81,8 +108,9 @@ pub fn distance_to_path(path: &[Vec2]) -> impl Fn(&Vec2) -> f32 {
     }
 }
 
-/// Geometry: the nearest centre, as in k-means.
-pub fn nearest_centre(centres: &[[f32; 3]]) -> impl Fn(&[f32; 3]) -> usize {
+job! {
+    /// Geometry: the nearest centre, as in k-means.
+    nearest_centre(centres: &[[f32; 3]]) -> impl Fn(&[f32; 3]) -> usize, impl UnaryOp<[f32; 3], usize>;
     move |point: &[f32; 3]| {
         let distance = |centre: &[f32; 3]| -> f32 {
             centre.iter().zip(point).map(|(c, p)| (c - p).powi(2)).sum()
@@ -96,8 +124,9 @@ pub fn nearest_centre(centres: &[[f32; 3]]) -> impl Fn(&[f32; 3]) -> usize {
     }
 }
 
-/// Hashing: FNV-1a of a string that ends at its first zero.
-pub fn fnv() -> impl Fn(&[u8; 12]) -> u64 {
+job! {
+    /// Hashing: FNV-1a of a string that ends at its first zero.
+    fnv() -> impl Fn(&[u8; 12]) -> u64, impl UnaryOp<[u8; 12], u64>;
     |text: &[u8; 12]| {
         text.iter().take_while(|&&byte| byte != 0).fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
@@ -105,8 +134,9 @@ pub fn fnv() -> impl Fn(&[u8; 12]) -> u64 {
     }
 }
 
-/// Hashing: the mixing of MurmurHash3, a word at a time.
-pub fn murmur(seed: u32) -> impl Fn(&[u8; 12]) -> u32 {
+job! {
+    /// Hashing: the mixing of MurmurHash3, a word at a time.
+    murmur(seed: = u32) -> impl Fn(&[u8; 12]) -> u32, impl UnaryOp<[u8; 12], u32>;
     move |text: &[u8; 12]| {
         let mut hash = seed;
         for chunk in text.chunks_exact(4) {
@@ -118,8 +148,9 @@ pub fn murmur(seed: u32) -> impl Fn(&[u8; 12]) -> u32 {
     }
 }
 
-/// Parsing: a field of a fixed width, as a number or a word.
-pub fn token() -> impl Fn(&[u8; 12]) -> Token {
+job! {
+    /// Parsing: a field of a fixed width, as a number or a word.
+    token() -> impl Fn(&[u8; 12]) -> Token, impl UnaryOp<[u8; 12], Token>;
     |field: &[u8; 12]| {
         let Some(start) = field.iter().position(|byte| !byte.is_ascii_whitespace()) else {
             return Token::Blank;
@@ -140,8 +171,9 @@ pub fn token() -> impl Fn(&[u8; 12]) -> Token {
     }
 }
 
-/// Parsing: whether a card's number passes Luhn's check.
-pub fn luhn() -> impl Fn(&[u8; 12]) -> bool {
+job! {
+    /// Parsing: whether a card's number passes Luhn's check.
+    luhn() -> impl Fn(&[u8; 12]) -> bool, impl UnaryOp<[u8; 12], bool>;
     |text: &[u8; 12]| {
         let sum: u32 = text
             .iter()
@@ -155,8 +187,9 @@ pub fn luhn() -> impl Fn(&[u8; 12]) -> bool {
     }
 }
 
-/// Statistics: the mean and the variance of the readings that are there, by Welford's method.
-pub fn moments() -> impl Fn(&[f32; 7]) -> Moments {
+job! {
+    /// Statistics: the mean and the variance of the readings that are there, by Welford's method.
+    moments() -> impl Fn(&[f32; 7]) -> Moments, impl UnaryOp<[f32; 7], Moments>;
     |readings: &[f32; 7]| {
         let mut moments = Moments::default();
         for reading in readings.iter().copied().filter(|x| x.is_finite()) {
@@ -166,8 +199,9 @@ pub fn moments() -> impl Fn(&[f32; 7]) -> Moments {
     }
 }
 
-/// Statistics: the bin of a window's median.
-pub fn median_bin(edges: &[f32]) -> impl Fn(&[f32; 7]) -> usize {
+job! {
+    /// Statistics: the bin of a window's median.
+    median_bin(edges: &[f32]) -> impl Fn(&[f32; 7]) -> usize, impl UnaryOp<[f32; 7], usize>;
     move |window: &[f32; 7]| {
         let mut sorted = *window;
         sorted.sort_by(|a, b| a.total_cmp(b));
@@ -175,8 +209,9 @@ pub fn median_bin(edges: &[f32]) -> impl Fn(&[f32; 7]) -> usize {
     }
 }
 
-/// Ranking: by the total without the worst round, and then by name in any case.
-pub fn leaderboard() -> impl Fn(&Player, &Player) -> Ordering {
+job! {
+    /// Ranking: by the total without the worst round, and then by name in any case.
+    leaderboard() -> impl Fn(&Player, &Player) -> Ordering, impl Order<Player>;
     |a: &Player, b: &Player| {
         let score = |player: &Player| {
             let worst = player.rounds.iter().min().copied().unwrap_or(0);
@@ -188,8 +223,9 @@ pub fn leaderboard() -> impl Fn(&Player, &Player) -> Ordering {
     }
 }
 
-/// Ranking: the reciprocal rank of the first relevant result.
-pub fn reciprocal_rank(relevant: &[u16]) -> impl Fn(&[u16; 5]) -> f32 {
+job! {
+    /// Ranking: the reciprocal rank of the first relevant result.
+    reciprocal_rank(relevant: &[u16]) -> impl Fn(&[u16; 5]) -> f32, impl UnaryOp<[u16; 5], f32>;
     move |results: &[u16; 5]| {
         results
             .iter()

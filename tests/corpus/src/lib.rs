@@ -21,9 +21,12 @@ macro_rules! group {
     };
 }
 
+pub mod borrows;
 pub mod floats;
 pub mod integers;
+pub mod iterators;
 pub mod jobs;
 pub mod language;
 pub mod operands;
+pub mod traits;
 pub mod types;

@@ -1,0 +1,163 @@
+//! Closures inside a device function.
+//!
+//! In C++ each is a struct of its own, ahead of the function. It points to the variables that it
+//! uses, or holds copies of them if it is a `move` closure.
+
+use std::mem::{replace, take};
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::format_ident;
+use syn::spanned::Spanned;
+use syn::{Expr, ExprCall, ExprClosure, Pat, Result, ReturnType};
+
+use super::places::plain_name;
+use super::{Both, Callable, Parameter, Translator, built_in, refuse, ungroup};
+use crate::names::{at, emit, is_capitalised, last_name, support};
+
+fn parameter(input: &Pat) -> Parameter {
+    match input {
+        Pat::Type(typed) => {
+            Parameter { pattern: (*typed.pat).clone(), ty: Some((*typed.ty).clone()) }
+        }
+        pattern => Parameter { pattern: pattern.clone(), ty: None },
+    }
+}
+
+impl Translator {
+    pub(super) fn closure(&mut self, closure: &ExprClosure) -> Result<Both> {
+        let (Both { rust, cpp }, rt) = (self.passed(closure)?, support(closure.span()));
+        Ok(Both { rust: emit!(closure.span() => #rt::closure(#rust)), cpp })
+    }
+
+    /// A closure in the form that a built-in method takes.
+    fn passed(&mut self, closure: &ExprClosure) -> Result<Both> {
+        if let Some(token) = closure.asyncness {
+            return refuse(token, "a device function cannot be `async`");
+        }
+        let (span, moves) = (closure.or1_token.span, closure.capture);
+        let parameters: Vec<Parameter> = closure.inputs.iter().map(parameter).collect();
+        let declared = match &closure.output {
+            ReturnType::Type(_, ty) => Some(&**ty),
+            ReturnType::Default => None,
+        };
+        let outer = (
+            take(&mut self.cpp),
+            take(&mut self.hoisted),
+            take(&mut self.slots),
+            replace(&mut self.indent, 2),
+        );
+        let Callable { names, body, cpp_output, cpp_parameters, captured } =
+            self.callable(&parameters, declared, &closure.body)?;
+
+        let (mut members, mut aliases, mut values, mut borrows) =
+            (String::new(), String::new(), Vec::new(), Vec::new());
+        for index in captured {
+            let (ty, variable) = (self.type_of(index), &self.variables[index]);
+            let cpp: &str = &variable.cpp;
+            if moves.is_some() {
+                members += &format!("    {ty} {cpp};\n");
+                values.push(cpp.to_owned());
+                continue;
+            }
+            members += &format!("    Ref<{ty}> at_{cpp};\n");
+            aliases += &format!("        auto& {cpp} = mutate(*at_{cpp});\n");
+            values.push(format!("borrow({cpp})"));
+            // Rust would let it outlive a reference that it only reads through. The pointer must not.
+            borrows.extend((index >= self.lasting).then(|| variable.name.clone()));
+        }
+        let text = format!(
+            "struct @ {{\n{members}\n    HT_FN {cpp_output} operator()({cpp_parameters}) {{\n{aliases}{}{}    }}\n}};\n",
+            self.hoisted, self.cpp
+        );
+        let (marker, slots) =
+            (format_ident!("__{}", self.fresh("Closure"), span = at(span)), take(&mut self.slots));
+        self.setup.extend(emit!(span => enum #marker {}));
+        self.closures.extend(
+            emit!(span => let slots = [#(#slots),*]; source.closure::<#marker>(#text, &slots);),
+        );
+        (self.cpp, self.hoisted, self.slots, self.indent) = outer;
+
+        let typed = names.iter().zip(&parameters).map(|(name, Parameter { ty, .. })| {
+            let ty = ty.iter();
+            emit!(span => #name #(: #ty)*)
+        });
+        let rust = emit! {span =>
+            (#moves |#(#typed),*| { #(let _ = &#borrows;)* #body }, ::core::marker::PhantomData::<#marker>)
+        };
+        let ty: String = self.slot(emit!(span => source.closure_name(::core::any::TypeId::of::<#marker>())));
+        Ok(Both { rust, cpp: self.keep(&ty, format!("{{{}}}", values.join(", "))) })
+    }
+
+    /// A call of a closure in a variable, or of a captured function.
+    pub(super) fn call_variable(&mut self, call: &ExprCall, name: &Ident) -> Result<Both> {
+        let (span, is_captured) = (name.span(), self.is_captured_function(name));
+        let (Both { rust: callee, cpp: function }, (rust, cpp)) =
+            (self.named(name)?, self.all_coerced(&call.args)?);
+        let cpp: String = [vec!["fault".into()], cpp].concat().join(", ");
+        let cpp: String = self.keep("auto", format!("mutate(peel({function}))({cpp})"));
+        self.check_fault(span);
+        let callee =
+            if is_captured { emit!(span => #callee.call) } else { emit!(span => (#callee.0)) };
+        Ok(Both { rust: emit!(span => #callee(#(#rust),*)?), cpp })
+    }
+
+    fn is_captured_function(&self, name: &Ident) -> bool {
+        self.variable(name).is_some_and(|variable| variable.probe.is_none())
+    }
+
+    /// The arguments of a method or a function of this name. Where a built-in one takes a closure, a
+    /// path such as `u32::from` stands for a closure that calls it.
+    pub(super) fn arguments<'a>(
+        &mut self,
+        name: &Ident,
+        arguments: impl IntoIterator<Item = &'a Expr>,
+    ) -> Result<(Vec<TokenStream>, Vec<String>)> {
+        let mut arguments: Vec<Expr> = arguments.into_iter().cloned().collect();
+        if let Some(count) = built_in::closure_parameters(&name.to_string())
+            && let Some(last) = arguments.last_mut()
+            && let Some(callee) = self.as_callee(last)
+        {
+            let span: Span = callee.span();
+            let names: Vec<Ident> =
+                (0..count).map(|i| format_ident!("__argument{i}", span = at(span))).collect();
+            *last = syn::parse2(emit!(span => |#(#names),*| #callee(#(#names),*)))?;
+        }
+        arguments.iter().map(|argument| self.argument(argument).map(|both| (both.rust, both.cpp))).collect()
+    }
+
+    fn argument(&mut self, argument: &Expr) -> Result<Both> {
+        let variable = plain_name(ungroup(argument)).and_then(|name| self.variable(&name));
+        match ungroup(argument) {
+            Expr::Closure(closure) => self.passed(closure),
+            _ if variable.is_some_and(|variable| variable.is_callable) => {
+                let (Both { rust, cpp }, rt) = (self.value(argument)?, support(argument.span()));
+                Ok(Both { rust: emit!(argument.span() => #rt::passed(#rust)), cpp })
+            }
+            _ => self.coerced(argument),
+        }
+    }
+
+    /// The function that an argument names, if it is not a value by itself.
+    fn as_callee(&self, argument: &Expr) -> Option<Expr> {
+        match ungroup(argument) {
+            Expr::Reference(borrow) => {
+                let variable =
+                    plain_name(ungroup(&borrow.expr)).and_then(|name| self.variable(&name))?;
+                variable.is_callable.then(|| (*borrow.expr).clone())
+            }
+            callee @ Expr::Path(path) => {
+                let name: Ident = last_name(&path.path);
+                let is_function: bool =
+                    match plain_name(callee).filter(|name| self.variable(name).is_some()) {
+                        Some(name) => self.is_captured_function(&name),
+                        None => {
+                            !is_capitalised(&name)
+                                || ["Some", "Ok", "Reverse"].iter().any(|known| name == known)
+                        }
+                    };
+                is_function.then(|| callee.clone())
+            }
+            _ => None,
+        }
+    }
+}

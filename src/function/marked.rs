@@ -1,0 +1,63 @@
+//! What `#[device]` on the `impl` of an operator or a comparison expands into.
+
+use std::any::Any;
+use std::marker::PhantomData;
+
+use super::fault::Outcome;
+use super::twin::Twin;
+use crate::kernel::source::Source;
+use crate::types::layout::{Described, Type};
+
+/// Both copies of a function come from one body, since they share its probes. This picks one.
+pub enum Request<'a, A, B, R> {
+    Call(A, B, &'a mut Option<Outcome<R>>),
+    Write(&'a mut Source, &'a mut String),
+}
+
+/// The copies of the method `NAME` of one of `std`'s traits, whose parameters are an `A` and a `B`.
+/// It is implemented for the same type as that trait, so that `Self` means what it does there.
+pub trait Copies<const NAME: u64, A, B> {
+    /// The trait's own, for `Self::Output` to name.
+    type Output: ?Sized;
+    type Returned;
+
+    fn serve(request: Request<'_, A, B, Self::Returned>);
+
+    #[inline(always)]
+    fn call_copy(a: A, b: B) -> Outcome<Self::Returned> {
+        let mut outcome: Option<Outcome<Self::Returned>> = None;
+        Self::serve(Request::Call(a, b, &mut outcome));
+        outcome.expect("a call has an outcome")
+    }
+
+    /// `source` is a [`Source`].
+    fn write_copy(source: &mut dyn Any) -> String {
+        let mut name = String::new();
+        Self::serve(Request::Write(source.downcast_mut().expect("it is a source"), &mut name));
+        name
+    }
+}
+
+/// The kind of a user's operators.
+pub enum Own {}
+
+/// The twin of one.
+pub struct OwnTwin<const NAME: u64, S, A, B>(PhantomData<(S, A, B)>);
+
+impl<const NAME: u64, S, A: 'static, B: 'static> Twin for OwnTwin<NAME, S, A, B>
+where
+    S: Copies<NAME, A, B, Returned: Described> + 'static,
+{
+    const OWN_OUTPUT: Option<&'static Type> = Some(S::Returned::TYPE);
+
+    fn write(source: &mut Source, _: &str) -> String {
+        S::write_copy(source)
+    }
+}
+
+/// What a type has in place of the inherent constants that a marked `PartialEq` and `PartialOrd` add.
+pub trait UnmarkedComparisons {
+    const __HAS_MARKED_EQ: bool = false;
+    const __HAS_MARKED_PARTIAL_CMP: bool = false;
+}
+impl<T> UnmarkedComparisons for T {}

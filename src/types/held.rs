@@ -1,0 +1,132 @@
+//! The types that only a device function holds: references, slices, `Option`, `Result` and
+//! `Ordering`. Their twins are in hip/rust/values.hpp.
+
+use std::array::TryFromSliceError;
+use std::cmp::Ordering;
+use std::convert::Infallible;
+use std::num::TryFromIntError;
+use std::ptr;
+
+use super::comparing::{Compared, Rule, Verdict, by_partial_cmp, how};
+use super::layout::{Described, Shape, Subject, Template, Type};
+use super::ranking::{Merge, RadixKey, Ranked, place};
+
+macro_rules! references {
+    ($($ty:ty => $erased:ty, $shape:ident;)*) => {$(
+        // SAFETY: the shape says what it points to.
+        unsafe impl<T: Described> Described for $ty {
+            type Erased = $erased;
+            const TYPE: &'static Type = &Type::new::<Self>(Shape::$shape(T::TYPE));
+        }
+    )*};
+}
+
+references! {
+    &T => &'static T::Erased, Ref;
+    &mut T => &'static mut T::Erased, Ref;
+    &[T] => &'static [T::Erased], Slice;
+    &mut [T] => &'static mut [T::Erased], Slice;
+}
+impl<T> Subject for [T] {}
+
+/// Implements [`Compared`] for a type whose only rule is that of its `T`.
+macro_rules! compared {
+    ($([$($bounds:tt)*] $ty:ty, |$a:ident, $b:ident| $verdict:expr;)*) => {$(
+        impl<T: Compared<HOW> $($bounds)*, const HOW: u8> Compared<HOW> for $ty {
+            type Static = T::Static;
+            const RULE: &'static Rule = T::RULE;
+
+            #[inline]
+            fn compared($a: &Self, $b: &Self) -> Verdict {
+                $verdict
+            }
+        }
+    )*};
+}
+
+compared! {
+    [+ ?Sized] &T, |a, b| T::compared(a, b);
+    [+ ?Sized] &mut T, |a, b| T::compared(a, b);
+    [] Option<T>, |a, b| <[T]>::compared(a.as_slice(), b.as_slice());
+    [] [T], |a, b| {
+        if HOW == how::EQUAL && a.len() != b.len() {
+            return Ok(None);
+        }
+        let mut verdicts = a.iter().zip(b).map(|(a, b)| T::compared(a, b));
+        let decisive = verdicts.find(|verdict| !matches!(verdict, Ok(Some(Ordering::Equal))));
+        decisive.unwrap_or(Ok(Some(a.len().cmp(&b.len()))))
+    };
+}
+
+// SAFETY: the function finds the payload through Rust's own `match`.
+unsafe impl<T: Described> Described for Option<T> {
+    type Erased = Option<T::Erased>;
+    const TYPE: &'static Type = &Type::new::<Self>(Shape::Option(T::TYPE, |option| {
+        // SAFETY: the caller passes the address of a value of the described type.
+        let option: &Self = unsafe { &*option.cast() };
+        option.as_ref().map_or(ptr::null(), |payload| ptr::from_ref(payload).cast())
+    }));
+}
+impl<T> Subject for Option<T> {}
+impl<T: RadixKey> RadixKey for Option<T> {}
+
+/// Its key is a bit that says whether it is `Some`, above the payload's key or zeros.
+impl<T: Ranked> Ranked for Option<T> {
+    type Route = Merge;
+    const RANK_BITS: u32 = 1 + T::RANK_BITS;
+    const HAS_WHOLE_RANK: bool = T::HAS_WHOLE_RANK;
+
+    #[inline]
+    fn rank_word(value: &Self, shift: i64) -> u64 {
+        let flag: u64 = place(1, shift + i64::from(T::RANK_BITS));
+        value.as_ref().map_or(0, |payload| flag | T::rank_word(payload, shift))
+    }
+}
+
+// SAFETY: as for `Option`.
+unsafe impl<T: Described, E: Described> Described for Result<T, E> {
+    type Erased = Result<T::Erased, E::Erased>;
+    const TYPE: &'static Type = &Type::new::<Self>(Shape::Result([T::TYPE, E::TYPE], |result| {
+        // SAFETY: the caller passes the address of a value of the described type.
+        let result: Result<&T, &E> = unsafe { &*result.cast::<Self>() }.as_ref();
+        result.map(|value| ptr::from_ref(value).cast()).map_err(|error| ptr::from_ref(error).cast())
+    }));
+}
+impl<T, E> Subject for Result<T, E> {}
+
+impl<T: Compared<HOW>, E: Compared<HOW>, const HOW: u8> Compared<HOW> for Result<T, E> {
+    type Static = (&'static T::Static, &'static E::Static);
+    const RULE: &'static Rule = &Rule::Parts(&[T::RULE, E::RULE]);
+
+    #[inline]
+    fn compared(a: &Self, b: &Self) -> Verdict {
+        match (a, b) {
+            (Ok(a), Ok(b)) => T::compared(a, b),
+            (Err(a), Err(b)) => E::compared(a, b),
+            _ => Ok(Some(a.is_err().cmp(&b.is_err()))),
+        }
+    }
+}
+
+macro_rules! errors {
+    ($($Error:ty),*) => {$(
+        // SAFETY: a device function can learn nothing from such an error.
+        unsafe impl Described for $Error {
+            type Erased = Self;
+            const TYPE: &'static Type = &Type::new::<Self>(Shape::Transient(Template {
+                header: "rust/values.hpp",
+                name: "Unit",
+                arguments: &[],
+            }));
+        }
+    )*};
+}
+errors!(Infallible, TryFromIntError, TryFromSliceError);
+
+// SAFETY: `Ordering` is an `i8`.
+unsafe impl Described for Ordering {
+    type Erased = Self;
+    const TYPE: &'static Type = &Type::new::<Self>(Shape::Ordering);
+}
+impl Subject for Ordering {}
+by_partial_cmp!([] Ordering, [] Infallible);
