@@ -132,6 +132,7 @@ pub use types::{Algorithm, DeviceOrd, DeviceType};
 pub mod __private {
     pub use crate::function::calls::ordered::{Picks, range_contains};
     pub use crate::function::comparisons::{operators, standard};
+    pub use crate::function::foreign::vectors;
     pub use crate::function::iterators::{Chain, into_iter};
     pub use crate::function::{
         callees::*, calls::*, captures::*, closure::*, coercions::*, fault::*, marked::*, ops::*,

@@ -11,12 +11,14 @@
     HT_FN __VA_ARGS__& f_##name() const { return *(__VA_ARGS__*)this; }
 
 // A pattern or a constructor asks for a variant of an enum by its name. These macros declare the
-// overloads for a user's enum, whose twin comes last. hip/rust/values.hpp has those for other types.
+// overloads for a user's enum, whose twin comes last. hip/rust/values.hpp has those for other
+// types.
 #define HT_NAME(name)                                                                              \
     Name<hash_of_name(#name)> {}
 #define HT_ONLY_THESE_VARIANTS(...)                                                                \
     template <u64 NAME>                                                                            \
-    __device__ bool is_variant(const __VA_ARGS__& write_the_variants_own_name, Name<NAME>) = delete;
+    __device__ bool is_variant(const __VA_ARGS__& write_the_variants_own_name, Name<NAME>) =       \
+        delete;
 #define HT_VARIANT(name, low, high, ...)                                                           \
     HT_FN bool is_variant(const __VA_ARGS__& x, Name<hash_of_name(#name)>) {                       \
         return has_discriminant(x, low, high);                                                     \

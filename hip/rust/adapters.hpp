@@ -248,8 +248,10 @@ template <class A, class B> struct Joined {
     B second;
     bool is_first_done, is_second_done;
 
-    template <bool BACK, class I> static HT_FN Option<Item> of(I& part, bool& is_done, Fault& fault) {
-        const Option<Item> next = is_done || fault.cause ? Option<Item>{} : part.template step<BACK>(fault);
+    template <bool BACK, class I> static HT_FN Option<Item> of(I& part, bool& is_done,
+                                                               Fault& fault) {
+        const Option<Item> next =
+            is_done || fault.cause ? Option<Item>{} : part.template step<BACK>(fault);
         is_done = !next.is_some;
         return next;
     }
@@ -448,8 +450,12 @@ template <class I> struct Chain {
 
 // Rust's `into_iter`.
 template <class I> HT_FN I steps_of(const Chain<I>& chain) { return chain.steps; }
-template <class I> HT_FN ByRef<I> steps_of(const Ref<Chain<I>>& chain) { return {&mutate(*chain).steps}; }
-template <class T, u64 N> HT_FN Owned<Array<T, N>> steps_of(const Array<T, N>& x) { return {{x}, 0, N}; }
+template <class I> HT_FN ByRef<I> steps_of(const Ref<Chain<I>>& chain) {
+    return {&mutate(*chain).steps};
+}
+template <class T, u64 N> HT_FN Owned<Array<T, N>> steps_of(const Array<T, N>& x) {
+    return {{x}, 0, N};
+}
 template <class T> HT_FN Optional<T> steps_of(const Option<T>& x) {
     Optional<T> steps{{}, 0, x.is_some};
     steps.get.items[0] = x.m_0;

@@ -55,8 +55,9 @@ HT_ATOMIC_METHOD(fetch_nand, global_nand(x.word(), bits_of(y)))
 HT_ATOMIC_METHOD(fetch_min, global_min(&x.value, y))
 HT_ATOMIC_METHOD(fetch_max, global_max(&x.value, y))
 
-template <class T> HT_FN Result<T, T> m_compare_exchange(Fault& fault, const Atomic<T>& x, T expected,
-                                                      T y, MemoryOrder won, MemoryOrder lost) {
+template <class T> HT_FN Result<T, T> m_compare_exchange(Fault& fault, const Atomic<T>& x,
+                                                         T expected, T y, MemoryOrder won,
+                                                         MemoryOrder lost) {
     if (!won.check(fault) || !lost.check(fault)) return {};
     const T seen = T(global_compare_swap(x.word(), bits_of(expected), bits_of(y)));
     return {seen != expected, {seen}, {seen}};

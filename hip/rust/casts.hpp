@@ -129,15 +129,16 @@ template <class To, class From> HT_FN To cast(const Fault& fault, const From& x)
         return computed(fault, To(x));
 }
 
-template <class To, class Repr, u32 NUMBER> HT_FN To cast(const Fault&, const Enum<Repr, NUMBER>& x) {
+template <class To, class Repr, u32 NUMBER> HT_FN To cast(const Fault&,
+                                                          const Enum<Repr, NUMBER>& x) {
     if constexpr (IS_SCALAR<To>)
         return To(x.discriminant);
     else
         return x;
 }
 
-template <class To, i64 DISCRIMINANT, u32 NUMBER> HT_FN To cast(const Fault&,
-                                                    const OnlyVariant<DISCRIMINANT, NUMBER>& x) {
+template <class To, i64 DISCRIMINANT, u32 NUMBER> HT_FN To
+cast(const Fault&, const OnlyVariant<DISCRIMINANT, NUMBER>& x) {
     if constexpr (IS_SCALAR<To>)
         return To(DISCRIMINANT);
     else

@@ -25,7 +25,9 @@ template <class X> HT_FN auto into_iter(const X& x) {
     return iter::Chain<decltype(iter::steps_of(x))>{iter::steps_of(x)};
 }
 
-template <class T> HT_FN iter::Chain<iter::Range<T>> range(T start, T end) { return {{start, end}}; }
+template <class T> HT_FN iter::Chain<iter::Range<T>> range(T start, T end) {
+    return {{start, end}};
+}
 template <class T> HT_FN iter::Chain<iter::RangeFrom<T>> range(T start) { return {{start}}; }
 template <class T> HT_FN iter::Chain<iter::RangeInclusive<T>> range_inclusive(T start, T last) {
     return {{start, last, last < start}};
@@ -74,7 +76,8 @@ HT_ADAPTER(scan)
 HT_ADAPTER(peekable)
 HT_ADAPTER(flatten)
 
-template <class R, class I, class F> HT_FN R m_flat_map(Fault&, const iter::Chain<I>& x, const F& f) {
+template <class R, class I, class F> HT_FN R m_flat_map(Fault&, const iter::Chain<I>& x,
+                                                        const F& f) {
     return {{{x.steps, f}}};
 }
 template <class R, class I> HT_FN R m_step_by(Fault& fault, const iter::Chain<I>& x, u64 stride) {
@@ -84,7 +87,8 @@ template <class R, class I> HT_FN R m_step_by(Fault& fault, const iter::Chain<I>
 template <class R, class I, class Y> HT_FN R m_chain(Fault&, const iter::Chain<I>& x, const Y& y) {
     return {{x.steps, iter::steps_of(y)}};
 }
-template <class R, class I, class Y> HT_FN R m_zip(Fault& fault, const iter::Chain<I>& x, const Y& y) {
+template <class R, class I, class Y> HT_FN R m_zip(Fault& fault, const iter::Chain<I>& x,
+                                                   const Y& y) {
     return m_chain<R>(fault, x, y);
 }
 HT_CONSUMER(by_ref) { return into_iter(borrow(x)); }
@@ -93,7 +97,8 @@ HT_CONSUMER(len) { return x.steps.len(); }
 HT_CONSUMER(next) { return mutate(x).next(fault); }
 HT_CONSUMER(next_back) { return mutate(x).steps.template step<true>(fault); }
 HT_CONSUMER(nth, u64 n) {
-    return mutate(x).steps.template pass<false>(fault, n) ? m_next(fault, x) : Option<typename I::Item>{};
+    return mutate(x).steps.template pass<false>(fault, n) ? m_next(fault, x)
+                                                          : Option<typename I::Item>{};
 }
 HT_CONSUMER(peek) {
     if (!x.steps.peeked.is_some) mutate(x).steps.peeked = some(m_next(fault, x));
@@ -123,7 +128,8 @@ template <class I, class F> HT_FN Unit m_for_each(Fault& fault, iter::Chain<I> x
     return {};
 }
 HT_CONSUMER(count) {
-    return m_fold(fault, x, u64(0), [](Fault&, u64 count, const auto&) HT_INLINE { return count + 1; });
+    return m_fold(fault, x, u64(0),
+                  [](Fault&, u64 count, const auto&) HT_INLINE { return count + 1; });
 }
 HT_CONSUMER(last) {
     return m_reduce(fault, x, [](Fault&, const auto&, const auto& item) HT_INLINE { return item; });
@@ -186,12 +192,14 @@ HT_CONSUMER_BY(all) {
 }
 
 // The first of the least items, or the last of the greatest.
-template <bool GREATEST, class I, class F> HT_FN auto extreme(Fault& fault, const iter::Chain<I>& x, F f) {
+template <bool GREATEST, class I, class F> HT_FN auto extreme(Fault& fault, const iter::Chain<I>& x,
+                                                              F f) {
     return m_reduce(fault, x, [&](Fault&, const auto& best, const auto& item) HT_INLINE {
         return f(fault, borrow(best), borrow(item)).greater == GREATEST ? best : item;
     });
 }
-template <bool GREATEST, class I, class F> HT_FN auto extreme_key(Fault& fault, iter::Chain<I> x, F f) {
+template <bool GREATEST, class I, class F> HT_FN auto extreme_key(Fault& fault, iter::Chain<I> x,
+                                                                  F f) {
     auto best = x.next(fault);
     if (!best.is_some) return best;
     auto best_key = f(fault, borrow(best.m_0));
@@ -215,7 +223,8 @@ HT_CONSUMER_BY(min_by_key) { return extreme_key<false>(fault, x, f); }
 HT_CONSUMER_BY(max_by_key) { return extreme_key<true>(fault, x, f); }
 
 // Item by item. If one runs out first, it is the lesser.
-template <How HOW, class I, class Y> HT_FN Ordering in_turn(Fault& fault, iter::Chain<I> x, const Y& y) {
+template <How HOW, class I, class Y> HT_FN Ordering in_turn(Fault& fault, iter::Chain<I> x,
+                                                            const Y& y) {
     auto others = into_iter(y);
     HT_EACH_ITEM {
         const auto other = others.next(fault);
@@ -227,7 +236,8 @@ template <How HOW, class I, class Y> HT_FN Ordering in_turn(Fault& fault, iter::
 }
 
 #define HT_COMPARES(name, HOW, result)                                                             \
-    template <class I, class Y> HT_FN auto m_##name(Fault& fault, const iter::Chain<I>& x, const Y& y) { \
+    template <class I, class Y> HT_FN auto m_##name(Fault& fault, const iter::Chain<I>& x,         \
+                                                    const Y& y) {                                  \
         const Ordering order = in_turn<HOW>(fault, x, y);                                          \
         return result;                                                                             \
     }

@@ -41,11 +41,14 @@ HT_BINARY_METHOD(max) {
 
 template <class X, class Y> HT_FN Y m_clamp(Fault& fault, const X& x, const Y& low, const Y& high) {
     const bool is_valid = !order_by<BY_CMP>(&fault, low, high).greater;
-    if (fault.cause || !fault.require(is_valid, BAD_ARGUMENT) || precedes(fault, x, low)) return low;
+    if (fault.cause || !fault.require(is_valid, BAD_ARGUMENT) || precedes(fault, x, low))
+        return low;
     return !fault.cause && precedes(fault, high, x) ? high : like<Y>(x);
 }
 
-template <class Y> HT_FN Ordering m_then(Fault&, const Ordering& x, const Y& y) { return x.then(y); }
+template <class Y> HT_FN Ordering m_then(Fault&, const Ordering& x, const Y& y) {
+    return x.then(y);
+}
 template <class F> HT_FN Ordering m_then_with(Fault& fault, Ordering x, F next) {
     return x.is_equal() ? next(fault) : x;
 }
@@ -56,6 +59,11 @@ HT_METHOD(is_lt) { return x.less; }
 HT_METHOD(is_le) { return !x.greater; }
 HT_METHOD(is_gt) { return x.greater; }
 HT_METHOD(is_ge) { return !x.less; }
+
+// `new` of another crate's type, which takes its fields in order.
+template <class T, class... Fields> HT_FN T c_new(Fault&, const Fields&... fields) {
+    return {fields...};
+}
 
 // The functions of `std::mem`.
 template <class T> HT_FN T m_replace(Fault&, Ref<T> place, const T& value) {

@@ -105,11 +105,11 @@ template <class T> HT_FN T rem(Fault& fault, T a, T b) {
 
 // What a device function calls, by the name of the method of Rust's trait. An operand may be a
 // reference.
-#define HT_APPLIES(name, function)                                                                \
-    template <class A, class B> HT_FN auto name(Fault& fault, const A& a, const B& b) {       \
+#define HT_APPLIES(name, function)                                                                 \
+    template <class A, class B> HT_FN auto name(Fault& fault, const A& a, const B& b) {            \
         return function(fault, peel(a), peel(b));                                                  \
     }                                                                                              \
-    template <class A, class B> HT_FN Unit name##_assign(Fault& fault, Ref<A> a, const B& b) { \
+    template <class A, class B> HT_FN Unit name##_assign(Fault& fault, Ref<A> a, const B& b) {     \
         mutate(*a) = function(fault, *a, peel(b));                                                 \
         return {};                                                                                 \
     }
@@ -126,8 +126,8 @@ HT_APPLIES(op_shr, shr)
 template <class A> HT_FN auto op_neg(Fault&, const A& a) { return negated(peel(a)); }
 template <class A> HT_FN auto op_not(Fault&, const A& a) { return inverted(peel(a)); }
 
-// Indexing has two steps: one finds the item, and `item_at` names it. An array's item is found as its
-// index, and that of a user's `Index` as a reference.
+// Indexing has two steps: one finds the item, and `item_at` names it. An array's item is found as
+// its index, and that of a user's `Index` as a reference.
 template <class A> HT_FN u64 op_index(Fault& fault, const A& items, u64 at) {
     fault.require(at < length(*items), OUT_OF_BOUNDS);
     return at;

@@ -73,10 +73,12 @@ template <class T> HT_FN Option<T> m_take(Fault&, const Option<T>& x) {
 }
 template <class X> HT_FN auto m_cloned(Fault& fault, const X& x) { return m_copied(fault, x); }
 
-template <class T, class E, class F> HT_FN T m_unwrap_or_else(Fault& fault, const Result<T, E>& x, F f) {
+template <class T, class E, class F> HT_FN T m_unwrap_or_else(Fault& fault, const Result<T, E>& x,
+                                                              F f) {
     return x.is_err ? f(fault, x.err.m_0) : x.ok.m_0;
 }
-template <class T, class E, class F> HT_FN bool m_is_ok_and(Fault& fault, const Result<T, E>& x, F f) {
+template <class T, class E, class F> HT_FN bool m_is_ok_and(Fault& fault, const Result<T, E>& x,
+                                                            F f) {
     return !x.is_err && f(fault, x.ok.m_0);
 }
 template <class T, class E, class F> HT_FN auto m_map(Fault& fault, const Result<T, E>& x, F f) {
@@ -93,11 +95,14 @@ template <class F> HT_FN auto m_then(Fault& fault, const bool& x, F f) {
 
 // What `?` returns, as a value of the type that the pointer has.
 template <class T, class U> HT_FN Option<U> failure(const Option<T>&, Option<U>*) { return {}; }
-template <class T, class U, class E> HT_FN Result<U, E> failure(const Result<T, E>& x, Result<U, E>*) {
+template <class T, class U, class E> HT_FN Result<U, E> failure(const Result<T, E>& x,
+                                                                Result<U, E>*) {
     return {true, {}, x.err};
 }
 
 template <class T> HT_FN Option<T> success(const T& x, Option<T>*) { return some(x); }
-template <class T, class E> HT_FN Result<T, E> success(const T& x, Result<T, E>*) { return {false, {x}}; }
+template <class T, class E> HT_FN Result<T, E> success(const T& x, Result<T, E>*) {
+    return {false, {x}};
+}
 
 } // namespace ht

@@ -12,7 +12,8 @@
 
 // Declares a method that is the same as another here, though Rust tells them apart.
 #define HT_ALIAS(name, other)                                                                      \
-    template <class... Arguments> HT_FN auto m_##name(Fault& fault, const Arguments&... arguments) { \
+    template <class... Arguments> HT_FN auto m_##name(Fault& fault,                                \
+                                                      const Arguments&... arguments) {             \
         return m_##other(fault, arguments...);                                                     \
     }
 

@@ -131,9 +131,12 @@ template <class T, class E, u64 NAME> HT_FN void set_variant(Result<T, E>& x, Na
     x.is_err = IS_SAME<Name<NAME>, NameOfErr>;
 }
 template <class T, class E> HT_FN auto& fields_of(const Result<T, E>& x, NameOfOk) { return x.ok; }
-template <class T, class E> HT_FN auto& fields_of(const Result<T, E>& x, NameOfErr) { return x.err; }
+template <class T, class E> HT_FN auto& fields_of(const Result<T, E>& x, NameOfErr) {
+    return x.err;
+}
 
-template <u64 NAME> __device__ bool is_variant(const Ordering& write_no_braces, Name<NAME>) = delete;
+template <u64 NAME> __device__ bool is_variant(const Ordering& write_no_braces,
+                                               Name<NAME>) = delete;
 
 // The tuple of two values, whose twin only the caller can name.
 template <class Tuple, class A, class B> HT_FN Tuple pair_of(const A& a, const B& b) {
@@ -209,7 +212,8 @@ HT_FN Ordering as_order(Option<Ordering> order) {
     return order.is_some ? order.m_0 : Ordering{true, true};
 }
 
-// Compares what lies behind any references. Two types differ only if one is an array and one a slice.
+// Compares what lies behind any references. Two types differ only if one is an array and one a
+// slice.
 template <How HOW, class A, class B> HT_FN Ordering order_by(Fault* fault, const A& a, const B& b) {
     const auto& x = peel(a);
     const auto& y = peel(b);

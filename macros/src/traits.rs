@@ -134,8 +134,12 @@ impl Marked<'_> {
         let (params, _, bounds) = generics.split_for_impl();
         let output: Type =
             with_output.map_or(parse_quote!(()), |of| parse_quote!(<Self as #of>::Output));
-        let [output, named, standard] = [output, parse_quote!(<Self as #path>::#method), parse_quote!(<Self as #of_std>::#method)]
-            .map(|path: Type| with_lifetime(&path, Some(parse_quote!('device))));
+        let [output, named, standard] = [
+            output,
+            parse_quote!(<Self as #path>::#method),
+            parse_quote!(<Self as #of_std>::#method),
+        ]
+        .map(|path: Type| with_lifetime(&path, Some(parse_quote!('device))));
         let second = (self.shape.parameters.len() > 1).then(|| emit!(span => b));
         Ok(emit! {span =>
             impl #params #rt::Copies<#name, #a, #b> for #ty #bounds {

@@ -14,6 +14,7 @@ pub(crate) mod closure;
 pub(crate) mod coercions;
 pub(crate) mod comparisons;
 pub(crate) mod fault;
+pub(crate) mod foreign;
 pub(crate) mod iterators;
 pub(crate) mod marked;
 pub(crate) mod numbers;

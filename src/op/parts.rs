@@ -85,3 +85,28 @@ macro_rules! tuples {
     };
 }
 tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+
+/// A vector of `glam` has no half-precision lanes to widen.
+#[cfg(feature = "glam")]
+#[diagnostic::do_not_recommend]
+impl<V: crate::function::foreign::vectors::Vector> Numbers for V {
+    type Wide = Self;
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        self.each(*other, Arithmetic::sum)
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        self.each(*other, Arithmetic::product)
+    }
+
+    fn widened(&self) -> Self {
+        *self
+    }
+
+    fn rounded(wide: &Self) -> Self {
+        *wide
+    }
+}

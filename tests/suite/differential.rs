@@ -2,7 +2,9 @@
 
 use hipthrust::order::Project;
 use hipthrust::{DeviceType, ErrorKind, argsort_with, device_fn};
-use hipthrust_corpus::{borrows, floats, integers, iterators, language, operands, traits, types};
+use hipthrust_corpus::{
+    borrows, floats, foreign, integers, iterators, language, operands, traits, types,
+};
 
 use crate::support::*;
 
@@ -109,4 +111,7 @@ groups! {
     own_operators: traits::operators,
     own_orders: traits::orders,
     enums_with_fields: traits::enums,
+    vectors: foreign::vectors,
+    transforms: foreign::transforms,
+    complex_numbers: foreign::complex_numbers,
 }

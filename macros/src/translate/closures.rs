@@ -84,7 +84,8 @@ impl Translator {
         let rust = emit! {span =>
             (#moves |#(#typed),*| { #(let _ = &#borrows;)* #body }, ::core::marker::PhantomData::<#marker>)
         };
-        let ty: String = self.slot(emit!(span => source.closure_name(::core::any::TypeId::of::<#marker>())));
+        let ty: String =
+            self.slot(emit!(span => source.closure_name(::core::any::TypeId::of::<#marker>())));
         Ok(Both { rust, cpp: self.keep(&ty, format!("{{{}}}", values.join(", "))) })
     }
 
@@ -122,7 +123,10 @@ impl Translator {
                 (0..count).map(|i| format_ident!("__argument{i}", span = at(span))).collect();
             *last = syn::parse2(emit!(span => |#(#names),*| #callee(#(#names),*)))?;
         }
-        arguments.iter().map(|argument| self.argument(argument).map(|both| (both.rust, both.cpp))).collect()
+        arguments
+            .iter()
+            .map(|argument| self.argument(argument).map(|both| (both.rust, both.cpp)))
+            .collect()
     }
 
     fn argument(&mut self, argument: &Expr) -> Result<Both> {

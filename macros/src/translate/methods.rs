@@ -14,7 +14,12 @@ use super::{Both, Translator, built_in, refuse, rivals, ungroup};
 use crate::names::{at, cpp_name, emit, hidden, number_of, support};
 
 /// A trait whose hidden method for `name` takes `self` as `receiver`, for the types in `header`.
-fn fallback(stem: &str, name: &Ident, receiver: TokenStream, header: [TokenStream; 2]) -> TokenStream {
+fn fallback(
+    stem: &str,
+    name: &Ident,
+    receiver: TokenStream,
+    header: [TokenStream; 2],
+) -> TokenStream {
     let (span, rt, text) = (name.span(), support(name.span()), cpp_name(name));
     let (method, number) = (hidden("device", name), number_of(&text));
     let (name, [types, ty]) = (format_ident!("{stem}_{text}", span = at(span)), header);
@@ -43,17 +48,29 @@ fn method_traits(name: &Ident) -> TokenStream {
     let (span, rt, text) = (name.span(), support(name.span()), cpp_name(name));
     let [writer, kind_of, lookups] = ["source", "kind", "Lookups"].map(|stem| hidden(stem, name));
     let (cpp, kind) = (format!("m_{text}"), Ident::new(built_in::kind(&text), at(span)));
-    let all = |bound: TokenStream| [emit!(span => T: #rt::#bound + ?::core::marker::Sized), emit!(span => T)];
+    let all = |bound: TokenStream| {
+        [emit!(span => T: #rt::#bound + ?::core::marker::Sized), emit!(span => T)]
+    };
     let (shared, mutable) = (emit!(span => &'a Self), emit!(span => &'a mut Self));
 
-    let owners = if built_in::is_of_any_type(&text) { emit!(span => Subject) } else { emit!(span => HasBuiltInMethods) };
-    let receiver: TokenStream = if built_in::borrows_mutably(&text) { mutable } else { shared.clone() };
+    let owners = if built_in::is_of_any_type(&text) {
+        emit!(span => Subject)
+    } else {
+        emit!(span => HasBuiltInMethods)
+    };
+    let receiver: TokenStream =
+        if built_in::borrows_mutably(&text) { mutable } else { shared.clone() };
     let mut items: TokenStream = fallback("BuiltIn", name, receiver, all(owners));
     if built_in::borrows_either_way(&text) {
         items.extend(fallback("Shared", name, shared, all(emit!(span => NeverBorrowedMutably))));
     }
     if built_in::consumes_iterator(&text) {
-        items.extend(fallback("OfIterator", name, emit!(span => Self), [emit!(span => T), emit!(span => #rt::Chain<T>)]));
+        items.extend(fallback(
+            "OfIterator",
+            name,
+            emit!(span => Self),
+            [emit!(span => T), emit!(span => #rt::Chain<T>)],
+        ));
     }
     let rival: TokenStream = rivals::rival(name);
     emit! {span =>

@@ -23,6 +23,7 @@ macro_rules! group {
 
 pub mod borrows;
 pub mod floats;
+pub mod foreign;
 pub mod integers;
 pub mod iterators;
 pub mod jobs;

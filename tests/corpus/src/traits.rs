@@ -237,7 +237,11 @@ impl Shape {
 
 #[device]
 fn nested(x: u32) -> Nested<u16> {
-    if x % 4 == 0 { Nested::Small(x as u8 >> 7, x as u16) } else { Nested::Large { shape: Shape::of(x), nothing: () } }
+    if x % 4 == 0 {
+        Nested::Small(x as u8 >> 7, x as u16)
+    } else {
+        Nested::Large { shape: Shape::of(x), nothing: () }
+    }
 }
 
 #[device]
@@ -262,7 +266,13 @@ fn spread<T: DeviceNum>(items: &[T]) -> T {
 #[device]
 fn left_first<T: DeviceNum>(mut items: [T; 2]) -> T {
     let (mut i, terms) = (0, items);
-    items[{ i += 1; i % 2 }] += terms[{ i += 1; i % 2 }];
+    items[{
+        i += 1;
+        i % 2
+    }] += terms[{
+        i += 1;
+        i % 2
+    }];
     items[1]
 }
 

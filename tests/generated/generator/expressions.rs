@@ -10,6 +10,8 @@ const FORMS: &[Form<Ty>] = &[
     (6, Generator::cast),
     (20, Generator::construct),
     (14, Generator::call),
+    (16, Generator::with_closures),
+    (5, Generator::of_own_types),
     (2, Generator::project),
     (1, |g, ty| Some(format!("(const {{ {} }})", g.literal(ty)))),
     (8, Generator::side_effect),
@@ -216,6 +218,48 @@ impl Generator {
             5 => format!("(&{whole}[..{}])", self.index(Some(2))),
             _ => format!("(&{whole}[..])"),
         }
+    }
+
+    /// A use of the prelude's enums and generic numbers, of a module's own operators, or of `try_from`.
+    fn of_own_types(&mut self, ty: &Ty) -> Option<String> {
+        let (left, right) = (self.storable_type(1), self.storable_type(0));
+        let name: &str = self.pick(&["Either", "EitherInC"]);
+        let either = |g: &mut Self| {
+            let (test, a, b) = (g.expr(&BOOL), g.expr(&left), g.expr(&right));
+            format!("(if {test} {{ {name}::Left({a}) }} else {{ {name}::Right {{ value: {b} }} }})")
+        };
+        let ring: Ty = self.declared[0].clone();
+        Some(match (self.rng.u8(..3), ty) {
+            (0, &BOOL) => {
+                format!("({} {} {})", either(self), self.pick(&["==", "<", ">="]), either(self))
+            }
+            (0, _) if ty.is_integer() || ty.is_float() => {
+                format!("blend({}, {})", self.expr(ty), self.expr(ty))
+            }
+            (0 | 1, Ty::Option(inner)) if inner.is_integer() => {
+                let from: Ty = self.integer_type();
+                format!("{inner}::try_from({}).ok()", self.expr(&from))
+            }
+            (0, _) if *ty == ring => format!("({} + {})", self.expr(ty), self.expr(ty)),
+            (1, _) if *ty == ring => format!("(-{} / {})", self.expr(ty), self.expr(&U8)),
+            _ => {
+                let subject: String = either(self);
+                let [a, b] = [("Left(NAME)", &left), ("Right { value: NAME }", &right)].map(
+                    |(pattern, field)| {
+                        self.deeper(|g| {
+                            let variable: String = g.fresh("e");
+                            g.declare(&variable, field, false, 0);
+                            format!(
+                                "{name}::{} => {}",
+                                pattern.replace("NAME", &variable),
+                                g.expr(ty)
+                            )
+                        })
+                    },
+                );
+                format!("(match {subject} {{ {a}, {b} }})")
+            }
+        })
     }
 
     /// A field or an item of a value that is in no variable.

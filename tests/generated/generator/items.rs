@@ -22,7 +22,9 @@ fn indent(code: &str) -> String {
 impl Generator {
     /// The module's text. Its `KERNEL` holds `count` functions.
     pub fn module(mut self, count: usize) -> String {
-        let mut shared: String = self.enumeration();
+        let ring = Ty::Struct("Ring".into(), numbered(vec![Ty::Primitive("u8")]));
+        self.declared.push(ring);
+        let mut shared: String = "ring!();\n".to_owned() + &self.enumeration();
         shared.extend((0..2).map(|_| self.structure()));
         shared.extend((0..10).map(|i| self.constant(i < 4)));
         shared.extend((0..count.div_ceil(4)).map(|_| self.callee()));

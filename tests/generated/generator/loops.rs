@@ -6,9 +6,9 @@ use crate::scope::Generator;
 use crate::types::{Ty, USIZE};
 
 /// An iterator, and which of the traits that its adapters need it has.
-struct Sequence {
-    text: String,
-    item: Ty,
+pub struct Sequence {
+    pub text: String,
+    pub item: Ty,
     is_double_ended: bool,
     is_exact_size: bool,
 }
@@ -49,7 +49,7 @@ impl Generator {
         })
     }
 
-    fn sequence(&mut self) -> Sequence {
+    pub fn sequence(&mut self) -> Sequence {
         let mut sequence: Sequence = if self.chance(50) { self.range() } else { self.items() };
         while self.chance(55) {
             let Sequence { text, item, is_double_ended, is_exact_size } = &mut sequence;

@@ -6,7 +6,9 @@
 //! A new method or operator is a row in `builtins.rs`. A new kind of expression or statement is a
 //! row in the `FORMS` of its file.
 
+mod borrows;
 mod builtins;
+mod chains;
 mod control;
 mod expressions;
 mod items;

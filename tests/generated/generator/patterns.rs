@@ -87,7 +87,14 @@ impl Generator {
     fn shape(&mut self, ty: &Ty, rules: Rules, first: usize) -> Option<String> {
         let is_usable = |c: &&Constant| c.ty == *ty && !c.is_static && ty.is_ord() && !ty.borrows();
         let constants: Vec<Constant> = self.constants.iter().filter(is_usable).cloned().collect();
-        if rules.may_fail && !rules.is_by_reference && !constants.is_empty() && self.chance(30) {
+        // A constant can be a pattern only if its equality is derived.
+        let is_derived: bool = !ty.parts().contains(&self.declared[0]);
+        if rules.may_fail
+            && !rules.is_by_reference
+            && is_derived
+            && !constants.is_empty()
+            && self.chance(30)
+        {
             return Some(self.pick(&constants).path);
         }
         let parts = |g: &mut Self, types: &[Ty]| -> Vec<String> {

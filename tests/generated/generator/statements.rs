@@ -12,6 +12,7 @@ const FORMS: &[Form<()>] = &[
     (2, |g, ()| Some(g.late_let())),
     (5, |g, ()| Some(g.extending_let())),
     (20, |g, ()| g.assignment()),
+    (10, |g, ()| g.mutation()),
     (6, |g, ()| Some(g.branch(None))),
     (6, |g, ()| Some(g.choice(None))),
     (10, |g, ()| Some(g.for_loop())),

@@ -4,7 +4,7 @@ pub use std::cmp::{Ordering, Reverse};
 pub use std::marker::PhantomData;
 
 pub use half::{bf16, f16};
-pub use hipthrust::{DeviceOrd, DeviceType, device};
+pub use hipthrust::{DeviceNum, DeviceOrd, DeviceType, device};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, DeviceType, DeviceOrd)]
 pub struct Pair<A, B>(pub A, pub B);
@@ -18,7 +18,56 @@ impl<A: DeviceType, B: DeviceType> Pair<A, B> {
     pub fn swapped(&self) -> Pair<B, A> {
         Pair(self.1, self.0)
     }
+
+    pub fn set_first(&mut self, a: A) {
+        self.0 = a;
+    }
 }
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, DeviceType, DeviceOrd)]
+#[repr(u8)]
+pub enum Either<A, B> {
+    Left(A) = 7,
+    Right { value: B } = 2,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, DeviceType, DeviceOrd)]
+#[repr(C)]
+pub enum EitherInC<A, B> {
+    Left(A),
+    Right { value: B },
+}
+
+#[device]
+pub fn blend<T: DeviceNum>(a: T, b: T) -> T {
+    if a < b { a * b + a } else { a - b / (a + b) }
+}
+
+#[device]
+pub fn bump<T: DeviceNum>(place: &mut T, by: T) {
+    *place += by;
+}
+
+/// Defines a module's type with operators and an order of its own, in which many values tie.
+macro_rules! ring {
+    () => {
+        #[derive(Clone, Copy, DeviceType)]
+        struct Ring(u8);
+
+        ring!(std::ops::Add, type Output = Self; fn add(self, b: Self) -> Self { Ring(self.0 * 3 + b.0) });
+        ring!(std::ops::Neg, type Output = Self; fn neg(self) -> Self { Ring(!self.0) });
+        ring!(std::ops::Div<u8>, type Output = Self; fn div(self, b: u8) -> Self { Ring(self.0 / b) });
+        ring!(PartialEq, fn eq(&self, b: &Self) -> bool { self.0 % 3 == b.0 % 3 });
+        ring!(PartialOrd, fn partial_cmp(&self, b: &Self) -> Option<Ordering> { Some(self.cmp(b)) });
+        ring!(Ord, fn cmp(&self, b: &Self) -> Ordering { (b.0 % 3).cmp(&(self.0 % 3)) });
+        impl Eq for Ring {}
+    };
+    ($Trait:path, $($items:tt)*) => {
+        #[device]
+        impl $Trait for Ring { $($items)* }
+    };
+}
+pub(crate) use ring;
 
 #[device]
 pub fn larger<'a, T: DeviceOrd + PartialOrd>(a: &'a T, b: &'a T) -> &'a T {
