@@ -52,9 +52,11 @@ pub fn field_gate(member: &Member) -> Ident {
 }
 
 /// A name as a const generic. It is what `name` in src/function/places.rs gives.
-pub fn number_of(name: &str) -> Literal {
+pub fn number_of(name: &str, span: Span) -> Literal {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    Literal::u64_suffixed(name.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+    let mut number = Literal::u64_suffixed(name.bytes().fold(0xcbf2_9ce4_8422_2325, step));
+    number.set_span(at(span));
+    number
 }
 
 /// The C++ by which a pattern or a constructor asks for the variant that `path` may name.

@@ -78,8 +78,12 @@ pub fn expand(block: &ItemImpl, path: &Path) -> Result<TokenStream> {
     }
     // rustc reports a missing method.
     let Some(function) = functions().next() else { return Ok(TokenStream::new()) };
-    let marked =
-        Marked { block, function, name: number_of(&method), shape: Shape::of(&function.sig)? };
+    let marked = Marked {
+        block,
+        function,
+        name: number_of(&method, function.sig.ident.span()),
+        shape: Shape::of(&function.sig)?,
+    };
 
     let is_comparison: bool = matches!(method.as_str(), "eq" | "partial_cmp" | "cmp");
     let (arguments, module) =

@@ -30,7 +30,8 @@ pub type Writer = fn(&mut Source) -> String;
 #[diagnostic::on_unimplemented(
     message = "this function cannot be called on the device",
     label = "not marked `#[device]`",
-    note = "put `#[hipthrust::device]` on its definition"
+    note = "put `#[hipthrust::device]` on its definition",
+    note = "to call the value of another `device_fn!`, capture it: `[name: impl UnaryOp<T, R>]`"
 )]
 pub trait Associated<const NAME: u64, F> {
     const FUNCTION: Function<F, Writer>;

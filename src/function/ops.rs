@@ -16,7 +16,7 @@ use super::twin::Twin;
 /// `Kind` keeps a user's impls from overlapping those for numbers. The latter are each a single
 /// impl, from which rustc infers that both sides and the result are one type.
 #[diagnostic::on_unimplemented(
-    message = "a device function cannot use this operator on `{A}` and `{B}`",
+    message = "a device function cannot use this operator on `{A}` here",
     label = "neither built in nor marked `#[device]`",
     note = "if the operator is yours, put `#[hipthrust::device]` on its `impl`",
     note = "for a generic number, add the bound `hipthrust::DeviceNum`",

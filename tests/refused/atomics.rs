@@ -17,6 +17,6 @@ fn main() -> hipthrust::Result<()> {
     //~ E0308
 
     hipthrust::reduce(&p, &[(1, true)], (0, false), Plus)?;
-    //~ `bool` has no arithmetic
+    //~ bool...has no arithmetic
     Ok(())
 }

@@ -18,14 +18,29 @@ impl std::ops::Neg for Mine {
     }
 }
 
+impl std::ops::Index<usize> for Mine {
+    type Output = f32;
+    fn index(&self, _: usize) -> &f32 {
+        &self.0
+    }
+}
+
+impl Mine {
+    fn grow(&mut self) {
+        self.0 += 1.0;
+    }
+}
+
 fn main() {
     device_fn!(|a: &Mine, b: &Mine| a < b);
     //~ a device function cannot compare `Mine`
     //~ to compare it field by field, add `#[derive(DeviceOrd)]`
-    //~ a hand-written `PartialOrd` or `PartialEq` does not run on the device: move its body into a `#[device]` function and call that
+    //~ or put `#[hipthrust::device]` on its own `impl` of `PartialEq`, `PartialOrd` or `Ord`
     device_fn!(|a: &Mine| (-*a).0);
-    //~ in a device function, this operator cannot take a `Mine` here
-    //~ both sides must be numbers of one type
-    //~ a hand-written operator does not run on the device: move its body into a `#[device]` function and call that
-    //~ `Mine` has no arithmetic
+    //~ a device function cannot use this operator on `Mine` here
+    //~ if the operator is yours, put `#[hipthrust::device]` on its `impl`
+    device_fn!(|a: &Mine| a[0]);
+    //~ a device function cannot use this operator on `&Mine` here
+    device_fn!(|a: &[Mine; 2]| { let mut b = *a; b[0].grow(); b[0].0 });
+    //~ `Mine` has no device method of this name
 }

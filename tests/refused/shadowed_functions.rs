@@ -49,7 +49,7 @@ fn by_an_import() {
 fn by_a_closure() {
     let score = |x: u32| x + 4;
     device_fn!(|x: &u32| score(*x));
-    //~ local variable
+    //~ this function shadows a `#[device]` function, and cannot be called on the device
 }
 
 fn main() {}

@@ -7,9 +7,31 @@ fn factorial(n: u32) -> u32 {
 }
 
 #[device]
-fn bump(n: &mut u32) {
-//~ a device function cannot take `&mut`: take the value, and return the new one
-    *n += 1;
+fn apply(f: impl Fn(u32) -> u32) -> u32 {
+    //~ A `#[device]` function cannot take a closure
+    f(1)
+}
+
+struct Meters(f32);
+
+#[device]
+impl From<f32> for Meters {
+    //~ of traits, only `std`'s operators and comparisons run on the device
+    fn from(x: f32) -> Self {
+        Self(x)
+    }
+}
+
+#[device]
+impl PartialEq for Meters {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    fn ne(&self, _: &Self) -> bool {
+        //~ the device takes all of `PartialEq` from `eq`: remove this method
+        true
+    }
 }
 
 fn main() {
@@ -24,14 +46,10 @@ fn main() {
     //~ `limit` is not a variable of this device function: to capture it, list it with its type, as in `device_fn!([limit: f32] |..| ..)`
     device_fn!(|a: &u32| format!("{a}").len());
     //~ a device function can use only `matches!`, `assert!`, `panic!` and their kin: write this macro's expansion out, or put it in a constant
-    device_fn!(|a: &[u8; 4]| a.iter().sum::<u8>());
-    //~ a device function cannot call a generic method: use a `for` loop or a free function
-    device_fn!(|a: &[u8; 4]| a.iter().count());
-    //~ on the device, an iterator can only be the subject of a `for` loop; arrays and slices also compare as a whole, with `cmp` and the operators
-    device_fn!(|a: &u32| a.checked_add(1).map(|x| x * 2));
-    //~ on the device, a closure can only be the argument of `then_with` or `unwrap_or_else`: write a `#[device]` function, a `match` or a `for` loop
-    device_fn!(|a: &u32| Some(a.checked_add(1)?));
-    //~ a device function cannot use `?`: write a `match` or `let ... else`
+    device_fn!(|a: &[u8; 4]| a.iter().collect::<Vec<_>>());
+    //~ only `sum` and `product` take types here, and nothing can be collected
+    device_fn!(|a: &u32| COUNT = *a);
+    //~ a device function can change only its own variables, and what they borrow mutably
     device_fn!(|a: &u32| unsafe { *a });
     //~ a device function cannot hold `unsafe` code
     device_fn!(|a: &[u8; 4]| *a == "text");

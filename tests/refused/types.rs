@@ -4,15 +4,15 @@ use hipthrust::{DeviceOrd, DeviceType, Policy};
 struct Named {
     name: &'static str,
     //~ the device cannot read `...`
-    //~ not a `DeviceType`
-    //~ for a struct or a fieldless enum, add `#[derive(Clone, Copy, DeviceType)]`
+    //~ neither a `DeviceType` nor `bytemuck::Pod`
+    //~ for a struct or an enum, add `#[derive(Clone, Copy, DeviceType)]`
     //~ for a pointer, string or `Vec`, store offsets into a device buffer instead
 }
 
 #[derive(Clone, Copy, DeviceType, DeviceOrd)]
 enum Shape {
     Circle(f32),
-    //~ the device can read only enums without fields: use a struct that holds a fieldless enum beside the data
+    //~ only if its layout is fixed: add `#[repr(u8)]` to the enum
 }
 
 #[derive(Clone, Copy, DeviceType)]
@@ -28,5 +28,5 @@ fn main() {
     //~ `Unordered` has no natural order on the device
     //~ not a `DeviceOrd`
     //~ to order it field by field, add `#[derive(DeviceType, DeviceOrd)]`
-    //~ for any other order, pass a `device_fn!` comparator to the `_with` form
+    //~ for any other order, put `#[hipthrust::device]` on its `impl Ord`, or pass a `device_fn!` comparator
 }

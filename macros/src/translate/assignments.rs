@@ -37,6 +37,8 @@ struct Writes {
     path: Vec<String>,
     /// Whether a method call counts, since it may take `&mut self`.
     by_methods: bool,
+    /// Whether the place is behind a reference that has been followed already.
+    is_pinned: bool,
     found: bool,
 }
 
@@ -46,6 +48,7 @@ impl Writes {
             |(other, _): (Vec<String>, bool)| self.path.iter().zip(&other).all(|(a, b)| a == b);
         match ungroup(target) {
             Expr::Tuple(tuple) => tuple.elems.iter().for_each(|target| self.note(target)),
+            Expr::Path(_) if self.is_pinned => {}
             place => self.found |= path(place).is_some_and(overlaps),
         }
     }
@@ -77,7 +80,8 @@ impl Translator {
     /// Whether evaluating `later` may change `place`.
     pub(super) fn is_changed_by(&self, place: &Expr, later: &Expr, by_methods: bool) -> bool {
         path(place).filter(|_| self.may_be_written(place)).is_some_and(|(path, _)| {
-            let mut writes = Writes { path, by_methods, found: false };
+            let is_pinned: bool = !by_methods && matches!(ungroup(place), Expr::Unary(_));
+            let mut writes = Writes { path, by_methods, is_pinned, found: false };
             writes.visit_expr_mut(&mut later.clone());
             writes.found
         })
@@ -89,9 +93,7 @@ impl Translator {
         expr: &Expr,
         later: impl IntoIterator<Item = &'a Expr>,
     ) -> bool {
-        // What a shared reference points to may have no size, and its address has been taken already.
-        let is_pinned: bool = matches!(ungroup(expr), Expr::Unary(_)) && !self.may_lend;
-        !is_pinned && later.into_iter().any(|later| self.is_changed_by(expr, later, false))
+        later.into_iter().any(|later| self.is_changed_by(expr, later, false))
     }
 
     /// An operand as it is before the `later` ones run: a copy if they may change it, and otherwise

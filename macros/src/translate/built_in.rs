@@ -70,6 +70,18 @@ pub fn closure_parameters(name: &str) -> Option<usize> {
     by_count.iter().position(|names| is_in(names, name))
 }
 
+/// Whether rustc has an attribute of this name, in which case no macro can be imported by it.
+pub fn is_attribute(name: &str) -> bool {
+    let words: &str = "allow cfg cold coroutine coverage deny deprecated doc expect feature forbid \
+                       fundamental ignore inline lang link linkage marker naked optimize path repr \
+                       sanitize splat stable unroll unstable used warn";
+    let starts: &str = "allow_ automatically_ cfg_ cfi_ collapse_ compiler_ const_ crate_ custom_ debugger_ \
+                        default_ export_ ffi_ force_ instruction_ link_ loop_ macro_ may_ move_ must_ \
+                        needs_ no_ non_ panic_ patchable_ pin_ prelude_ proc_ profiler_ recursion_ \
+                        reexport_ register_ rustc_ should_ target_ test_ thread_ track_ type_ windows_";
+    is_in(words, name) || starts.split_whitespace().any(|start| name.starts_with(start))
+}
+
 /// An instance of the built-in free function with this name and so many parameters.
 pub fn free_function(name: &str, arity: usize) -> Option<TokenStream> {
     let (function, rt) = (quote::format_ident!("{name}"), quote!(::hipthrust::__private));

@@ -148,7 +148,7 @@ impl Translator {
         let (span, rt, callee, text) =
             (name.span(), support(name.span()), &call.func, cpp_name(name));
         let (Both { rust, cpp }, ty, number) =
-            (self.value(&call.args[0])?, self.infer(span), number_of(&text));
+            (self.value(&call.args[0])?, self.infer(span), number_of(&text, span));
         let cpp: String = self.keep("auto", format!("c_{text}<{}>(fault, {cpp})", ty.cpp));
         let rust = emit!(span => #rt::argument_of_std(#callee, <#owner>::#name, #rust));
         Ok(Both {
@@ -228,7 +228,8 @@ fn lookup(
     let last = plain.segments.last_mut().expect("a path has a segment");
     let (name, generics) =
         (last.ident.clone(), std::mem::replace(&mut last.arguments, PathArguments::None));
-    let (span, rt, number) = (name.span(), support(name.span()), number_of(&cpp_name(&name)));
+    let (span, rt, number) =
+        (name.span(), support(name.span()), number_of(&cpp_name(&name), name.span()));
     let types: Vec<Ident> = (0..arity).map(|i| format_ident!("A{i}")).collect();
     let signature = emit!(span => fn(#(#types),*) -> #rt::Outcome<R>);
     let (copies, built_in) = (
@@ -271,9 +272,20 @@ fn lookup(
             emit!(span => ::core::unreachable!()),
         )
     };
+    // If the name is only a variable's, a macro gives the import something to find. Its hygiene keeps
+    // the variable out.
+    let (fallback, imported) =
+        match plain.get_ident().filter(|name| !built_in::is_attribute(&cpp_name(name))) {
+            Some(name) => {
+                let mut name: Ident = name.clone();
+                name.set_span(name.span().resolved_at(Span::mixed_site()));
+                (emit!(span => macro_rules! #name { () => {} }), emit!(span => #name))
+            }
+            None => (TokenStream::new(), emit!(span => #plain)),
+        };
     emit! {span => {
         enum ThisFunction {}
         #stand_in
-        { use #plain as ThisFunction; let __callee = ThisFunction #generics; #found }
+        { #fallback use #imported as ThisFunction; let __callee = #path; #found }
     }}
 }

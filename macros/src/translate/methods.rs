@@ -21,7 +21,7 @@ fn fallback(
     header: [TokenStream; 2],
 ) -> TokenStream {
     let (span, rt, text) = (name.span(), support(name.span()), cpp_name(name));
-    let (method, number) = (hidden("device", name), number_of(&text));
+    let (method, number) = (hidden("device", name), number_of(&text, span));
     let (name, [types, ty]) = (format_ident!("{stem}_{text}", span = at(span)), header);
     let call = emit!(span => #rt::Call<#receiver, #number, A, Free>);
     emit! {span =>
@@ -43,8 +43,9 @@ fn fallback(
 
 /// The traits behind the calls of one name. There is one for each way in which a built-in method of
 /// that name takes `self`, and rustc picks among them as it would among the methods. A user's type is
-/// offered none that it cannot have, since that might come before its own method.
-fn method_traits(name: &Ident) -> TokenStream {
+/// offered none that it cannot have if a receiver `may_be_mutable`, since that might come before its
+/// own method. Otherwise it is, for the sake of a clearer error.
+pub fn method_traits(name: &Ident, may_be_mutable: bool) -> TokenStream {
     let (span, rt, text) = (name.span(), support(name.span()), cpp_name(name));
     let [writer, kind_of, lookups] = ["source", "kind", "Lookups"].map(|stem| hidden(stem, name));
     let (cpp, kind) = (format!("m_{text}"), Ident::new(built_in::kind(&text), at(span)));
@@ -53,7 +54,7 @@ fn method_traits(name: &Ident) -> TokenStream {
     };
     let (shared, mutable) = (emit!(span => &'a Self), emit!(span => &'a mut Self));
 
-    let owners = if built_in::is_of_any_type(&text) {
+    let owners = if !may_be_mutable || built_in::is_of_any_type(&text) {
         emit!(span => Subject)
     } else {
         emit!(span => HasBuiltInMethods)
@@ -95,13 +96,17 @@ fn shared(place: TokenStream, name: &Ident, method: Option<TokenStream>) -> Toke
 }
 
 impl Translator {
+    fn note_method(&mut self, name: &Ident, may_be_mutable: bool) {
+        self.methods.entry(cpp_name(name)).or_insert((name.clone(), false)).1 |= may_be_mutable;
+    }
+
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Both> {
         let (name, span, receiver) = (&call.method, call.method.span(), ungroup(&call.receiver));
         if let Some(generics) = &call.turbofish {
             if name != "sum" && name != "product" {
                 return refuse(
                     generics,
-                    "on the device, give these types in a `let` or on the closure instead",
+                    "on the device, only `sum` and `product` take types here, and nothing can be collected: use `fold` or `std::array::from_fn`",
                 );
             }
             let Both { rust, cpp } =
@@ -122,6 +127,8 @@ impl Translator {
         if on_self && self.own_name == Some((name.clone(), true)) {
             return refuse(name, "a device function cannot call itself: use a loop");
         }
+        let may_be_mutable: bool = self.may_be_written(receiver) || !Self::is_place(receiver);
+        self.note_method(name, may_be_mutable);
         let (before, receiver) = self.receiver_of(call, receiver)?;
         // The device has no strings, and a fault carries no message.
         let is_message =
@@ -172,7 +179,7 @@ impl Translator {
         let (rust, cpp) = self.arguments(name, arguments)?;
         let cpp: String =
             [vec!["fault".into(), format!("peel({})", receiver.cpp)], cpp].concat().join(", ");
-        self.traits.entry(cpp_name(name)).or_insert_with(|| method_traits(name));
+        self.note_method(name, false);
 
         let (method, writer, owner, ty) =
             (hidden("device", name), hidden("source", name), self.probe(span), self.infer(span));
@@ -194,7 +201,7 @@ impl Translator {
             start.map_or("true".into(), |start| format!("is_at_most({start}, {cpp})"));
         let end: String = end.map_or("true".into(), |end| format!("{below}({cpp}, {end})"));
         let cpp: String = self.keep("bool", format!("{start} && {end}"));
-        self.traits.entry(cpp_name(name)).or_insert_with(|| method_traits(name));
+        self.note_method(name, false);
         let method = emit!(span => #rt::method_of::<#rt::TakesReference, _>(receiver));
         let rust: TokenStream = shared(rust, name, Some(method));
         Ok(Both { rust: emit!(span => #rt::range_contains(#rust, #item)), cpp })

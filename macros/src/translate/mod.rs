@@ -128,8 +128,10 @@ pub struct Translator {
     checked_paths: BTreeSet<String>,
     /// Statements that add the inner closures to a `Source`, innermost first.
     closures: TokenStream,
-    /// The traits behind each method that is called, and each field that is reached.
-    traits: BTreeMap<String, TokenStream>,
+    /// The trait behind each field that is reached.
+    fields: BTreeMap<String, TokenStream>,
+    /// Each method that is called, and whether on a receiver that may be mutable.
+    methods: BTreeMap<String, (Ident, bool)>,
     /// Those in scope, innermost last.
     variables: Vec<Variable>,
     /// How many of them last until the function returns.
@@ -214,8 +216,12 @@ impl Translator {
 
         let text: String = template(&cpp_output, &cpp_parameters, &(self.hoisted + &self.cpp));
         let (probes, slots, checks, setup) = (self.probes, self.slots, self.checks, self.setup);
+        let methods = self
+            .methods
+            .values()
+            .map(|(name, is_mutable)| methods::method_traits(name, *is_mutable));
         let (traits, late_checks, closures) =
-            (self.traits.values(), self.late_checks, self.closures);
+            (methods.chain(self.fields.into_values()), self.late_checks, self.closures);
         Ok(Translated {
             reads: self.reads.paths,
             setup: (

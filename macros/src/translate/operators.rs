@@ -126,7 +126,7 @@ impl Translator {
         right: Option<Both>,
     ) -> Both {
         let (rt, number, twin) =
-            (support(span), number_of(name), self.twin(&format!("op_{name}"), span));
+            (support(span), number_of(name, span), self.twin(&format!("op_{name}"), span));
         let (right, rest) =
             right.map_or((emit!(span => ()), String::new()), |b| (b.rust, format!(", {}", b.cpp)));
         let cpp: String = self.keep("auto", format!("{}(fault, {}{rest})", twin.cpp, left.cpp));

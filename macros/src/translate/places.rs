@@ -20,7 +20,7 @@ pub fn plain_name(expr: &Expr) -> Option<Ident> {
 fn field_trait(member: &Member) -> TokenStream {
     let (span, text, gate) = (member.span(), field_name(member), field_gate(member));
     let (rt, name) = (support(span), format_ident!("Field_{text}", span = crate::names::at(span)));
-    let number = number_of(&text);
+    let number = number_of(&text, span);
     emit! {span =>
         trait #name {
             #[inline(always)]
@@ -196,7 +196,7 @@ impl Translator {
 
     pub(super) fn field(&mut self, Both { rust, cpp }: Both, member: &Member) -> Both {
         let (name, gate) = (field_name(member), field_gate(member));
-        self.traits.entry(format!(".{name}")).or_insert_with(|| field_trait(member));
+        self.fields.entry(name.clone()).or_insert_with(|| field_trait(member));
         Both {
             rust: emit!(member.span() => #rust.#gate().#member),
             cpp: format!("{cpp}.f_{name}()"),

@@ -3,14 +3,14 @@
 //! Such a place is split in two. First come statements that evaluate and check its indices, and then
 //! an expression with no side effects. So nothing is borrowed while an index is evaluated.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprIndex, ExprRange, Result, UnOp};
 
 use super::places::plain_name;
 use super::{Both, Inferred, Translator, refuse, ungroup};
-use crate::names::{at, emit, site, support};
+use crate::names::{at, emit, mentions, site, support};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -44,16 +44,7 @@ enum Operand<'a> {
 
 /// Whether a `&mut` can come about in this code, as far as its words tell.
 pub fn may_lend(tokens: TokenStream) -> bool {
-    let mut follows_borrow: bool = false;
-    tokens.into_iter().any(|token| {
-        let word: String =
-            if let TokenTree::Group(_) = token { String::new() } else { token.to_string() };
-        let is_borrow: bool = std::mem::replace(&mut follows_borrow, word == "&" || word == "ref");
-        matches!(token, TokenTree::Group(group) if may_lend(group.stream()))
-            || (is_borrow && word == "mut")
-            || word.ends_with("_mut")
-            || word == "scan"
-    })
+    mentions(tokens, &|word| word.to_string().ends_with("mut") || word == "scan")
 }
 
 impl Translator {
