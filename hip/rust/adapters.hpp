@@ -172,6 +172,34 @@ template <class S, class F> struct Split {
     }
 };
 
+template <class T, class F> struct Successors {
+    using Item = T;
+    Option<T> next;
+    F f;
+
+    HT_NO_LEN
+    HT_PASS_BY_STEPS
+    HT_STEP {
+        const Option<T> item = next;
+        if (item.is_some) next = f(fault, borrow(item.m_0));
+        return unless_faulted(fault, item);
+    }
+};
+
+template <class I> struct Cycle {
+    using Item = typename I::Item;
+    I inner, start;
+
+    HT_NO_LEN
+    HT_PASS_BY_STEPS
+    HT_STEP {
+        const Option<Item> item = inner.template step<BACK>(fault);
+        if (item.is_some || fault.cause) return item;
+        inner = start;
+        return inner.template step<BACK>(fault);
+    }
+};
+
 template <class I> struct ByRef {
     using Item = typename I::Item;
     I* inner;

@@ -42,6 +42,11 @@ HT_MATH(sinh, sinh)
 HT_MATH(cosh, cosh)
 HT_MATH(tanh, tanh)
 
+HT_METHOD(log, T base) { return div(fault, m_ln(fault, x), m_ln(fault, base)); }
+template <class Pair, class T> HT_FN Pair m_sin_cos(Fault& fault, T x) {
+    return pair_of<Pair>(m_sin(fault, x), m_cos(fault, x));
+}
+
 template <class T> HT_FN Unsigned<sizeof(T)> unsigned_bits(T x) {
     return bits_of(x) & (SIGN_BIT<T> - 1);
 }

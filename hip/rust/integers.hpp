@@ -174,7 +174,15 @@ HT_METHOD(isqrt) {
     return T(root);
 }
 
-HT_METHOD(is_ascii) { return x < 128; }
+template <class T> HT_FN bool m_is_ascii(Fault&, const T& x) {
+    if constexpr (IS_SCALAR<T>) {
+        return x < 128;
+    } else {
+        u8 all_bits = 0;
+        for (u64 i = 0; i != length(x); i++) all_bits |= x[i];
+        return all_bits < 128;
+    }
+}
 HT_METHOD(is_ascii_digit) { return x >= '0' && x <= '9'; }
 HT_METHOD(is_ascii_lowercase) { return x >= 'a' && x <= 'z'; }
 HT_METHOD(is_ascii_uppercase) { return x >= 'A' && x <= 'Z'; }
@@ -202,8 +210,15 @@ HT_METHOD(is_digit, u32 radix) { return m_to_digit(fault, x, radix).is_some; }
 HT_METHOD(to_ascii_lowercase) { return m_is_ascii_uppercase(fault, x) ? T(x + 32) : x; }
 HT_METHOD(to_ascii_uppercase) { return m_is_ascii_lowercase(fault, x) ? T(x - 32) : x; }
 
-template <class T, class R> HT_FN bool m_eq_ignore_ascii_case(Fault& fault, T x, R y) {
-    return m_to_ascii_lowercase(fault, x) == m_to_ascii_lowercase(fault, peel(y));
+template <class T, class R> HT_FN bool m_eq_ignore_ascii_case(Fault& fault, const T& x, R y) {
+    if constexpr (IS_SCALAR<T>) {
+        return m_to_ascii_lowercase(fault, x) == m_to_ascii_lowercase(fault, peel(y));
+    } else {
+        bool is_equal = length(x) == length(peel(y));
+        for (u64 i = 0; is_equal && i != length(x); i++)
+            is_equal = m_eq_ignore_ascii_case(fault, x[i], peel(y)[i]);
+        return is_equal;
+    }
 }
 
 // The associated functions, such as `u32::from`.

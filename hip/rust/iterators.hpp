@@ -87,9 +87,17 @@ template <class R, class I> HT_FN R m_step_by(Fault& fault, const iter::Chain<I>
 template <class R, class I, class Y> HT_FN R m_chain(Fault&, const iter::Chain<I>& x, const Y& y) {
     return {{x.steps, iter::steps_of(y)}};
 }
-template <class R, class I, class Y> HT_FN R m_zip(Fault& fault, const iter::Chain<I>& x,
-                                                   const Y& y) {
-    return m_chain<R>(fault, x, y);
+template <class R, class X, class Y> HT_FN auto m_zip(Fault&, const X& x, const Y& y)
+    -> decltype(R::steps, R()) {
+    return {{iter::steps_of(x), iter::steps_of(y)}};
+}
+template <class R, class I> HT_FN R m_cycle(Fault&, const iter::Chain<I>& x) {
+    return {{x.steps, x.steps}};
+}
+template <class T> HT_FN auto m_once(Fault&, const T& item) { return into_iter(some(item)); }
+template <class R, class T, class F> HT_FN R m_successors(Fault&, const Option<T>& first,
+                                                          const F& f) {
+    return {{first, f}};
 }
 HT_CONSUMER(by_ref) { return into_iter(borrow(x)); }
 
@@ -118,6 +126,17 @@ HT_FN auto m_try_fold(Fault& fault, const iter::Chain<I>& x, T total, F f) {
         total = m_ok(fault, next).m_0;
     }
     return success(total, (Tried*)nullptr);
+}
+HT_CONSUMER_BY(try_for_each) {
+    return m_try_fold(fault, x, Unit{},
+                      [&](Fault&, Unit, const auto& item) HT_INLINE { return f(fault, item); });
+}
+HT_CONSUMER(is_sorted) {
+    const auto rises = [](Fault& fault, const auto& last, const auto& item)
+                           HT_INLINE { return some_if(m_le(fault, last, item), item); };
+    auto rest = x;
+    const auto first = rest.next(fault);
+    return !first.is_some || m_try_fold(fault, rest, first.m_0, rises).is_some;
 }
 template <class I, class F> HT_FN auto m_reduce(Fault& fault, iter::Chain<I> x, F f) {
     const auto first = x.next(fault);

@@ -53,7 +53,8 @@ template <class T, class D, class F>
 HT_FN auto m_map_or_else(Fault& fault, const Option<T>& x, D otherwise, F f) {
     return x.is_some ? f(fault, x.m_0) : otherwise(fault);
 }
-template <class R, class T, class U> HT_FN R m_zip(Fault&, const Option<T>& x, const Option<U>& y) {
+template <class R, class T, class U> HT_FN auto m_zip(Fault&, const Option<T>& x,
+                                                      const Option<U>& y) -> decltype(R::m_0, R()) {
     return some_if(x.is_some && y.is_some, pair_of<decltype(R::m_0)>(x.m_0, y.m_0));
 }
 

@@ -28,6 +28,8 @@ HT_SLICE_METHOD(get, u64 i) {
 HT_SLICE_METHOD(first) { return m_get(fault, x, 0); }
 HT_SLICE_METHOD(last) { return m_get(fault, x, length(x) - 1); }
 HT_ALIAS(get_mut, get)
+HT_ALIAS(first_mut, first)
+HT_ALIAS(last_mut, last)
 
 template <class R, class X> HT_FN R m_split_at(Fault& fault, const X& x, u64 at) {
     if (!fault.require(at <= length(x), OUT_OF_BOUNDS)) return {};
@@ -70,6 +72,18 @@ HT_SLICE_METHOD(is_sorted) {
     }
     return true;
 }
+
+HT_SLICE_METHOD(trim_ascii_start) {
+    u64 start = 0;
+    while (start != length(x) && m_is_ascii_whitespace(fault, x[start])) start++;
+    return borrow(sub_span(x, start, length(x)));
+}
+HT_SLICE_METHOD(trim_ascii_end) {
+    u64 end = length(x);
+    while (end != 0 && m_is_ascii_whitespace(fault, x[end - 1])) end--;
+    return borrow(sub_span(x, 0, end));
+}
+HT_SLICE_METHOD(trim_ascii) { return m_trim_ascii_end(fault, *m_trim_ascii_start(fault, x)); }
 
 // It probes the same items as `std` does, and so finds the same one of several that are equal.
 HT_SLICE_METHOD_BY(binary_search_by) {

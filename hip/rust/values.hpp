@@ -155,6 +155,14 @@ template <class Variable, class T> HT_FN bool bind(Variable& variable, const T& 
     return true;
 }
 
+// The `rest @ ..` of an array is an array too.
+template <class T, u64 N> HT_FN bool bind(Ref<Array<T, N>>& variable, const Span<T>& rest) {
+    return bind(variable, *(const Array<T, N>*)rest.items);
+}
+template <class T, u64 N> HT_FN bool bind(Array<T, N>& variable, const Span<T>& rest) {
+    return bind(variable, *(const Array<T, N>*)rest.items);
+}
+
 // A literal in a pattern, which has the type of what it is matched against.
 template <class T> HT_FN T integer_like(const T&, u64 low, u64 high) {
     return T(u128(high) << 64 | low);

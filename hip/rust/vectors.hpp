@@ -152,6 +152,12 @@ HT_AS_ON_HOST m_try_normalize(Fault& fault, HT_VECTOR x) {
     const T scale = m_length_recip<ORDER>(fault, x);
     return some_if(m_is_finite(fault, scale) && scale > 0, mul(fault, x, scale));
 }
+HT_AS_ON_HOST m_reflect(Fault& fault, HT_VECTOR x, HT_VECTOR normal) {
+    return sub(fault, x, mul(fault, mul(fault, T(2), m_dot<ORDER>(fault, x, normal)), normal));
+}
+HT_AS_ON_HOST m_project_onto(Fault& fault, HT_VECTOR x, HT_VECTOR y) {
+    return mul(fault, y, div(fault, m_dot<ORDER>(fault, x, y), m_dot<ORDER>(fault, y, y)));
+}
 HT_AS_ON_HOST m_normalize_or_zero(Fault& fault, HT_VECTOR x) {
     return m_unwrap_or(fault, m_try_normalize<ORDER>(fault, x), x.all(T(0)));
 }
@@ -187,6 +193,7 @@ template <class V, class X, class T> HT_FN V m_extend(Fault&, const X& x, T last
     vector.lanes[length(x)] = last;
     return vector;
 }
+template <class V, class X> HT_FN V m_xz(Fault&, const X& x) { return {{{x[0], x[2]}}}; }
 template <class V, class T> HT_FN V c_splat(Fault&, T lane) { return V::all(lane); }
 
 // Functions that make a `V` of another vector or of an array, and those that make it of its parts.
@@ -200,9 +207,12 @@ template <class V, class T> HT_FN V c_splat(Fault&, T lane) { return V::all(lane
     }
 #define HT_OF_EACH_LENGTH(stem)                                                                    \
     HT_REBUILDS(m_as_##stem##2)                                                                    \
-    HT_REBUILDS(m_as_##stem##3) HT_REBUILDS(m_as_##stem##4) HT_OF_PARTS(m_##stem##2)               \
-        HT_OF_PARTS(m_##stem##3) HT_OF_PARTS(m_##stem##4)
+    HT_REBUILDS(m_as_##stem##3)                                                                    \
+    HT_REBUILDS(m_as_##stem##4) HT_OF_PARTS(m_##stem##2) HT_OF_PARTS(m_##stem##3)                  \
+        HT_OF_PARTS(m_##stem##4)
 HT_REBUILDS(m_truncate)
+HT_REBUILDS(m_xy)
+HT_REBUILDS(m_xyz)
 HT_REBUILDS(c_from_array)
 HT_OF_EACH_LENGTH(vec)
 HT_OF_EACH_LENGTH(dvec)

@@ -94,6 +94,22 @@ impl<'a, T: GenericOrd> Search<OfTrait, &'a T, T> {
     }
 }
 
+/// A type that derives `DeviceOrd`. Its own `min`, `max` or `clamp` may be generic, and so cannot be
+/// looked up by the derive either.
+pub trait DerivedOrd {}
+
+impl<T: DerivedOrd + Ord> Search<OfOrd, T, T> {
+    pub fn __may_hide(self) -> T {
+        unreachable!("the call is under `if false`")
+    }
+}
+
+impl<'a, T: DerivedOrd + Ord> Search<OfOrd, &'a T, T> {
+    pub fn __may_hide(self) -> &'a T {
+        unreachable!("the call is under `if false`")
+    }
+}
+
 /// Any other search finds its method at the first try, on a type that hides nothing.
 pub trait Uncontested: Sized {
     fn __may_hide(self) -> &'static () {

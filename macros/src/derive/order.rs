@@ -20,6 +20,9 @@ pub fn device_ord(item: TokenStream) -> Result<TokenStream> {
     let (lookup, hidden) = inherent_lookup(&ty, &input.item.generics, &["cmp", "partial_cmp"]);
     let (verdict, each_way) = (input.verdict(), each_way(&generics, &types));
     let (way_params, _, way_bounds) = each_way.split_for_impl();
+    // Without the binder, a type that is not generic and not `Ord` would be an error.
+    let mut if_ord: syn::WhereClause = generics.clone().make_where_clause().clone();
+    if_ord.predicates.push(syn::parse_quote!(for<'any> Self: ::core::cmp::Ord));
     Ok(quote! {
         const _: () = {
             #lookup
@@ -31,6 +34,9 @@ pub fn device_ord(item: TokenStream) -> Result<TokenStream> {
             impl #params #rt::Ranked for #ty #bounds {
                 type Route = #rt::Merge;
             }
+
+            impl #params #rt::DerivedOrd for #ty #bounds {}
+            impl #params #rt::Picks for #ty #if_ord {}
 
             #[automatically_derived]
             impl #way_params #rt::Compared<__HOW> for #ty #way_bounds {

@@ -8,7 +8,7 @@ use std::mem::{replace, take};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprCall, ExprClosure, Pat, Result, ReturnType};
+use syn::{Expr, ExprCall, ExprClosure, ExprMethodCall, Pat, Result, ReturnType};
 
 use super::places::plain_name;
 use super::{Both, Callable, Parameter, Translator, built_in, refuse, ungroup};
@@ -23,7 +23,30 @@ fn parameter(input: &Pat) -> Parameter {
     }
 }
 
+/// A closure that passes so many arguments on to `callee`.
+fn calling(callee: &Expr, count: usize) -> Expr {
+    let span: Span = callee.span();
+    let names: Vec<Ident> =
+        (0..count).map(|i| format_ident!("__argument{i}", span = at(span))).collect();
+    syn::parse2(emit!(span => |#(#names),*| #callee(#(#names),*))).expect("a path can be called")
+}
+
 impl Translator {
+    /// `items.iter().map(Point)` with a closure for `Point`. On anything but a chain of built-in methods,
+    /// such a name may be a value for the user's own `map`.
+    pub(super) fn with_constructor_called(&self, call: &ExprMethodCall) -> Option<ExprMethodCall> {
+        let (Expr::MethodCall(before), Some(callee @ Expr::Path(path))) =
+            (ungroup(&call.receiver), call.args.first())
+        else {
+            return None;
+        };
+        let before: String = before.method.to_string();
+        let is_chain: bool = built_in::consumes_iterator(&before) || before.ends_with("iter");
+        (call.method == "map" && is_chain && is_capitalised(&last_name(&path.path))).then(|| {
+            ExprMethodCall { args: [calling(callee, 1)].into_iter().collect(), ..call.clone() }
+        })
+    }
+
     pub(super) fn closure(&mut self, closure: &ExprClosure) -> Result<Both> {
         let (Both { rust, cpp }, rt) = (self.passed(closure)?, support(closure.span()));
         Ok(Both { rust: emit!(closure.span() => #rt::closure(#rust)), cpp })
@@ -118,10 +141,7 @@ impl Translator {
             && let Some(last) = arguments.last_mut()
             && let Some(callee) = self.as_callee(last)
         {
-            let span: Span = callee.span();
-            let names: Vec<Ident> =
-                (0..count).map(|i| format_ident!("__argument{i}", span = at(span))).collect();
-            *last = syn::parse2(emit!(span => |#(#names),*| #callee(#(#names),*)))?;
+            *last = calling(&callee, count);
         }
         arguments
             .iter()

@@ -73,6 +73,10 @@ pub fn method_traits(name: &Ident, may_be_mutable: bool) -> TokenStream {
             [emit!(span => T), emit!(span => #rt::Chain<T>)],
         ));
     }
+    if text == "unwrap" || text == "expect" {
+        let option = emit!(span => ::core::option::Option<&mut T>);
+        items.extend(fallback("OfBorrow", name, emit!(span => Self), [emit!(span => T), option]));
+    }
     let rival: TokenStream = rivals::rival(name);
     emit! {span =>
         #items
@@ -126,6 +130,9 @@ impl Translator {
         let on_self: bool = matches!(receiver, Expr::Path(path) if path.path.is_ident("self"));
         if on_self && self.own_name == Some((name.clone(), true)) {
             return refuse(name, "a device function cannot call itself: use a loop");
+        }
+        if let Some(call) = self.with_constructor_called(call) {
+            return self.method_call(&call);
         }
         let may_be_mutable: bool = self.may_be_written(receiver) || !Self::is_place(receiver);
         self.note_method(name, may_be_mutable);

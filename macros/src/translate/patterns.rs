@@ -23,6 +23,14 @@ fn holds(pattern: &Pat, wanted: fn(&Pat) -> bool) -> bool {
     finder.1
 }
 
+/// Whether it is `..` or `name @ ..`.
+fn is_rest(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Ident(variable) => variable.subpat.as_ref().is_some_and(|(_, inner)| is_rest(inner)),
+        other => matches!(other, Pat::Rest(_)),
+    }
+}
+
 pub fn has_alternatives(pattern: &Pat) -> bool {
     holds(pattern, |part| matches!(part, Pat::Or(_)))
 }
@@ -206,22 +214,19 @@ impl Translator {
     }
 
     fn items(&mut self, items: &[&Pat], value: &str, bindings: &mut Bindings) -> Result<String> {
-        let (rest, len) = (
-            items.iter().position(|item| matches!(item, Pat::Rest(_))),
-            format!("length({value})"),
-        );
+        let (rest, len) = (items.iter().position(|item| is_rest(item)), format!("length({value})"));
         let mut tests: Vec<String> = vec![match rest {
             Some(_) => format!("{len} + 1 >= {}", items.len()),
             None => format!("{len} == {}", items.len()),
         }];
         for (i, item) in items.iter().enumerate() {
-            if let Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) = item
-                && matches!(**inner, Pat::Rest(_))
-            {
-                return refuse(
-                    item,
-                    "on the device, `..` cannot be bound: slice by a range instead",
+            if let (Pat::Ident(variable), true) = (item, rest == Some(i)) {
+                let (place, whole) = (
+                    format!("sub_span({value}, {i}, {len} - {})", items.len() - i - 1),
+                    PatIdent { subpat: None, ..variable.clone() },
                 );
+                tests.push(self.bind(&whole, &place, bindings)?);
+                continue;
             }
             let index: String = if rest.is_some_and(|rest| i > rest) {
                 format!("{len} - {}", items.len() - i)

@@ -46,28 +46,28 @@ pub fn uncontested(
     }
 }
 
-/// If `name` is `cmp` or `partial_cmp`, a block that compiles only if no inherent method of a generic
-/// type hides the standard one in `search`.
+/// If `name` is a method of `Ord` or `PartialOrd`, a block that compiles only if no inherent method
+/// hides the standard one in `search`. It is for the cases that a derive cannot look into.
 ///
 /// The two may have one signature, so no type tells them apart. But only the standard one uses the
 /// import of its trait. That import has the user's span, as rustc lints no other.
 fn unhidden(search: &TokenStream, name: &Ident) -> Option<TokenStream> {
     let span = name.span();
-    let import: TokenStream = match name.to_string().as_str() {
-        "cmp" => quote_spanned!(span => use ::core::cmp::Ord as _;),
-        "partial_cmp" => quote_spanned!(span => use ::core::cmp::PartialOrd as _;),
+    let (import, arity): (TokenStream, usize) = match name.to_string().as_str() {
+        "cmp" | "min" | "max" => (quote_spanned!(span => use ::core::cmp::Ord as _;), 1),
+        "clamp" => (quote_spanned!(span => use ::core::cmp::Ord as _;), 2),
+        "partial_cmp" => (quote_spanned!(span => use ::core::cmp::PartialOrd as _;), 1),
         _ => return None,
     };
     let reason = format!(
         "this type has a `{name}` method of its own, which does not run on the device: put \
          `#[hipthrust::device]` on it"
     );
-    Some(emit! {span =>
-        {
-            #[deny(unused_imports, reason = #reason)]
-            #import
-            let __value = #search.__may_hide();
-            let _ = __value.#name(__value);
-        }
-    })
+    let arguments = std::iter::repeat_n(emit!(span => __value), arity);
+    Some(emit! {span => {
+        #[deny(unused_imports, reason = #reason)]
+        #import
+        let __value = #search.__may_hide();
+        let _ = __value.#name(#(#arguments),*);
+    }})
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use num_traits::Float;
 
 use super::{Call, Construct, Outcome, RefTo, Site, name};
+use crate::function::twin::Giving;
 
 /// `std` leaves the rounding of `powi` open. This is what it does in practice, and what a GPU does.
 fn power<T: Float>(mut base: T, exponent: i32) -> T {
@@ -70,6 +71,8 @@ macro_rules! float {
             log10() -> Self;
             sin() -> Self;
             cos() -> Self;
+            sin_cos() -> (Self, Self) as Giving<($ty, $ty)>;
+            log(base: Self) -> Self;
             tan() -> Self;
             asin() -> Self;
             acos() -> Self;

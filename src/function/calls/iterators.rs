@@ -7,12 +7,13 @@ use std::slice::{Chunks, ChunksExact, ChunksMut, Iter, IterMut, Windows};
 
 use super::{Call, Outcome, Site, name};
 use crate::DeviceType;
+use crate::function::callees::Std;
 use crate::function::closure::{Closure, Passed, closure};
 use crate::function::comparisons::{each_comparison, order};
 use crate::function::fault::{Cause, require};
 use crate::function::iterators::adapters::*;
-use crate::function::iterators::sources::{Borrowed, Pieces, Range, RangeFrom, Split};
-use crate::function::iterators::{Chain, IntoSteps, Steps, Totalled};
+use crate::function::iterators::sources::{Borrowed, Pieces, Range, RangeFrom, Split, Successors};
+use crate::function::iterators::{Chain, IntoSteps, Steps, Totalled, into_iter};
 use crate::function::ops::Tried;
 use crate::function::places::Items;
 use crate::function::twin::{Compares, Gives, Giving};
@@ -104,6 +105,23 @@ methods!(move [T: IntoSteps, I: Steps<Item = T>] Chain<I>, |x, site| {
 methods!([I: Steps] Chain<I>, |x, site| {
     len() -> usize = x.0.exact_len();
 });
+methods!(move [I: Steps + Clone] Chain<I>, |x, site| {
+    cycle() -> Chain<Cycle<I>> as Gives<Chain<Cycle<I>>> = Chain(Cycle { inner: x.0.clone(), start: x.0 });
+});
+
+// The free functions of `std::iter`.
+methods!(move [T: Described] Std, |x, site| {
+    once(item: T) -> Chain<<Option<T> as IntoSteps>::Steps> = into_iter(Some(item));
+});
+methods!(move [A: IntoSteps<Steps: Steps<Item = T>>, B: IntoSteps<Steps: Steps<Item = U>>, T: Described, U: Described] Std, |x, site| {
+    zip(a: A, b: B) -> Chain<Zip<A::Steps, B::Steps, (T, U)>> as Gives<Chain<Zip<A::Steps, B::Steps, (T, U)>>> =
+        Chain(Zip::new(a.into_steps(), b.into_steps()));
+});
+methods!(move [T: Described, M: 'static, F: FnMut(&T) -> Outcome<Option<T>>] Std, |x, site| {
+    successors(next: Option<T>, f: Passed<M, F>) -> Chain<Successors<T, Closure<M, F>>>
+        as Gives<Chain<Successors<T, Closure<M, F>>>> = Chain(Successors { next, f: closure(f) });
+});
+
 methods!([I: Steps + Clone] Chain<I>, |x, site| {
     clone() -> Self = Chain(x.0.clone());
 });
@@ -214,13 +232,33 @@ methods!(mut [I: Steps<Item = T>, T: Described, M, F: FnMut(T) -> Outcome<bool>]
     any(f: Passed<M, F>) -> bool = position(&mut x.0, f.0)?.is_some();
     all(f: Passed<M, F>) -> bool = position(&mut x.0, |item| Ok(!f.0(item)?))?.is_none();
 });
-methods!(mut [I: Steps<Item = T>, T, B, R: Tried<R, Value = B>, M, F: FnMut(B, T) -> Outcome<R>] Chain<I>, |x, site| {
-    try_fold(total: B, f: Passed<M, F>) -> R = loop {
-        let Some(item) = x.advance()? else { break R::success(total) };
-        match f.0(total, item)?.branch() {
+
+#[inline(always)]
+fn try_fold<I: Steps, R: Tried<R>>(
+    x: &mut I,
+    mut total: R::Value,
+    mut f: impl FnMut(R::Value, I::Item) -> Outcome<R>,
+) -> Outcome<R> {
+    while let Some(item) = x.step(false)? {
+        match f(total, item)?.branch() {
             Ok(next) => total = next,
-            Err(failure) => break failure,
+            Err(failure) => return Ok(failure),
         }
+    }
+    Ok(R::success(total))
+}
+
+methods!(mut [I: Steps<Item = T>, T, B, R: Tried<R, Value = B>, M, F: FnMut(B, T) -> Outcome<R>] Chain<I>, |x, site| {
+    try_fold(start: B, f: Passed<M, F>) -> R = try_fold(&mut x.0, start, f.0)?;
+});
+methods!(mut [I: Steps<Item = T>, T, R: Tried<R, Value = ()>, M, F: FnMut(T) -> Outcome<R>] Chain<I>, |x, site| {
+    try_for_each(f: Passed<M, F>) -> R = try_fold(&mut x.0, (), |(), item| f.0(item))?;
+});
+methods!(move [I: Steps<Item = T>, T: Compared<PARTIAL>] Chain<I>, |x, site| {
+    is_sorted() -> bool as Compares<PARTIAL, T> = {
+        let Some(first) = x.advance()? else { return Ok(true) };
+        let rises = |last: T, item: T| Ok(T::compared(&last, &item)?.is_some_and(Ordering::is_le).then_some(item));
+        try_fold(&mut x.0, first, rises)?.is_some()
     };
 });
 

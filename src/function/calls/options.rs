@@ -20,6 +20,10 @@ methods!([T: Copy] Option<T>, |x, site| {
     unwrap_or(default: T) -> T;
     or(other: Self) -> Self;
 });
+methods!(move [T] Option<&'a mut T>, |x, site| {
+    unwrap() -> &'a mut T = x.ok_or_else(|| Fault::new(Cause::NoValue, site))?;
+    expect() -> &'a mut T = x.ok_or_else(|| Fault::new(Cause::NoValue, site))?;
+});
 methods!([T: Copy + Default + Described<Erased: Default>] Option<T>, |x, site| {
     unwrap_or_default() -> T as Defaulting<T::Erased>;
 });

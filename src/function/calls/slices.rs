@@ -62,6 +62,21 @@ methods!([T: Compared<PARTIAL>, S: Items<Item = T> + ?Sized] S, |x, site| {
     })?;
 });
 
+macro_rules! bytes {
+    ($([$($generics:tt)*] $ty:ty),*) => {$(
+        methods!([$($generics)*] $ty, |x, site| {
+            is_ascii() -> bool;
+            trim_ascii() -> &'a [u8];
+            trim_ascii_start() -> &'a [u8];
+            trim_ascii_end() -> &'a [u8];
+        });
+        methods!([R: RefTo<[u8]>, $($generics)*] $ty, |x, site| {
+            eq_ignore_ascii_case(y: R) -> bool = x.eq_ignore_ascii_case(y.referent());
+        });
+    )*};
+}
+bytes!([] [u8], [const N: usize] [u8; N]);
+
 type Found = Result<usize, usize>;
 
 /// It probes the same items as `std` does, and so finds the same one of several that are equal.
@@ -99,6 +114,8 @@ methods!([T, S: Items<Item = T> + ?Sized, M, F: FnMut(&T) -> Outcome<bool>] S, |
 
 methods!(mut [T: Copy + 'a, S: Items<Item = T> + ?Sized] S, |x, site| {
     get_mut(index: usize) -> Option<&'a mut T> = x.items_mut().get_mut(index);
+    first_mut() -> Option<&'a mut T> = x.items_mut().first_mut();
+    last_mut() -> Option<&'a mut T> = x.items_mut().last_mut();
     reverse() -> () = x.items_mut().reverse();
     fill(value: T) -> () = x.items_mut().fill(value);
     swap(i: usize, j: usize) -> () = {

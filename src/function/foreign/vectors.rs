@@ -5,6 +5,8 @@ use glam::{
 };
 pub use glam::{dvec2, dvec3, dvec4, ivec2, ivec3, ivec4, uvec2, uvec3, uvec4, vec2, vec3, vec4};
 
+use glam::{Vec3Swizzles, Vec4Swizzles};
+
 use super::support::*;
 use crate::function::callees::Std;
 use crate::function::calls::Construct;
@@ -160,6 +162,8 @@ macro_rules! floats {
             normalize() -> $V as $Twin;
             try_normalize() -> Option<$V> as $Twin;
             normalize_or_zero() -> $V as $Twin;
+            reflect(normal: $V) -> $V as $Twin;
+            project_onto(y: $V) -> $V as $Twin;
             lerp(y: $V, share: $T) -> $V;
             midpoint(y: $V) -> $V;
             mul_add(a: $V, b: $V) -> $V;
@@ -221,7 +225,8 @@ macro_rules! lengths {
     ($($T:ident $Two:ident $Three:ident $Four:ident),*) => {$(
         plain_methods!([] $Two, |x| { extend(z: $T) -> $Three as Giving<$Three>; });
         plain_methods!([] $Three, |x| { extend(w: $T) -> $Four as Giving<$Four>; truncate() -> $Two as Giving<$Two>; });
-        plain_methods!([] $Four, |x| { truncate() -> $Three as Giving<$Three>; });
+        plain_methods!([] $Three, |x| { xy() -> $Two as Giving<$Two>; xz() -> $Two as Giving<$Two>; });
+        plain_methods!([] $Four, |x| { truncate() -> $Three as Giving<$Three>; xyz() -> $Three as Giving<$Three>; });
     )*};
 }
 lengths!(f32 Vec2 Vec3 Vec4, f64 DVec2 DVec3 DVec4, i32 IVec2 IVec3 IVec4, u32 UVec2 UVec3 UVec4);

@@ -396,7 +396,22 @@ steps!([I: Steps<Item: IntoSteps<Steps = Inside>>, Inside: Steps] Flatten<I, Ins
     }
 );
 
+#[derive(Clone)]
+pub struct Cycle<I> {
+    pub(crate) inner: I,
+    pub(crate) start: I,
+}
+
+steps!([I: Steps + Clone] Cycle<I> => I::Item, |self, back| {
+    if let Some(item) = self.inner.step(back)? {
+        return Ok(Some(item));
+    }
+    self.inner = self.start.clone();
+    self.inner.step(back)
+});
+
 twins! {
+    Cycle[]<I>,
     Rev[]<I>,
     Copied[]<I, T>,
     Enumerate[]<I, Pair>,

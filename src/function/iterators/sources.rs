@@ -137,7 +137,26 @@ pub struct Split<S, F> {
     pub(crate) is_separator: F,
 }
 
-twins!(RangeFrom[]<T>, Split[]<S, F>,);
+#[derive(Clone)]
+pub struct Successors<T, F> {
+    pub(crate) next: Option<T>,
+    pub(crate) f: F,
+}
+
+impl<T: Described, M: 'static, F: FnMut(&T) -> Outcome<Option<T>>> Steps
+    for Successors<T, Closure<M, F>>
+{
+    type Item = T;
+
+    #[inline]
+    fn step(&mut self, _: bool) -> Outcome<Option<T>> {
+        let Some(item) = self.next.take() else { return Ok(None) };
+        self.next = self.f.0(&item)?;
+        Ok(Some(item))
+    }
+}
+
+twins!(RangeFrom[]<T>, Split[]<S, F>, Successors[]<T, F>,);
 
 impl<'a, T: Described, M: 'static, F: FnMut(&T) -> Outcome<bool>> Steps
     for Split<&'a [T], Closure<M, F>>

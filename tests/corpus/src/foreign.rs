@@ -3,6 +3,7 @@
 use glam::{
     DVec3, DVec4, IVec2, IVec3, Mat3, Mat4, Quat, UVec4, Vec2, Vec3, Vec3A, Vec4, ivec3, vec3,
 };
+use glam::{Vec3Swizzles, Vec4Swizzles};
 use hipthrust::{DeviceType, device};
 use num_complex::{Complex, Complex64};
 
@@ -84,6 +85,7 @@ pub mod vectors {
         { let v: Vec3 = [number(a), 1.0, 2.0].into(); let lanes: [f32; 3] = (v + vec3(1.0, number(b), 0.0) + Vec3::from_array([0.5; 3])).into(); bits(&lanes) };
         bits(&(three(a).as_dvec3().cross(DVec3::X) / 7.0).as_vec3().to_array()); bits(&[four(a).as_dvec4().dot(DVec4::splat(0.1)) as f32]);
         (three(a).as_ivec3() / 1024 * 3 - ivec3(1, 2, b as i32 % 9)).abs().min(IVec3::splat(99)).dot(IVec3::new(1, 100, 10_000));
+        bits(&four(a).reflect(four(b)).project_onto(four(b ^ 5)).xyz().to_array()); bits(&(three(a).xy() + three(b).reflect(three(a)).xz()).to_array());
         IVec2::new(a as i8 as i32, 3).distance_squared(-IVec2::ONE); (four(a).as_uvec4() / UVec4::new(b | 1, 2, 3, 4)).max_element();
     }
 }

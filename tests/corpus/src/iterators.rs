@@ -59,6 +59,8 @@ pub mod adapters {
         { let (mut items, mut n) = (TEXT[a as usize % 12..].iter().peekable(), 0); while let Some(c) = items.peek() && c.is_ascii_digit() { n = n * 10 + (items.next().unwrap() - b'0') as u32; } n };
         { let mut items = (a as u8..=b as u8).rev(); let copy = items.clone(); for x in &mut items { if x % 5 == 0 { break; } } items.len() * 1000 + copy.len() };
         (a as i128 - 5..=i128::MAX).nth(b as usize).unwrap();
+        PRIMES[..a as usize % 4].iter().cycle().skip(b as usize % 5).take(6).sum::<u32>(); bytes(a, b).iter().copied().map(Reverse).max().unwrap().0;
+        std::iter::zip(std::iter::once(a).chain(PRIMES), std::iter::successors(Some(b), |&n| (n > 1).then(|| n / 9))).map(|(x, y)| x ^ y).fold(0, u32::wrapping_add);
         (u64::MAX - a as u64 % 4..=u64::MAX).step_by(2).count();
         { let items = if a > b { PRIMES[..2].iter() } else { PRIMES[3..].iter() }; items.product::<u32>() };
     }
@@ -81,6 +83,7 @@ pub mod consumers {
         bytes(a, b).iter().max().unwrap() - bytes(a, b)[a as usize % 9..].iter().min().unwrap_or(&0);
         bytes(a, b).into_iter().reduce(max).unwrap(); [a as f32, -(b as f32)].into_iter().fold(0.5, f32::max);
         bytes(a, b).iter().try_fold(0u8, |x, &y| x.checked_add(y)).is_some();
+        bytes(a, b)[5..].iter().is_sorted(); bytes(a, b).iter().try_for_each(|&x| (x < 250).then_some(())).is_some();
         { let mut s = 0; PRIMES.iter().for_each(|p| s += a % p); s };
         a.to_le_bytes().iter().rev().cmp(b.to_be_bytes()[..a as usize % 5].iter());
         (0..a % 4).eq(0..b % 4); (0..a % 4).lt([0, b % 3]); [a as f32, f32::NAN].iter().partial_cmp(&[b as f32, 1.0]).map_or(7, |o| o as i8);
@@ -100,6 +103,11 @@ pub mod slices {
         { let v = bytes(a, b); let (x, y) = v.split_at(a as usize % 9); x.len() * 10 + y.split_first().map_or(0, |(y, rest)| *y as usize + rest.len()) };
         TEXT[..a as usize % 5].split_last().map_or(0, |(x, _)| *x); TEXT[a as usize % 6..].strip_prefix(b"-").is_some(); bytes(a, b)[5..].is_sorted();
         TEXT.get(a as usize % 14..b as usize % 14).map_or(99, |part| part.len()); TEXT.get(a as usize % 14..).is_some();
+        match &TEXT[a as usize % 13..] { [b'-', rest @ ..] => rest.len(), [most @ .., _] => most.len() + 20, [] => 99 };
+        { let v = bytes(a, b); let ([x, middle @ .., _], [_, _, rest @ ..]) = (v, &v); x ^ middle[2] ^ rest[5] };
+        bytes(a, b).map(|x| b" \taA"[x as usize % 4]).trim_ascii().len(); bytes(a, b).is_ascii(); [a as u8, b as u8].eq_ignore_ascii_case(&[a as u8 ^ 32, b as u8][..a as usize % 2 + 1]);
+        { let mut v = bytes(a, b); *v.last_mut().unwrap() = 1; *v.iter_mut().max().expect("it has items") /= 2; *v.first_mut().unwrap() ^= 9; u64::from_le_bytes(v) };
+        { let (sin, cos) = (a as u8 as f64).sin_cos(); ((sin * sin + cos * cos + 8f64.log(2.0)) * 100.0).round() };
         { let v: [u32; 4] = std::array::from_fn(|i| a >> i); v.map(|x| x ^ b)[3] };
         <[u8; 2]>::try_from(&TEXT[..a as usize % 4]).map_or(0, u16::from_le_bytes); size_of::<(u8, u32)>() + std::mem::align_of::<u16>();
     }

@@ -303,6 +303,7 @@ pub mod orders {
         word(a).letters.contains(&Letter(b'B')); word(a).letters[..].starts_with(&word(b).letters[..1]); Some(word(a).letters[0]) != Some(Letter(b'A'));
         { let mut v = [word(a).letters[0], word(b).letters[0], Letter(b'A')]; v.sort(); v[0].0 as u32 * 256 + v[1].0 as u32 };
         word(a).letters.iter().cmp(&word(b).letters); larger(word(a), word(b)).letters[0].0; word(a).letters[0].min(word(b).letters[0]).0;
+        word(a).max(word(b)).letters[0].0; (&word(a).last).min(&Byte(b as u8)).0; Shape::of(a).clamp(SHAPES[0], SHAPES[1]).area();
         Set(a as u8) < Set(b as u8); Set(a as u8) >= Set(b as u8); [Set(a as u8)].partial_cmp(&[Set(b as u8)]).is_some();
     }
 }
