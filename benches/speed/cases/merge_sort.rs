@@ -1,8 +1,10 @@
 //! The sorts of custom types that are timed.
 
+use std::cmp::Ordering;
+
 use hipthrust::__private::{Described, Outcome, Source, binary};
-use hipthrust::order::{Project, Reverse};
-use hipthrust::{DeviceType, Order, device_fn, prim};
+use hipthrust::order::{Less, Project, Reverse};
+use hipthrust::{DeviceType, Order, device, device_fn, prim};
 
 use super::case::{Case, case};
 use crate::inputs::random::mix;
@@ -10,12 +12,25 @@ use crate::inputs::synthetic::{Keys, narrow};
 use crate::peer::{Sort, peer};
 use crate::work::{Form, Ours, Rival, Work, keys_only};
 
-#[derive(Clone, Copy, DeviceType)]
+#[derive(Clone, Copy, PartialEq, Eq, DeviceType)]
 #[repr(C)]
 pub struct Record<const REST: usize> {
     a: u32,
     b: u32,
     rest: [u32; REST],
+}
+
+#[device]
+impl Ord for Record<2> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.a.cmp(&other.a).then(other.b.cmp(&self.b))
+    }
+}
+
+impl PartialOrd for Record<2> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 fn records<const REST: usize>(keys: Keys) -> impl Fn(usize, usize) -> Record<REST> {
@@ -61,6 +76,68 @@ fn on_every_field<const WORDS: usize>(peer: Option<Sort>) -> Work<[u32; WORDS], 
         prim::merge_sort_keys(p, temp, &mut o.keys, order)
     };
     keys_only(key, Form::InPlace, ours, peer)
+}
+
+/// The same comparator as a chain and as a loop: names of `LEN` bytes, in any case.
+fn chain_against_loop<const LEN: usize>() -> Work<[u8; LEN], ()> {
+    let name = |i: usize, _| {
+        std::array::from_fn(|at| b"aAbBcCdD"[mix((i * LEN + at) as u64) as usize % 8])
+    };
+    let chain: Ours<[u8; LEN], ()> = |p, temp, _, o| {
+        let order = device_fn!(|a: &[u8; LEN], b: &[u8; LEN]| {
+            a.iter().map(u8::to_ascii_lowercase).cmp(b.iter().map(u8::to_ascii_lowercase))
+        });
+        prim::merge_sort_keys(p, temp, &mut o.keys, order)
+    };
+    let by_loop: Ours<[u8; LEN], ()> = |p, temp, _, o| {
+        let order = device_fn!(|a: &[u8; LEN], b: &[u8; LEN]| {
+            let mut i = 0;
+            while i < LEN {
+                let (x, y) = (a[i].to_ascii_lowercase(), b[i].to_ascii_lowercase());
+                if x != y {
+                    return x.cmp(&y);
+                }
+                i += 1;
+            }
+            Ordering::Equal
+        });
+        prim::merge_sort_keys(p, temp, &mut o.keys, order)
+    };
+    Work { rival: Rival::Ourselves(by_loop), ..keys_only(name, Form::InPlace, chain, None) }
+}
+
+/// The same for a comparator by the sum of some squares.
+fn sum_against_loop() -> Work<[u32; 4], ()> {
+    let point = |i: usize, _| std::array::from_fn(|at| mix((i * 4 + at) as u64) as u32 >> 18);
+    let chain: Ours<[u32; 4], ()> = |p, temp, _, o| {
+        let order = device_fn!(|a: &[u32; 4], b: &[u32; 4]| {
+            let size =
+                |point: &[u32; 4]| point.iter().filter(|&&x| x > 99).map(|x| x * x).sum::<u32>();
+            size(a) < size(b)
+        });
+        prim::merge_sort_keys(p, temp, &mut o.keys, order)
+    };
+    let by_loop: Ours<[u32; 4], ()> = |p, temp, _, o| {
+        let order = device_fn!(|a: &[u32; 4], b: &[u32; 4]| {
+            let (mut i, mut of_a, mut of_b) = (0, 0, 0);
+            while i < 4 {
+                of_a += if a[i] > 99 { a[i] * a[i] } else { 0 };
+                of_b += if b[i] > 99 { b[i] * b[i] } else { 0 };
+                i += 1;
+            }
+            of_a < of_b
+        });
+        prim::merge_sort_keys(p, temp, &mut o.keys, order)
+    };
+    Work { rival: Rival::Ourselves(by_loop), ..keys_only(point, Form::InPlace, chain, None) }
+}
+
+/// A type's marked `Ord`, against the same order as a comparator.
+fn own_order_against_comparator() -> Work<Record<2>, ()> {
+    let natural: Ours<Record<2>, ()> =
+        |p, temp, _, o| prim::merge_sort_keys(p, temp, &mut o.keys, Less);
+    let compared: Work<Record<2>, ()> = on_two_fields(Keys::Uniform, None);
+    Work { rival: Rival::Ourselves(compared.ours), ours: natural, ..compared }
 }
 
 /// `all` adds every size and every kind of input to the headline cases.
@@ -109,6 +186,10 @@ pub fn cases(all: bool) -> Vec<Case> {
         let kind = |keys: Keys| case(&format!("merge 16-byte {keys:?}"), [26], of_16(keys));
         cases.extend([Reversed, NearlySorted, Distinct16].map(kind));
         cases.extend([
+            case("merge form: cmp of 8 bytes", [24], chain_against_loop::<8>()),
+            case("merge form: cmp of 32 bytes", [23], chain_against_loop::<32>()),
+            case("merge form: filter and sum", [24], sum_against_loop()),
+            case("merge form: own Ord", [24], own_order_against_comparator()),
             case(
                 "merge 64-byte on every field",
                 [24],
