@@ -65,6 +65,7 @@ pub mod prim;
 mod runtime;
 mod setting;
 mod testing;
+mod tuning;
 #[allow(missing_docs, reason = "most of it is public only for the macros")]
 mod types;
 
@@ -142,6 +143,7 @@ pub mod __private {
     pub use crate::op::captured::*;
     pub use crate::policy::testing::*;
     pub use crate::testing::{sampled_positions, tile_lens};
+    pub use crate::tuning::{Setting, Tuning, Value};
     pub use crate::types::ranking::{Merge, Ranked};
     pub use crate::types::{comparing::*, fields::*, layout::*};
 }

@@ -5,18 +5,11 @@ use crate::drivers::{bucket_sort, merge_sort, radix_sort, sample_sort};
 use crate::exec::Target;
 use crate::{Algorithm, Policy};
 
-fn target_of(policy: &Policy) -> Option<Target> {
-    Some(Target {
-        arch: policy.stream()?.device.gpu.properties().arch,
-        overrides: policy.overrides,
-    })
-}
-
 /// Where a sample sort of 64-bit keys draws its sample, as hip/kernels/sample_sort/sample.hpp does.
 /// There is none on the CPU.
 pub fn sampled_positions(policy: &Policy, len: usize, pair_bytes: usize) -> Vec<usize> {
     let shape = bucket_sort::Shape { pair_bytes, key_bytes: 8, is_word: true };
-    let method = target_of(policy).and_then(|target| sample_sort::choose(len, shape, target));
+    let method = Target::of(policy).and_then(|target| sample_sort::choose(len, shape, target));
     let count: usize = method.map_or(0, sample_sort::Method::sample_len);
     let pick = |seed: usize| {
         let x: u64 = (seed as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -31,7 +24,7 @@ pub fn sampled_positions(policy: &Policy, len: usize, pair_bytes: usize) -> Vec<
 /// block of a radix sort takes, a long radix pass's tile, and a short and a long merge sort's tile.
 /// `None` on the CPU.
 pub fn tile_lens(policy: &Policy, key_bytes: usize, value_bytes: usize) -> Option<[usize; 4]> {
-    let target: Target = target_of(policy)?;
+    let target: Target = Target::of(policy)?;
     let (long, index_bytes) = (1 << 25, policy.overrides.count_bytes(0));
     let carried = |algorithm: Algorithm| match sort::choose(sort::Shape {
         algorithm,

@@ -5,11 +5,13 @@ mod common;
 
 use common::algorithms::{Data, algorithms};
 use common::*;
+use glam::{Quat, Vec3};
 use hipthrust::__private::{Overrides, kernel_names, with_overrides};
 use hipthrust::order::{Bits, Greater, Less, Project, RadixOrder, TotalOrder};
 use hipthrust::{
     DeviceType, DeviceVec, Discard, Order, Policy, Positions, Prefix, Rows, device_fn, prim,
 };
+use hipthrust_corpus::traits::Shape;
 use hipthrust_corpus::types::Record;
 
 const SHORT: usize = 1000;
@@ -99,6 +101,23 @@ fn remaining_rows(p: &Policy) {
     selections::<[u64; 16]>(p, device_fn!(|a: &[u64; 16], b: &[u64; 16]| a[3] < b[3]));
 }
 
+/// The forms of device function that ask most of the optimiser: all must end up in registers.
+fn functions(p: &Policy) {
+    let by_chain = device_fn!(|a: &[u32; 4], b: &[u32; 4]| {
+        a.iter()
+            .zip(b)
+            .map(|(x, y)| x.cmp(y))
+            .find(|order| order.is_ne())
+            .is_some_and(|o| o.is_lt())
+    });
+    merge::<[u32; 4], ()>(p, by_chain);
+    let dry = p.dry_run();
+    hipthrust::sort(&dry, imaginary::<Shape>(p, MEDIUM)).unwrap();
+    let turn = device_fn!(|v: &Vec3| Quat::from_xyzw(0.0, 0.6, 0.0, 0.8) * v.normalize_or_zero());
+    hipthrust::transform(&dry, imaginary::<Vec3>(p, MEDIUM), turn).unwrap();
+    hipthrust::inclusive_scan(&dry, imaginary::<Vec3>(p, MEDIUM), hipthrust::op::Plus).unwrap();
+}
+
 /// A policy on a device that saves what it is asked to load.
 fn saving_policy() -> Option<Policy> {
     std::env::var_os("HIPEMU_SAVE").map(|_| policy()).or_else(|| skip("ci/check-amd"))
@@ -120,6 +139,7 @@ fn every_kernel_family_compiles() {
         if std::env::var_os("HIPTHRUST_TEST_EVERY_ROW").is_some_and(|set| set == "1") {
             remaining_rows(&p);
         }
+        functions(&p);
         let both = [SHORT, LONG];
         radix::<u8, ()>(&p, &both, Less);
         radix::<f32, ()>(&p, &[SHORT, 2 * SHORT, MEDIUM, 10 * MEDIUM, LONG], Less);

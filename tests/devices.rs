@@ -52,27 +52,12 @@ fn a_named_device_that_is_missing_is_an_error() {
     expect(&[("HIPTHRUST_DEVICE", "cuda:99")], &["auto: NoDevice: "]);
 }
 
+/// `ci/check-amd` also runs the child of this one, on each real runtime.
 #[test]
 fn without_rocm_the_error_says_what_to_install() {
     let message = "hip: NoDevice: no AMD device was found: libamdhip64.so.7 is missing; install ROCm 6.2 or newer";
     if has_no_amd_gpu() {
         expect(&[("HIPTHRUST_HIP_PATH", "/nowhere")], &[message, next_device()]);
-    }
-}
-
-/// `ci/check-amd` sets the variable.
-#[test]
-fn the_real_runtime_without_a_gpu_finds_none() {
-    let Some(rocm) =
-        std::env::var("HIPTHRUST_TEST_ROCM").ok().or_else(|| skip("HIPTHRUST_TEST_ROCM"))
-    else {
-        return;
-    };
-    if has_no_amd_gpu() {
-        expect(
-            &[("HIPTHRUST_HIP_PATH", &rocm)],
-            &["hip: NoDevice: no AMD device was found: the HIP runtime sees none", next_device()],
-        );
     }
 }
 

@@ -14,6 +14,7 @@ const RUST: &[&[&str]] = &[
     &["function"],
     &["memory", "policy"],
     &["runtime"],
+    &["tuning"],
     &["backend", "kernel"],
     &["types", "error", "fault", "setting"],
 ];

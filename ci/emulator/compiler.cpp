@@ -32,7 +32,8 @@ struct Program {
 
 const std::vector<std::string> KNOWN = {"amdgcn-amd-amdhsa--gfx90a",  "amdgcn-amd-amdhsa--gfx942",
                                         "amdgcn-amd-amdhsa--gfx950",  "amdgcn-amd-amdhsa--gfx1030",
-                                        "amdgcn-amd-amdhsa--gfx1100", "amdgcn-amd-amdhsa--gfx1201"};
+                                        "amdgcn-amd-amdhsa--gfx1100", "amdgcn-amd-amdhsa--gfx1151",
+                                        "amdgcn-amd-amdhsa--gfx1201"};
 
 bool is_known(const std::string& processor) {
     for (const std::string& isa : KNOWN) {
@@ -95,7 +96,8 @@ std::string host_command(const std::string& processor) {
            " -fno-strict-aliasing -fno-optimize-sibling-calls -ffp-contract=off" KEEP_CALLS_SINGLE
            " -fsanitize=bounds,shift,signed-integer-overflow,integer-divide-by-zero"
            " -fsanitize-undefined-trap-on-error -nostdinc -nodefaultlibs -DEMU_WAVE=" +
-           (processor.rfind("gfx9", 0) == 0 ? "64" : "32") + " -include " +
+           (processor.rfind("gfx9", 0) == 0 ? "64" : "32") +
+           " -DEMU_LDS_KIB=" + (processor == "gfx950" ? "160" : "64") + " -include " +
            in_quotes(own_directory() / "device.hpp");
 }
 

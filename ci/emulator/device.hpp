@@ -10,12 +10,11 @@
 namespace emu {
 
 static Machine* machine;
-constexpr unsigned LDS_BYTES = 64 << 10;
 
 // The bytes of the kernel's one shared variable. The module's constructor sets it.
 static unsigned shared_bytes;
 template <unsigned BYTES> struct SharedSize {
-    static_assert(BYTES <= LDS_BYTES, "a block has only 64 KiB of LDS");
+    static_assert(BYTES <= EMU_LDS_KIB << 10, "a block has less LDS than this");
     static inline const bool noted = (shared_bytes = BYTES, true);
 };
 
@@ -38,6 +37,35 @@ inline unsigned lane() { return machine->thread_idx.x % EMU_WAVE; }
 inline unsigned count_below(unsigned mask, unsigned first_lane, unsigned sum) {
     const unsigned below = lane() < first_lane ? 0 : lane() - first_lane;
     return sum + __builtin_popcount(below >= 32 ? mask : mask & ((1u << below) - 1));
+}
+
+// DPP, as AMD's ISA references give it ("DPP_CTRL"): the lane that a pattern reads for this one, or
+// -1 for none. A row is 16 lanes. RDNA dropped the patterns that leave a row.
+template <unsigned PATTERN> int dpp_source(int lane) {
+    constexpr bool shifts_row = PATTERN > 0x110 && PATTERN <= 0x11f;
+    constexpr bool leaves_row = PATTERN == 0x138 || PATTERN == 0x142 || PATTERN == 0x143;
+    static_assert(shifts_row || leaves_row, "this DPP pattern is not modelled");
+    static_assert(shifts_row || EMU_WAVE == 64, "RDNA has no such DPP pattern");
+    if (shifts_row) return lane % 16 >= int(PATTERN % 16) ? lane - PATTERN % 16 : -1;
+    if (PATTERN == 0x138) return lane - 1;
+    if (PATTERN == 0x142) return lane / 16 * 16 - 1;
+    return lane >= 32 ? 31 : -1;
+}
+
+// The masks have a bit for each row, and for each bank of four lanes in a row. A lane that they
+// leave out keeps what its register held, as does one with no source unless `ZEROES`.
+template <unsigned PATTERN, unsigned ROWS, unsigned BANKS, bool ZEROES>
+__attribute__((always_inline)) inline unsigned move_dpp(unsigned value) {
+    const int source = dpp_source<PATTERN>(lane());
+    const unsigned moved = wait(PERMUTE, value, source * 4), stale = 0xbad0bad0 + lane();
+    if (!(ROWS >> lane() / 16 & BANKS >> lane() / 4 % 4 & 1)) return stale;
+    return source >= 0 ? moved : ZEROES ? 0 : stale;
+}
+
+// RDNA's V_PERMLANEX16: four bits for each lane of a row pick a lane of the other row.
+inline unsigned across_rows(unsigned low_picks, unsigned high_picks) {
+    const unsigned picks = lane() % 16 < 8 ? low_picks : high_picks;
+    return (lane() / 16 ^ 1) * 16 + (picks >> lane() % 8 * 4 & 15);
 }
 
 // Only an atomic that other blocks can see is a point at which they may run.
@@ -92,6 +120,12 @@ template <class T, class Change> T fetch_update(T* word, Change change) {
 #define __builtin_amdgcn_s_sleep(time) emu::wait(emu::SLEEP, 0, 0)
 #define __builtin_amdgcn_ballot_w64(vote) emu::wait(emu::BALLOT, bool(vote), 0)
 #define __builtin_amdgcn_ds_bpermute(address, value) int(emu::wait(emu::PERMUTE, value, address))
+#define __builtin_amdgcn_readlane(value, lane) int(emu::wait(emu::READ_LANE, value, (lane) * 4))
+#define __builtin_amdgcn_mov_dpp(value, ...) int(emu::move_dpp<__VA_ARGS__>(value))
+#if EMU_WAVE == 32
+#define __builtin_amdgcn_permlanex16(old, value, low, high, fetch_inactive, zeroes)                \
+    int(emu::wait(emu::PERMUTE, value, emu::across_rows(low, high) * 4))
+#endif
 #define __builtin_amdgcn_mbcnt_lo(mask, sum) emu::count_below(mask, 0, sum)
 #define __builtin_amdgcn_mbcnt_hi(mask, sum) emu::count_below(mask, 32, sum)
 

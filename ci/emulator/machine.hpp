@@ -9,7 +9,20 @@ struct Dim {
 };
 
 // What a thread stops for.
-enum Operation : int { BALLOT, PERMUTE, WAVE_BARRIER, BLOCK_BARRIER, LOAD, STORE, SLEEP, DONE };
+enum Operation : int {
+    BALLOT,
+    PERMUTE,
+    READ_LANE,
+    WAVE_BARRIER,
+    BLOCK_BARRIER,
+    LOAD,
+    STORE,
+    SLEEP,
+    DONE
+};
+
+// The most shared memory that a block has on any architecture.
+constexpr unsigned MAX_LDS_BYTES = 160 << 10;
 
 struct Machine {
     // Of the thread that is running.

@@ -235,7 +235,9 @@ int hipHostMalloc(char** memory, size_t bytes, unsigned) {
     LOCK;
     if (is_capturing) return CAPTURE_UNSUPPORTED;
     state.allocations++;
-    *memory = bytes > MAX_PINNED_BYTES || state.pinned_fuse.blows() ? nullptr : state.pinned.allocate(bytes, 0, true);
+    *memory = bytes > MAX_PINNED_BYTES || state.pinned_fuse.blows()
+                  ? nullptr
+                  : state.pinned.allocate(bytes, 0, true);
     state.pinned.open(0, true);
     return *memory ? SUCCESS : OUT_OF_MEMORY;
 }

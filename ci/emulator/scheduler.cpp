@@ -18,7 +18,7 @@
 namespace emu {
 namespace {
 
-constexpr size_t STACK_BYTES = 256 << 10, LDS_BYTES = 64 << 10;
+constexpr size_t STACK_BYTES = 256 << 10;
 // Rounds of spinning, with no other progress anywhere, that count as a hang.
 constexpr unsigned MAX_IDLE_STEPS = 20000;
 
@@ -33,7 +33,7 @@ struct Thread {
 
 struct Block {
     unsigned index;
-    Guarded shared{LDS_BYTES};
+    Guarded shared{MAX_LDS_BYTES};
     std::vector<std::unique_ptr<Guarded>> stacks;
     std::vector<Thread> threads;
     // The waves that are neither at a barrier nor done. The last one is running.
@@ -114,6 +114,8 @@ void Grid::exchange(Thread* lanes, unsigned count) {
     for (unsigned i = 0; i < count; i++) {
         if (lanes[i].place != lanes[0].place)
             return fail("the lanes of a wave diverged at a wave operation");
+        if (lanes[i].waits_for == READ_LANE && lanes[i].b != lanes[0].b)
+            return fail("the lanes of a wave name different lanes in a readlane");
         votes |= static_cast<unsigned long long>(lanes[i].a & 1) << i;
     }
     for (unsigned i = 0; i < count; i++) {
@@ -133,7 +135,7 @@ Step Grid::step_wave(Block& block, unsigned wave) {
     if (!released) released = waiting & 1 << STORE;
     const bool touches_memory = released;
     if (!released) {
-        released = waiting & (1 << BALLOT | 1 << PERMUTE | 1 << WAVE_BARRIER);
+        released = waiting & (1 << BALLOT | 1 << PERMUTE | 1 << READ_LANE | 1 << WAVE_BARRIER);
         if (!released) return Step::STOPPED;
         exchange(lanes, count);
         if (!error.empty()) return Step::STOPPED;

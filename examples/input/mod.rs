@@ -17,7 +17,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Runs an example on its `N` arguments, and prints what it returns or why it failed.
 pub fn main<const N: usize>(usage: &str, run: fn([String; N]) -> Result<Vec<u8>>) -> ExitCode {
-    env_logger::init();
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or("warn"));
     let arguments: Vec<String> =
         std::env::args_os().skip(1).map(|a| a.to_string_lossy().into()).collect();
     let printed =

@@ -17,9 +17,67 @@ HT_FN u32 count_ones(u32 x) { return __builtin_popcount(x); }
 HT_FN u32 count_ones(u64 x) { return __builtin_popcountll(x); }
 HT_FN u32 leading_zeros(u64 x) { return x == 0 ? 64 : __builtin_clzll(x); }
 
+HT_FN u32 opaque(u32 value) { return value; }
+HT_FN u32 unhoisted(u32 value) {
+#ifdef __AMDGCN__
+    asm volatile("" : "+v"(value));
+#endif
+    return value;
+}
+
 HT_FN LaneMask ballot(bool vote) { return LaneMask(__builtin_amdgcn_ballot_w64(vote)); }
 HT_FN u32 shuffle(u32 value, u32 lane) {
     return __builtin_amdgcn_ds_bpermute(lane % WAVE * 4, value);
+}
+
+HT_FN u32 broadcast(u32 value, u32 lane) { return __builtin_amdgcn_readlane(value, lane % WAVE); }
+
+// A shuffle goes through the LDS unit, but these patterns (DPP) stay in the vector registers. They
+// work on rows of 16 lanes. A lane that a pattern gives no source is left undefined.
+constexpr u32 ROW = 16;
+enum Pattern : u32 { ROW_SHR = 0x110, WAVE_SHR_1 = 0x138, ROW_BCAST_15 = 0x142, ROW_BCAST_31 };
+template <u32 PATTERN, u32 ROWS = 0b1111> HT_FN u32 move_by(u32 value) {
+    return __builtin_amdgcn_mov_dpp(value, PATTERN, ROWS, 0b1111, false);
+}
+
+#ifdef __GFX9__
+HT_FN u32 from_even_row(u32 value) { return move_by<ROW_BCAST_15, 0b1010>(value); }
+HT_FN u32 from_low_half(u32 value) { return move_by<ROW_BCAST_31, 0b1100>(value); }
+HT_FN u32 from_lane_before(u32 value) { return move_by<WAVE_SHR_1>(value); }
+#else
+// RDNA has no pattern that leaves a row, so each lane picks the other row's last by number.
+HT_FN u32 from_even_row(u32 value) {
+    return __builtin_amdgcn_permlanex16(value, value, ~0u, ~0u, false, false);
+}
+HT_FN u32 from_low_half(u32 value) { return value; }
+HT_FN u32 from_lane_before(u32 value) {
+    const u32 within = move_by<ROW_SHR + 1>(value), across = from_even_row(value);
+    return lane_id() == ROW ? across : within;
+}
+#endif
+
+// Each row is scanned by doubling. Then each odd row takes the total before it, and so the high
+// half.
+HT_FN u32 scan_partner(u32 value, u32 span) {
+    switch (span) {
+    case 1:
+        return move_by<ROW_SHR + 1>(value);
+    case 2:
+        return move_by<ROW_SHR + 2>(value);
+    case 4:
+        return move_by<ROW_SHR + 4>(value);
+    case 8:
+        return move_by<ROW_SHR + 8>(value);
+    case 16:
+        return from_even_row(value);
+    default:
+        return from_low_half(value);
+    }
+}
+HT_FN bool reaches_partner(u32 reach, u32 span) {
+    const u32 lane = unhoisted(lane_id());
+    if (span < ROW) return smaller(reach, lane % ROW) >= span;
+    return lane % (2 * span) - span < reach;
 }
 
 HT_FN u32 count_below(LaneMask lanes) {
@@ -34,13 +92,6 @@ HT_FN void wave_sync() {
 }
 
 HT_FN void pause() { __builtin_amdgcn_s_sleep(1); }
-HT_FN u32 opaque(u32 value) { return value; }
-HT_FN u32 unhoisted(u32 value) {
-#ifdef __AMDGCN__
-    asm volatile("" : "+v"(value));
-#endif
-    return value;
-}
 
 #if defined(__AMDGCN__) && defined(HT_LOOPS)
 // The compiler's own copies of a kernel's arguments have no address that `reread` could hide.

@@ -1,6 +1,10 @@
 // What kernels use in place of a vendor's builtins. amd.hpp and nvidia.hpp each define all of:
 //
 //   ballot, shuffle, wave_sync    Every lane of a wave must reach these together.
+//   broadcast(value, lane)        A shuffle in which all the lanes name the same one.
+//   from_lane_before(value)       A shuffle by one. What the first lane gets means nothing.
+//   scan_partner(value, span)     A scan's step: the value of the lane that this one folds in next,
+//   reaches_partner(reach, span)  and whether it has one within `reach`. The spans are 1, 2, 4...
 //   lanes_agreeing(value, mask)   The lanes whose `value` agrees with this lane's in one bit.
 //   count_below(lanes)            How many of the lanes are below this one.
 //   shared_add, global_add        Relaxed atomics, which return the old value.
@@ -24,6 +28,7 @@
 
 // The entry point for the `Kernel`, `Args`, `Functor` and `Config` that the host has appended.
 #define HT_ENTRY(name)                                                                             \
+    HT_END_OF_INLINING                                                                             \
     HT_SHARED_SIZE(ht::Kernel::Shared)                                                             \
     extern "C" __global__ void HT_BOUNDS(ht::Config::THREADS, ht::Config::RESIDENT)                \
         name(const ht::Args args, const ht::Functor functor, const ht::u32* halt) {                \

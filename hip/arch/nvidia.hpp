@@ -30,6 +30,10 @@ HT_FN u32 leading_zeros(u64 x) { return __clzll(x); }
 
 HT_FN LaneMask ballot(bool vote) { return __ballot_sync(~0u, vote); }
 HT_FN u32 shuffle(u32 value, u32 lane) { return __shfl_sync(~0u, value, lane); }
+HT_FN u32 broadcast(u32 value, u32 lane) { return shuffle(value, lane); }
+HT_FN u32 from_lane_before(u32 value) { return shuffle(value, lane_id() - 1); }
+HT_FN u32 scan_partner(u32 value, u32 span) { return shuffle(value, lane_id() - span); }
+HT_FN bool reaches_partner(u32 reach, u32 span) { return reach >= span; }
 HT_FN u32 count_below(LaneMask lanes) { return __popc(lanes & ((1u << lane_id()) - 1)); }
 HT_FN void wave_sync() { __syncwarp(); }
 HT_FN void pause() { __nanosleep(20); }

@@ -101,7 +101,7 @@ template <class T, class Config> struct Chain {
             const u32 waves = (count + STRETCH - 1) / STRETCH, lane = lane_id();
             T own =
                 wave_scan<WAVES>(of_waves[smaller(lane, waves - 1)], lane < waves ? lane : 0, op);
-            const T before = before_tile(args, tile, shuffle_item(own, waves - 1), op);
+            const T before = before_tile(args, tile, broadcast_item(own, waves - 1), op);
             if (tile > 0 && lane + 1 < waves && !only_totals(args)) own = op(before, own);
             wave_sync();
             if (lane == 0) of_waves[0] = before;
@@ -118,7 +118,9 @@ template <class T, class Config> struct Chain {
         } else {
             T* table = static_cast<T*>(args.table);
             if (only_totals(args) && lane_id() == 0) table[tile] = total;
-            return tile == 0 || only_totals(args) ? total : table[tile - 1];
+            T before = total;
+            if (tile > 0 && !only_totals(args)) before = table[tile - 1];
+            return before;
         }
     }
 
@@ -159,7 +161,7 @@ template <class T, class Config> struct Chain {
         near.wait();
         const T so_far = wave_scan(near.value, lane <= place ? lane : 0, op);
         if (speaks) groups[group].store(group > 0 ? Entry::OWN : Entry::WHOLE, so_far);
-        const T in_group = shuffle_item(so_far, place - 1);
+        const T in_group = broadcast_item(so_far, place - 1);
         if (group == 0) return in_group;
 
         // Back to a group that knows its whole prefix, and then forward one by one.
@@ -170,11 +172,11 @@ template <class T, class Config> struct Chain {
             u32 next = 0;
             if (const LaneMask whole = ballot(far.state == Entry::WHOLE)) {
                 next = 64 - leading_zeros(whole);
-                sum = shuffle_item(far.value, next - 1);
+                sum = broadcast_item(far.value, next - 1);
                 has_sum = true;
             }
             HT_NO_UNROLL
-            for (; has_sum && next < WAVE; next++) sum = op(sum, shuffle_item(far.value, next));
+            for (; has_sum && next < WAVE; next++) sum = op(sum, broadcast_item(far.value, next));
             end += has_sum ? i32(WAVE) : -i32(WAVE);
             if (end > i32(group)) break;
             far = {window(end), total};
@@ -189,10 +191,10 @@ template <class T, class Config> struct Chain {
         T carry{};
         for (u64 first = 0; first < tiles; first += WAVE) {
             const bool is_live = first + lane_id() < tiles;
-            T own = is_live ? totals[first + lane_id()] : carry;
+            T own = totals[smaller(first + lane_id(), tiles - 1)];
             own = wave_scan(own, is_live ? lane_id() : 0, op);
             if (is_live) totals[first + lane_id()] = own = first > 0 ? op(carry, own) : own;
-            carry = shuffle_item(own, WAVE - 1);
+            carry = broadcast_item(own, WAVE - 1);
         }
     }
 };

@@ -56,13 +56,18 @@ HT_FN Share merge_share(const Key* tile, Runs runs, u32 taken, const Less& less,
     HT_UNROLL
     for (u32 i = 0; i < ITEMS; i++) {
         const bool take_b = a >= runs.a_end || (b < runs.b_end && less(b_key, a_key));
-        keys[i] = take_b ? b_key : a_key;
+        keys[i] = pick(take_b, b_key, a_key);
         from[i] = take_b ? b : a;
         const Key next = tile[from[i] + 1];
-        if (take_b)
-            b++, b_key = next;
-        else
-            a++, a_key = next;
+        if constexpr (IS_SCALAR<Key>) {
+            if (take_b)
+                b++, b_key = next;
+            else
+                a++, a_key = next;
+        } else {
+            a += !take_b, a_key = pick(take_b, a_key, next);
+            b += take_b, b_key = pick(take_b, next, b_key);
+        }
     }
     return {runs.a_begin + from_a, a};
 }

@@ -12,10 +12,10 @@ template <class Key, u32 N> struct Row {
     HT_FN void exchange(u32 low, u32 high, bool swap) {
         const Key key = keys[low];
         const u32 origin = from[low];
-        keys[low] = swap ? keys[high] : key;
-        keys[high] = swap ? key : keys[high];
-        from[low] = swap ? from[high] : origin;
-        from[high] = swap ? origin : from[high];
+        keys[low] = pick(swap, keys[high], key);
+        keys[high] = pick(swap, key, keys[high]);
+        from[low] = pick(swap, from[high], origin);
+        from[high] = pick(swap, origin, from[high]);
     }
 
     // Odd-even transposition, which swaps only neighbours and so is stable. Bit `i` of `joined`

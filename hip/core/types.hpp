@@ -132,6 +132,23 @@ template <class To, class From> HT_FN To bit_cast(const From& from) {
     return to;
 }
 
+// `first ? a : b`. Left to itself, AMD's compiler chooses between the addresses of two structs, and
+// so has to keep both in memory.
+template <class T> HT_FN T pick(bool first, const T& a, const T& b) {
+    if constexpr (IS_SCALAR<T> || sizeof(T) > 128) {
+        const T x = a, y = b;
+        return first ? T(x) : T(y);
+    } else {
+        using Words = Array<u32, (sizeof(T) + 3) / 4>;
+        Words words = bit_cast<Words>(a);
+        const Words others = bit_cast<Words>(b);
+        HT_UNROLL
+        for (u32 i = 0; i < sizeof(Words) / 4; i++)
+            words[i] = first ? u32(words[i]) : u32(others[i]);
+        return bit_cast<T>(words);
+    }
+}
+
 template <class T> HT_FN Unsigned<sizeof(T)> bits_of(T x) {
     return bit_cast<Unsigned<sizeof(T)>>(x);
 }

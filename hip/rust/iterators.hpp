@@ -1,6 +1,6 @@
 // The methods that make, adapt and consume iterators. See src/function/calls/iterators.rs.
 #pragma once
-#include "rust/adapters.hpp"
+#include "rust/each.hpp"
 
 // Declares a method that gives an iterator `R`: one of `x` and the arguments, in that order.
 #define HT_ADAPTER(name)                                                                           \
@@ -15,9 +15,9 @@
 #define HT_CONSUMER_BY(name)                                                                       \
     template <class I, class F> HT_FN auto m_##name(Fault& fault, const iter::Chain<I>& x, F f)
 
-// A loop over the rest of `x`, with each as `item.m_0`. It ends at a fault.
-#define HT_EACH_ITEM                                                                               \
-    for (Option<typename I::Item> item; !fault.cause && (item = mutate(x).next(fault)).is_some;)
+// Runs a block on each `item` that is left in `x`, for as long as it returns true.
+#define HT_EACH_ITEM(...)                                                                          \
+    iter::each(mutate(x).steps, fault, [&](const auto& item) HT_INLINE->bool __VA_ARGS__)
 
 namespace ht {
 
@@ -114,18 +114,18 @@ HT_CONSUMER(peek) {
 }
 
 template <class I, class T, class F> HT_FN T m_fold(Fault& fault, iter::Chain<I> x, T total, F f) {
-    HT_EACH_ITEM total = f(fault, total, item.m_0);
+    HT_EACH_ITEM({ return total = f(fault, total, item), true; });
     return total;
 }
 template <class I, class T, class F>
 HT_FN auto m_try_fold(Fault& fault, const iter::Chain<I>& x, T total, F f) {
     using Tried = iter::Gives<F, T, typename I::Item>;
-    HT_EACH_ITEM {
-        const Tried next = f(fault, total, item.m_0);
-        if (!m_ok(fault, next).is_some) return next;
-        total = m_ok(fault, next).m_0;
-    }
-    return success(total, (Tried*)nullptr);
+    Tried last = success(total, (Tried*)nullptr);
+    HT_EACH_ITEM({
+        last = f(fault, m_ok(fault, last).m_0, item);
+        return m_ok(fault, last).is_some;
+    });
+    return last;
 }
 HT_CONSUMER_BY(try_for_each) {
     return m_try_fold(fault, x, Unit{},
@@ -143,7 +143,7 @@ template <class I, class F> HT_FN auto m_reduce(Fault& fault, iter::Chain<I> x, 
     return first.is_some ? some(m_fold(fault, x, first.m_0, f)) : first;
 }
 template <class I, class F> HT_FN Unit m_for_each(Fault& fault, iter::Chain<I> x, F f) {
-    HT_EACH_ITEM f(fault, item.m_0);
+    HT_EACH_ITEM({ return f(fault, item), true; });
     return {};
 }
 HT_CONSUMER(count) {
@@ -166,10 +166,11 @@ template <class T> HT_FN T neutral(T*, bool is_product) {
 template <class T, bool IS_PRODUCT, class I> HT_FN T total_of(Fault& fault, iter::Chain<I> x) {
     using Wide = Choose<IS_HALF<T>, f32, T>;
     Wide total = neutral((Wide*)nullptr, IS_PRODUCT);
-    HT_EACH_ITEM {
-        const Wide term = cast<Wide>(fault, peel(item.m_0));
+    HT_EACH_ITEM({
+        const Wide term = cast<Wide>(fault, peel(item));
         total = IS_PRODUCT ? mul(fault, total, term) : add(fault, total, term);
-    }
+        return true;
+    });
     return cast<T>(fault, total);
 }
 template <class T, class I> HT_FN T m_sum(Fault& fault, const iter::Chain<I>& x) {
@@ -180,24 +181,21 @@ template <class T, class I> HT_FN T m_product(Fault& fault, const iter::Chain<I>
 }
 
 HT_CONSUMER_BY(find_map) {
-    using Found = iter::Gives<F, typename I::Item>;
-    HT_EACH_ITEM {
-        const Found found = f(fault, item.m_0);
-        if (found.is_some) return found;
-    }
-    return Found{};
+    iter::Gives<F, typename I::Item> found{};
+    HT_EACH_ITEM({ return !(found = f(fault, item)).is_some; });
+    return found;
 }
 HT_CONSUMER_BY(find) {
-    HT_EACH_ITEM if (f(fault, borrow(item.m_0))) return item;
-    return Option<typename I::Item>{};
+    return m_find_map(fault, x, [&](Fault&, const auto& item) HT_INLINE {
+        return some_if(f(fault, borrow(item)), item);
+    });
 }
 HT_CONSUMER_BY(position) {
     u64 at = 0;
-    HT_EACH_ITEM {
-        if (f(fault, item.m_0)) return some(at);
-        at++;
-    }
-    return Option<u64>{};
+    return m_find_map(fault, x, [&](Fault&, const auto& item) HT_INLINE {
+        const bool is_found = f(fault, item);
+        return some_if(is_found, at++);
+    });
 }
 HT_CONSUMER_BY(rposition) {
     const iter::Chain<iter::Rev<iter::ByRef<I>>> backward{{{&mutate(x).steps}}};
@@ -206,15 +204,14 @@ HT_CONSUMER_BY(rposition) {
 }
 HT_CONSUMER_BY(any) { return m_position(fault, x, f).is_some; }
 HT_CONSUMER_BY(all) {
-    HT_EACH_ITEM if (!f(fault, item.m_0)) return false;
-    return true;
+    return !m_any(fault, x, [&](Fault&, const auto& item) HT_INLINE { return !f(fault, item); });
 }
 
 // The first of the least items, or the last of the greatest.
 template <bool GREATEST, class I, class F> HT_FN auto extreme(Fault& fault, const iter::Chain<I>& x,
                                                               F f) {
     return m_reduce(fault, x, [&](Fault&, const auto& best, const auto& item) HT_INLINE {
-        return f(fault, borrow(best), borrow(item)).greater == GREATEST ? best : item;
+        return pick(f(fault, borrow(best), borrow(item)).greater == GREATEST, best, item);
     });
 }
 template <bool GREATEST, class I, class F> HT_FN auto extreme_key(Fault& fault, iter::Chain<I> x,
@@ -222,11 +219,12 @@ template <bool GREATEST, class I, class F> HT_FN auto extreme_key(Fault& fault, 
     auto best = x.next(fault);
     if (!best.is_some) return best;
     auto best_key = f(fault, borrow(best.m_0));
-    HT_EACH_ITEM {
-        const auto key = f(fault, borrow(item.m_0));
+    HT_EACH_ITEM({
+        const auto key = f(fault, borrow(item));
         if (!fault.cause && order_by<BY_CMP>(&fault, best_key, key).greater != GREATEST)
-            best = item, best_key = key;
-    }
+            best = some(item), best_key = key;
+        return true;
+    });
     return best;
 }
 struct ByCmp {
@@ -245,12 +243,26 @@ HT_CONSUMER_BY(max_by_key) { return extreme_key<true>(fault, x, f); }
 template <How HOW, class I, class Y> HT_FN Ordering in_turn(Fault& fault, iter::Chain<I> x,
                                                             const Y& y) {
     auto others = into_iter(y);
-    HT_EACH_ITEM {
-        const auto other = others.next(fault);
-        if (!other.is_some) return {false, true};
-        const Ordering order = order_by<HOW>(&fault, item.m_0, other.m_0);
-        if (!order.is_equal()) return order;
+    Ordering order{};
+    if constexpr (iter::Counted<I>::IS && iter::Counted<decltype(others.steps)>::IS) {
+        const u64 common = smaller(x.steps.len(), others.steps.len());
+        HT_UNROLL_IF_SHORT
+        for (u64 taken = 0; taken < common; taken++) {
+            const auto item = iter::take(x.steps, fault);
+            const auto other = iter::take(others.steps, fault);
+            if (!fault.cause) order = order_by<HOW>(&fault, item, other);
+            if (fault.cause || !order.is_equal()) return order;
+        }
+        if (x.next(fault).is_some) order = {false, true};
+        if (order.greater) others.next(fault);
+    } else {
+        HT_EACH_ITEM({
+            const auto other = others.next(fault);
+            order = other.is_some ? order_by<HOW>(&fault, item, other.m_0) : Ordering{false, true};
+            return order.is_equal();
+        });
     }
+    if (!order.is_equal()) return order;
     return {!fault.cause && others.next(fault).is_some, false};
 }
 

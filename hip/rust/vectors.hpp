@@ -208,8 +208,8 @@ template <class V, class T> HT_FN V c_splat(Fault&, T lane) { return V::all(lane
 #define HT_OF_EACH_LENGTH(stem)                                                                    \
     HT_REBUILDS(m_as_##stem##2)                                                                    \
     HT_REBUILDS(m_as_##stem##3)                                                                    \
-    HT_REBUILDS(m_as_##stem##4) HT_OF_PARTS(m_##stem##2) HT_OF_PARTS(m_##stem##3)                  \
-        HT_OF_PARTS(m_##stem##4)
+    HT_REBUILDS(m_as_##stem##4)                                                                    \
+    HT_OF_PARTS(m_##stem##2) HT_OF_PARTS(m_##stem##3) HT_OF_PARTS(m_##stem##4)
 HT_REBUILDS(m_truncate)
 HT_REBUILDS(m_xy)
 HT_REBUILDS(m_xyz)

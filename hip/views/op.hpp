@@ -59,7 +59,7 @@ template <class T, bool GREATEST> struct Pick {
 
     template <class Item> HT_FN Item operator()(const Item& a, const Item& b) const {
         const Ordering order = compare<BY_RANK>(bit_cast<T>(a), bit_cast<T>(b));
-        return (GREATEST ? order.less : order.greater) ? b : a;
+        return pick(GREATEST ? order.less : order.greater, b, a);
     }
 };
 

@@ -25,8 +25,8 @@ template <class Entry, u32 N> struct TeamSort {
     HT_FN void exchange(u32 low, u32 high) {
         const Entry a = entries[low], b = entries[high];
         const bool swap = b < a;
-        entries[low] = swap ? b : a;
-        entries[high] = swap ? a : b;
+        entries[low] = pick(swap, b, a);
+        entries[high] = pick(swap, a, b);
     }
 
     // Every lane calls this, as lane `member` of a team of `size`. It is a bitonic sort (Batcher,

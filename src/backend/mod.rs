@@ -47,8 +47,10 @@ impl Vendor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(all(feature = "hip", feature = "cuda")), allow(dead_code))]
 pub(crate) enum Arch {
-    /// AMD's `gfx9`: waves of 64, and 64 KiB of LDS to a compute unit.
+    /// AMD's `gfx9` up to the MI300: waves of 64, and 64 KiB of LDS to a compute unit.
     Cdna,
+    /// AMD's `gfx950`, with 160 KiB.
+    Cdna4,
     /// AMD from `gfx10`: waves of 32, and 64 KiB to a block.
     Rdna,
     /// NVIDIA's `sm_70` to `sm_75`, of which the last has only 64 KiB of shared memory.
@@ -57,6 +59,23 @@ pub(crate) enum Arch {
     Ampere,
     /// NVIDIA's `sm_90`, with 227 KiB.
     Hopper,
+}
+
+impl Arch {
+    /// The lanes of a wave.
+    pub fn wave(self) -> u32 {
+        if matches!(self, Self::Cdna | Self::Cdna4) { 64 } else { 32 }
+    }
+
+    /// The most shared memory that a block can have on every GPU of the family.
+    pub fn shared_bytes(self) -> usize {
+        match self {
+            Self::Cdna | Self::Rdna | Self::Volta => 64 << 10,
+            Self::Ampere => 99 << 10,
+            Self::Cdna4 => 160 << 10,
+            Self::Hopper => 227 << 10,
+        }
+    }
 }
 
 pub(crate) struct Properties {

@@ -412,7 +412,7 @@ impl Prepared<'_> {
     }
 
     fn gpu<'e>(&self, launcher: &'e Launcher<'e>, scratch: &'e Scratch) -> Executor<'e> {
-        let target = Target { arch: launcher.properties().arch, overrides: self.policy.overrides };
+        let target: Target = Target::of(self.policy).expect("a launcher is on a GPU");
         Executor::Gpu(Gpu { launcher, scratch, target })
     }
 

@@ -7,8 +7,11 @@ use super::tuning::Table;
 use crate::Result;
 use crate::backend::Arch;
 use crate::kernel::{Instance, Kernel, Ptr, Tile};
-use crate::policy::testing::Overrides;
+use crate::policy::Policy;
+use crate::policy::testing::{Overrides, tuning_of};
 use crate::runtime::launcher::Launcher;
+use crate::tuning::Value;
+use crate::tuning::settings::{Threshold, Tiles};
 
 /// The usual block for a kernel whose threads stride over their work.
 pub(crate) const PLAIN: Tile = Tile::plain(256);
@@ -21,10 +24,37 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    /// `None` on the CPU.
+    pub fn of(policy: &Policy) -> Option<Self> {
+        let arch: Arch = policy.stream()?.device.gpu.properties().arch;
+        Some(Self { arch, overrides: Overrides { tuning: tuning_of(policy), ..policy.overrides } })
+    }
+
     /// A table's tile for items of so many bytes, unless a benchmark is trying another.
     pub fn tile(self, table: Table, bytes: usize) -> Tile {
         let tile: Tile = table.tile(self.arch, bytes);
         self.overrides.tile.map_or(tile, |(threads, items)| Tile { threads, items, ..tile })
+    }
+
+    /// The same, unless the owner has tuned the `tiles` for that size.
+    pub fn tuned_tile(self, table: Table, tiles: &Tiles, bytes: usize) -> Tile {
+        let own: Tile = self.tile(table, bytes);
+        let tuning = self.overrides.tuning.filter(|_| self.overrides.tile.is_none());
+        match tuning.and_then(|tuning| tuning.get(tiles.setting(bytes))) {
+            Some(Value::Tile(threads, items)) if (threads, items) != (own.threads, own.items) => {
+                let resident: u32 = tiles.resident(self.arch, bytes, threads, items);
+                Tile { threads, items, resident: if own.resident > 0 { resident } else { 0 } }
+            }
+            _ => own,
+        }
+    }
+
+    /// A driver's `own` threshold, unless the owner has tuned it.
+    pub fn threshold(self, own: usize, threshold: &Threshold) -> usize {
+        match self.overrides.tuning.and_then(|tuning| tuning.get(threshold.setting())) {
+            Some(Value::From(size)) => size,
+            _ => own,
+        }
     }
 }
 

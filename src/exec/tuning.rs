@@ -4,7 +4,8 @@ use crate::backend::Arch;
 use crate::kernel::Tile;
 
 /// Sets of architectures, for [`Row::on`].
-pub(crate) const CDNA: u8 = 1 << Arch::Cdna as u8;
+pub(crate) const CDNA4: u8 = 1 << Arch::Cdna4 as u8;
+pub(crate) const CDNA: u8 = 1 << Arch::Cdna as u8 | CDNA4;
 pub(crate) const RDNA: u8 = 1 << Arch::Rdna as u8;
 pub(crate) const VOLTA: u8 = 1 << Arch::Volta as u8;
 pub(crate) const AMPERE: u8 = 1 << Arch::Ampere as u8;
@@ -23,8 +24,8 @@ pub(crate) struct Row {
     pub threads: u32,
     pub items: u32,
     pub resident: u32,
-    /// Whether it was timed, on an H100. The others are estimates, and on AMD follow from the
-    /// registers and LDS that `ci/check-amd` prints.
+    /// Whether it was timed, on an H100. The others are estimates, and on AMD follow rocPRIM's
+    /// tiles, and the registers and LDS that `ci/check-amd` prints.
     #[allow(dead_code, reason = "it is for whoever tunes next")]
     pub timed: bool,
 }

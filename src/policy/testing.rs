@@ -1,4 +1,4 @@
-//! Handles for this crate's own tests and benchmarks.
+//! Handles for this crate's own tests, benchmarks and tuner.
 
 use std::ffi::c_void;
 use std::time::{Duration, Instant};
@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::Policy;
 use crate::Result;
 use crate::runtime::launcher::Waiting;
+use crate::tuning::Tuning;
 
 /// Choices that the drivers otherwise make for themselves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Overrides {
     pub tile: Option<(u32, u32)>,
     /// Give a vector no more memory than it asks for, so that a checker sees any access past its end.
     pub exact: bool,
+    /// In place of the device's own.
+    pub tuning: Option<&'static Tuning>,
 }
 
 impl Overrides {
@@ -39,6 +42,17 @@ pub fn with_overrides(policy: &Policy, overrides: Overrides) -> Policy {
 /// The same policy, with [`Overrides::exact`].
 pub fn with_exact_sizes(policy: &Policy) -> Policy {
     with_overrides(policy, Overrides { exact: true, ..policy.overrides })
+}
+
+/// The tuning that the policy's calls follow. The CPU has none.
+pub fn tuning_of(policy: &Policy) -> Option<&'static Tuning> {
+    Some(policy.overrides.tuning.unwrap_or(&policy.stream()?.device.tuning))
+}
+
+/// The same policy with another tuning, which is never freed.
+pub fn with_tuning(policy: &Policy, tuning: Tuning) -> Policy {
+    let tuning: Option<&Tuning> = Some(Box::leak(Box::new(tuning)));
+    with_overrides(policy, Overrides { tuning, ..policy.overrides })
 }
 
 /// The policy's `hipStream_t` or `CUstream`, unless it is the CPU's.

@@ -9,12 +9,15 @@ use super::lock;
 use super::ring::Rings;
 use crate::Result;
 use crate::backend::{Backend, Vendor};
+use crate::tuning::Tuning;
 
 /// One GPU, shared by every policy on it.
 pub(crate) struct Device {
     vendor: Vendor,
     index: usize,
     pub gpu: Box<dyn Backend>,
+    /// Read once, so that a size which a call has given stays right.
+    pub tuning: Tuning,
     pub(super) kernels: Kernels,
     pub(super) faults: FaultSlots,
     pub(super) rings: Rings,
@@ -32,6 +35,7 @@ impl Device {
         let device = Box::leak(Box::new(Self {
             vendor,
             index,
+            tuning: Tuning::load(gpu.properties()),
             gpu,
             kernels: Kernels::new(),
             faults,

@@ -1,6 +1,6 @@
 //! Queues kernels and copies on a stream, or in a rehearsal only readies the kernels.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::c_void;
 use std::ptr::{from_ref, null_mut};
 use std::time::Duration;
@@ -11,7 +11,7 @@ use super::kernels::Loaded;
 use super::ring;
 use super::stream::Stream;
 use crate::backend::{Direction, Properties};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::kernel::arguments::{Arguments, FaultSink, MAX_ARGUMENT_BYTES};
 use crate::kernel::{Functor, Instance, KernelId, Program, Ptr};
 
@@ -30,6 +30,10 @@ pub(crate) struct Launcher<'a> {
     id: RefCell<KernelId>,
     /// A flag on the device. Each kernel returns at once if it is set.
     pub halt: Cell<Option<Ptr<u32>>>,
+    /// Whether a kernel is queued, so that the caller's data may be part way to its place.
+    has_begun: Cell<bool>,
+    /// The first refusal by the runtime that [`Launcher::persist`] got past.
+    refusal: OnceCell<Error>,
 }
 
 enum Mode<'a> {
@@ -45,7 +49,25 @@ impl<'a> Launcher<'a> {
     }
 
     fn in_mode(stream: &'a Stream, mode: Mode<'a>) -> Self {
-        Self { stream, mode, id: RefCell::default(), halt: Cell::new(None) }
+        let (id, halt, has_begun, refusal) = Default::default();
+        Self { stream, mode, id, halt, has_begun, refusal }
+    }
+
+    /// Queues one step. A sort in place that stopped part way would lose items, so once a kernel
+    /// is queued, a step that the runtime refuses is tried again, and its error kept for the end.
+    fn persist(&self, mut step: impl FnMut() -> Result<()>) -> Result<()> {
+        match step() {
+            Err(error) if self.has_begun.get() => {
+                self.refusal.get_or_init(|| error);
+                step()
+            }
+            result => result,
+        }
+    }
+
+    /// Ends the work, with any error that was kept.
+    pub(super) fn finish(self) -> Result<()> {
+        self.refusal.into_inner().map_or(Ok(()), Err)
     }
 
     /// Runs `work` without queueing anything, and then loads the kernels that it asked for.
@@ -137,9 +159,10 @@ impl<'a> Launcher<'a> {
             [args.cast_mut(), functor.as_ptr().cast_mut().cast(), self.halt.as_ptr().cast()];
         let (function, stream) = (loaded.function, self.stream.raw);
         // SAFETY: the kernel takes its `Args`, its functor and the flag, and the caller vouches for the first.
-        let mut launch = || unsafe {
+        let queue = || unsafe {
             device.gpu.launch(function, blocks as u32, threads, stream, kernel.overlaps, &mut list)
         };
+        let launch = || self.persist(queue).map(|()| self.has_begun.set(true));
         if !self.is_debugging() {
             return launch();
         }
@@ -163,7 +186,7 @@ impl<'a> Launcher<'a> {
             return Ok(());
         }
         // SAFETY: the caller vouches for the memory.
-        unsafe { self.stream.device.gpu.copy(dst, src, bytes, direction, self.stream.raw) }
+        self.persist(|| unsafe { self.stream.device.gpu.copy(dst, src, bytes, direction, self.stream.raw) })
     }
 
     /// The same to or from host memory that may not be page-locked. The host may wait.
@@ -184,7 +207,7 @@ impl<'a> Launcher<'a> {
             return Ok(());
         }
         // SAFETY: the caller vouches for the memory.
-        unsafe { self.stream.device.gpu.zero(dst, bytes, self.stream.raw) }
+        self.persist(|| unsafe { self.stream.device.gpu.zero(dst, bytes, self.stream.raw) })
     }
 
     /// Under `debug_sync`, waits and gives the host a value that a kernel wrote.

@@ -62,7 +62,8 @@ pub(crate) fn submit(
     }
     with_mode(Mode::Read).for_each(|input| input.uses.pass_suspects_to(&mut suspects));
 
-    let queued: Result<()> = work(&Launcher::new(stream, waiting, fault_slot));
+    let launcher = Launcher::new(stream, waiting, fault_slot);
+    let queued: Result<()> = work(&launcher).and_then(|()| launcher.finish());
     let ticket = queued.and_then(|()| if waits { Ok(None) } else { stream.ticket() });
     if let Ok(Some(ticket)) = &ticket {
         accesses.iter().for_each(|access| access.uses.add(ticket, access.mode != Mode::Read));

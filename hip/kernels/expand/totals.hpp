@@ -105,7 +105,7 @@ template <class Parts, class Config> struct ExpandJoin {
 
         const u64 of_wave = lane_id() < WAVES ? shared.totals[lane_id()] : 0;
         const u64 so_far = wave_scan(of_wave, lane_id(), SaturatingAdd{});
-        const u64 total = shuffle(so_far, WAVE - 1), room = live(args.limits.room);
+        const u64 total = broadcast_item(so_far, WAVE - 1), room = live(args.limits.room);
         if (thread_id() == 0) {
             if (total > args.limits.total)
                 parts.sink.refuse(TOTAL_TOO_LARGE, total, args.limits.total);
@@ -114,11 +114,11 @@ template <class Parts, class Config> struct ExpandJoin {
             *args.total = total <= smaller(args.limits.total, room) ? total : 0;
             parts.total.store(0, *args.total);
         }
-        u64 before = shuffle(so_far, wave_id()) - sum;
+        u64 before = broadcast_item(so_far, wave_id()) - sum;
         each_tile(args.ends, begin, end, [&](u64 tile, u64 own) {
             own = before + wave_scan(own, lane_id(), Add{});
             if (tile < end) args.ends[tile] = own;
-            before = shuffle(own, WAVE - 1);
+            before = broadcast_item(own, WAVE - 1);
         });
     }
 };

@@ -34,7 +34,7 @@ template <class Parts, class Config> struct HistogramOfMany {
             HT_UNROLL
             for (u32 i = 0; i < ITEMS; i++) {
                 // Stores to one slot take turns, so only the first lane of a run makes one.
-                if (shuffle(u32(bins[i]), lane_id() - 1) != u32(bins[i]) || lane_id() == 0)
+                if (from_lane_before(u32(bins[i])) != u32(bins[i]) || lane_id() == 0)
                     shared_store(shared.bins + slot_of(bins[i]), u32(bins[i]));
             }
             block_sync();

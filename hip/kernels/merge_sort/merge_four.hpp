@@ -28,12 +28,12 @@ template <class Order, class Config> struct MergeFour {
             ends[way] = end += u32(len);
         }
         if (!Order::IS_VALID && !cuts_fit) return break_pass(args);
-        const u64 a = offsets[0], b = offsets[1], c = offsets[2], d = offsets[3];
-        const auto source = [&, a, b, c, d](u32 slot) {
-            u64 offset = a;
-            if (slot >= ends[0]) offset = b;
-            if (slot >= ends[1]) offset = c;
-            if (slot >= ends[2]) offset = d;
+        // A choice among the four would become an index, which takes them out of registers.
+        const auto source = [&](u32 slot) HT_INLINE {
+            u64 offset = offsets[0];
+            HT_UNROLL
+            for (u32 way = 1; way < 4; way++)
+                offset = pick(slot >= ends[way - 1], offsets[way], offset);
             return offset + slot;
         };
 

@@ -48,7 +48,7 @@ template <class Order, class Config> struct MergePartition {
                 if (left < 4 * stride - 3) break;
                 key = Keys::load(keys, next);
                 HT_UNROLL
-                for (u32 way = 0; way < 4; way++) ahead[way] = way == least ? key : ahead[way];
+                for (u32 way = 0; way < 4; way++) ahead[way] = pick(way == least, key, ahead[way]);
             }
         }
         return cut;

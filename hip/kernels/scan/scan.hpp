@@ -135,12 +135,12 @@ template <class Parts, class Config> struct Scan {
         const u32 reach = behind ? leading_zeros(behind) - (64 - WAVE) : lane;
         total = wave_scan(total, is_live(row) ? reach : 0, parts.op);
         const u32 last_lane = (count - 1) / ITEMS % WAVE;
-        Sum sum{shuffle_item(total, last_lane)};
+        Sum sum{broadcast_item(total, last_lane)};
         if constexpr (KEYED) sum.heads = runs;
 
         const Sum before = shared.chain.before_wave(args, tile, in_tile, sum, join);
         if (Tiles::only_totals(args)) return;
-        total = shuffle_item(total, lane - 1);
+        total = item_of_lane_before(total);
         if (lane == 0)
             total = before.value;
         else if (first > 0 && LaneMask(behind << 1) == 0 && is_live(row))

@@ -22,7 +22,7 @@ template <class Parts, class Config> struct ScanStarts {
             const u64 begin = parts.offsets.load(smaller(i, count)) - origin, word = begin / 32;
             const bool has_items = parts.offsets.load(smaller(i + 1, count)) - origin > begin;
             const u32 lane = lane_id();
-            const LaneMask firsts = ballot(shuffle(word, lane - 1) != word) | 1;
+            const LaneMask firsts = ballot(item_of_lane_before(word) != word) | 1;
             const u32 reach = leading_zeros(LaneMask(firsts << (WAVE - 1 - lane))) - (64 - WAVE);
             const u32 bits = wave_scan(u32(has_items) << begin % 32, reach, Add{});
             if (bits && (lane == WAVE - 1 || firsts >> lane & 2))

@@ -89,7 +89,7 @@ template <class Parts, class Config> struct JoinPieces {
         for (u32 i = lane_id(); i < args.checkers; i += WAVE) is_bad |= args.verdicts[i];
         if (ballot(is_bad)) return;
 
-        const TileSpan open = shuffle_item(own, 0);
+        const TileSpan open = broadcast_item(own, 0);
         if (open.first_tile < first && open.last_tile < first + GROUP)
             join_long(parts, shared, open);
         if (wave_id() == WAVES - 1) join_inside(parts, first, own);

@@ -73,7 +73,7 @@ template <class Item, class Config> struct SegmentedTile {
             shared.of_waves[wave_id()] = total;
             shared.has_head[wave_id()] = behind != 0;
         }
-        total = shuffle_item(total, lane - 1);
+        total = item_of_lane_before(total);
         block_sync();
         if (!(heads & 1)) {
             if (LaneMask(behind << 1) == 0) {

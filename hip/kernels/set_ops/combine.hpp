@@ -118,7 +118,7 @@ template <class Parts, class Config> struct SetCombine {
         Key keys[ITEMS];
         const u32 kept = walk(parts, span, shared.tile, keys);
         const u32 so_far = wave_scan(count_ones(kept), lane_id(), Add{});
-        const u32 of_wave = shuffle(so_far, WAVE - 1);
+        const u32 of_wave = broadcast(so_far, WAVE - 1);
         Count before = shared.chain.before_wave(args, tile, TILE, of_wave, Add{});
         if (shared.chain.only_totals(args)) return;
         if (tile == 0 && wave_id() == 0) before = 0;

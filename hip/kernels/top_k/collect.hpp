@@ -56,7 +56,9 @@ template <class Parts, class Config> struct TopKMark {
 
 template <class Parts, class Config> struct TopKCollect {
     using Shared = Nothing;
-    static constexpr u32 BATCH = Config::ITEMS / 2;
+    // Registers cannot hold more than one big item.
+    static constexpr u32 BATCH =
+        sizeof(typename decltype(Parts::keys)::Item) > 16 ? 1 : Config::ITEMS / 2;
 
     static HT_FN void run(const CollectArgs& args, const Parts& parts, Shared&) {
         const RowPiece piece = RowPiece::own<Config>(args);
@@ -95,13 +97,15 @@ template <class Parts, class Config> struct TopKCollect {
                     const LaneMask word = shuffle(marks, lane + i);
                     places[i] = shuffle(through - count, lane + i) + count_below(word);
                     wanted |= u32(word >> lane_id() & 1) << i;
-                    if (wanted >> i & 1) items[i] = load(at + i * WAVE);
+                    if (BATCH > 1 && wanted >> i & 1) items[i] = load(at + i * WAVE);
                 }
                 HT_UNROLL
-                for (u32 i = 0; i < BATCH; i++)
-                    if (wanted >> i & 1) put(slot + places[i], at + i * WAVE, items[i]);
+                for (u32 i = 0; i < BATCH; i++) {
+                    if (wanted >> i & 1)
+                        put(slot + places[i], at + i * WAVE, BATCH > 1 ? items[i] : load(at));
+                }
             }
-            slot += shuffle(through, WAVE - 1);
+            slot += broadcast(through, WAVE - 1);
         }
     }
 };

@@ -75,7 +75,7 @@ template <class Parts, class Config> struct Entries {
             return (a.key < b.key) | ((a.key == b.key) & (a.at < b.at));
         } else {
             const bool in_order = a.at < b.at;
-            const Entry earlier = in_order ? a : b, later = in_order ? b : a;
+            const Entry earlier = pick(in_order, a, b), later = pick(in_order, b, a);
             return (parts.order.less(item(later), item(earlier)) != in_order) & (a.at != b.at);
         }
     }
@@ -94,7 +94,8 @@ template <class Entry> struct Listed {
 // The entries from `low` to `high`, both included. Either end may be open.
 template <class Entry> struct Bracket {
     Entry low, high;
-    bool has_low, has_high;
+    // As words they leave no odd padding, which AMD's compiler would copy through memory.
+    u32 has_low, has_high;
 };
 
 // One thread's entries of a tile. They lie `THREADS` apart, and the first `own` exist.
@@ -153,8 +154,14 @@ template <class Ranking, u32 THREADS, u32 ITEMS> struct Stripe {
     // Writes the entries of `mask` one after another.
     HT_FN void put(u32 mask, Entry* to) const {
         HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++)
-            if (mask >> i & 1) *to++ = entries[i];
+        for (u32 i = 0; i < ITEMS; i++) {
+            if (!(mask >> i & 1)) continue;
+            // Copied whole, a wide entry would take its padding through memory on AMD.
+            if constexpr (sizeof(Entry) > 16)
+                to->at = entries[i].at, to++->key = entries[i].key;
+            else
+                *to++ = entries[i];
+        }
     }
 };
 

@@ -213,8 +213,10 @@ template <u32 THREADS> struct LongSegments {
 
     template <class Parts, class Work>
     HT_FN void each(const TopKArgs& args, const Parts& parts, u64 shortest, Work work) {
-        const u64 segments = segment_count(args.segments), blocks = block_count();
-        for (u64 first = block_id(); first < segments; first += blocks * THREADS) {
+        const u64 blocks = block_count();
+        for (u64 first = block_id();; first += blocks * THREADS) {
+            const u64 segments = segment_count(reread(args).segments);
+            if (first >= segments) return;
             if (thread_id() == 0) count = 0;
             block_sync();
             const u64 own = first + thread_id() * blocks;

@@ -139,7 +139,11 @@ impl Hip {
         let compiler = Compiler::open(version, &target, &runtime.directories)?;
         let properties = Properties {
             name: text_of(&device.name),
-            arch: if target.starts_with("gfx9") { Arch::Cdna } else { Arch::Rdna },
+            arch: match () {
+                () if target.starts_with("gfx950") => Arch::Cdna4,
+                () if target.starts_with("gfx9") => Arch::Cdna,
+                () => Arch::Rdna,
+            },
             compiler: format!("hipRTC {version} {:?}", compiler::OPTIONS),
             units: units as u32,
             memory: device.total_global_mem,

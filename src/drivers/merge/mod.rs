@@ -10,6 +10,7 @@ use crate::items::Items;
 use crate::items::function::Relation;
 use crate::kernel::Tile;
 use crate::order::narrow::MAX_MERGE_KEY;
+use crate::tuning::settings;
 
 /// What a GPU's tile holds while it is merged.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +23,9 @@ enum Method {
 /// `widest` is the biggest item on the way from either input.
 fn choose(item_bytes: usize, widest: usize, target: Target) -> Method {
     match widest {
-        ..=MAX_MERGE_KEY => Method::Items(target.tile(tuning::MERGE, item_bytes)),
+        ..=MAX_MERGE_KEY => {
+            Method::Items(target.tuned_tile(tuning::MERGE, &settings::MERGE, item_bytes))
+        }
         _ => Method::Positions(target.tile(tuning::MERGE, MAX_MERGE_KEY)),
     }
 }

@@ -11,6 +11,7 @@ use super::pairs::Pairs;
 use crate::Result;
 use crate::exec::{Gpu, Target};
 use crate::kernel::{Functor, Ptr, Tile};
+use crate::tuning::settings;
 
 /// From this many bytes a pass takes longer than the partition that saves it.
 const MIN_FOUR_WAY_BYTES: usize = 48 << 20;
@@ -85,11 +86,13 @@ impl Method {
 pub(crate) fn choose(shape: Shape, target: Target) -> Method {
     let (bytes, held) =
         (shape.len.saturating_mul(shape.key_bytes + shape.value_bytes), shape.held_bytes());
-    if bytes >= MIN_FOUR_WAY_BYTES || target.overrides.long {
-        return Method::FourWay(target.tile(tuning::BIG, held));
+    let big: Tile = target.tuned_tile(tuning::BIG, &settings::MERGE_SORT, held);
+    let min_four_way: usize = target.threshold(MIN_FOUR_WAY_BYTES, &settings::FOUR_WAY_BYTES);
+    if bytes >= min_four_way || target.overrides.long {
+        return Method::FourWay(big);
     }
     let is_short: bool = shape.len <= MAX_SMALL_TILES * tuning::SMALL.tile(target.arch, held).len();
-    Method::TwoWay(target.tile(if is_short { tuning::SMALL } else { tuning::BIG }, held))
+    Method::TwoWay(if is_short { target.tile(tuning::SMALL, held) } else { big })
 }
 
 /// Sorts the whole of the pairs.

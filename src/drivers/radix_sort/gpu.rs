@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{DIGIT_BITS, MIN_BIG_TILES, MIN_SAVED, Offsets, RadixKey, digit_count, tuning};
+use super::{
+    DIGIT_BITS, MIN_SAVED, Offsets, RadixKey, digit_count, min_big_tiles, tuning, usual_pass,
+};
 use crate::Result;
 use crate::drivers::pairs::{Buffer, Columns, Pairs, held_bytes};
 use crate::exec::{Gpu, PLAIN};
@@ -212,13 +214,12 @@ impl Passes<'_> {
 
     pub fn take_table(&self) -> Ptr {
         // The size may not fall where the tiles get bigger, and so fewer.
-        let (len, arch) = (self.pairs.len, self.gpu.target.arch);
+        let (len, target) = (self.pairs.len, self.gpu.target);
         let bytes: usize =
             held_bytes(self.pairs.key_bytes()) + held_bytes(self.pairs.value_bytes());
-        let [short, usual] =
-            [tuning::SHORT_PASS, tuning::PASS].map(|table| table.tile(arch, bytes).len());
-        let tiles: usize =
-            len.div_ceil(usual.min(self.tile.len())).max(len.min(MIN_BIG_TILES).div_ceil(short));
+        let short: usize = tuning::SHORT_PASS.tile(target.arch, bytes).len();
+        let usual: usize = usual_pass(bytes, target).len().min(self.tile.len());
+        let tiles: usize = len.div_ceil(usual).max(len.min(min_big_tiles(target)).div_ceil(short));
         self.gpu.scratch.take_words(self.offset_bytes(), tiles * DIGITS)
     }
 

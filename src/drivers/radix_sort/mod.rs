@@ -16,6 +16,7 @@ use super::sample_sort;
 use crate::Result;
 use crate::exec::{Gpu, Target};
 use crate::kernel::{Functor, Tile, shared_enum};
+use crate::tuning::settings;
 
 const DIGIT_BITS: usize = 8;
 
@@ -119,6 +120,14 @@ pub(crate) enum Method {
     Planned { pass: Tile, finish: Tile, split: Option<sample_sort::Method> },
 }
 
+fn min_big_tiles(target: Target) -> usize {
+    target.threshold(MIN_BIG_TILES, &settings::RADIX_BIG_TILES)
+}
+
+fn usual_pass(bytes: usize, target: Target) -> Tile {
+    target.tuned_tile(tuning::PASS, &settings::RADIX_PASS, bytes)
+}
+
 pub(crate) fn choose(shape: Shape, target: Target) -> Method {
     let (Shape { len, .. }, bytes) = (shape, shape.held_bytes());
     let is_from = |threshold: usize| len >= threshold || target.overrides.long;
@@ -127,18 +136,21 @@ pub(crate) fn choose(shape: Shape, target: Target) -> Method {
         return Method::OneBlock(block);
     }
     let has_huge: bool = bytes == 8 && tuning::HUGE_PASS.find(target.arch, bytes).is_some();
-    let table = match () {
-        () if has_huge && len >= MIN_HUGE_TILES => tuning::HUGE_PASS,
-        () if is_from(MIN_BIG_TILES) => tuning::PASS,
-        () => tuning::SHORT_PASS,
+    let pass: Tile = match () {
+        () if has_huge && len >= MIN_HUGE_TILES => target.tile(tuning::HUGE_PASS, bytes),
+        () if is_from(min_big_tiles(target)) => usual_pass(bytes, target),
+        () => target.tile(tuning::SHORT_PASS, bytes),
     };
-    let pass: Tile = target.tile(table, bytes);
     let words = bucket_sort::Shape { pair_bytes: bytes, key_bytes: 8, is_word: true };
     let split =
         sample_sort::choose(len, words, target).filter(|split| shape.digits > passes_for(*split));
+    let min_split: usize = target.threshold(MIN_SPLIT, &settings::RADIX_SPLIT);
     let pays_unplanned: bool =
-        (len >= MIN_SPLIT && shape.digits >= 6) || target.overrides.split.is_some();
-    let plans: bool = is_from(if bytes <= 4 { MIN_PLANNED_NARROW } else { MIN_PLANNED });
+        (len >= min_split && shape.digits >= 6) || target.overrides.split.is_some();
+    let plans: bool = is_from(match bytes {
+        ..=4 => target.threshold(MIN_PLANNED_NARROW, &settings::RADIX_NARROW_PLAN),
+        _ => target.threshold(MIN_PLANNED, &settings::RADIX_PLAN),
+    });
     match split {
         Some(split) if pays_unplanned && (!plans || target.overrides.no_spin) => {
             Method::Split(split)

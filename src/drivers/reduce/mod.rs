@@ -14,10 +14,11 @@ use crate::items::{Items, Kind};
 use crate::kernel::Tile;
 use crate::op::{Folding, Min, Plus};
 use crate::order::relation::Positioned;
+use crate::tuning::settings;
 
 /// A GPU has one method: each block folds a tile, and so on until one total is left.
 fn choose(widest: usize, target: Target) -> Tile {
-    target.tile(tuning::REDUCE, widest)
+    target.tuned_tile(tuning::REDUCE, &settings::REDUCE, widest)
 }
 
 /// `init` is a constant.

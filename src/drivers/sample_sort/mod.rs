@@ -15,6 +15,7 @@ use super::pairs::Pairs;
 use crate::Result;
 use crate::exec::{Gpu, Target};
 use crate::kernel::Tile;
+use crate::tuning::settings;
 
 /// A level notes each item's bucket in a byte.
 const MAX_LEVEL_BITS: u32 = 8;
@@ -61,7 +62,8 @@ pub(crate) fn choose(len: usize, shape: bucket_sort::Shape, target: Target) -> O
         .unwrap_or(levels * MAX_LEVEL_BITS);
     let (levels, bits) = target.overrides.split.unwrap_or((levels, bits));
     let enough = OVERSAMPLING.into_iter().find(|(limit, _)| fill(bits, finish) <= *limit);
-    let scatter: Tile = target.tile(tuning::SCATTER, shape.pair_bytes);
+    let scatter: Tile =
+        target.tuned_tile(tuning::SCATTER, &settings::SAMPLE_SCATTER, shape.pair_bytes);
     Some(Method {
         levels,
         bits,
@@ -73,7 +75,8 @@ pub(crate) fn choose(len: usize, shape: bucket_sort::Shape, target: Target) -> O
 
 /// Whether an input is long enough for a comparator's sample sort.
 pub(super) fn is_long(len: usize, target: Target) -> bool {
-    len >= MIN_COMPARED || (target.overrides.split.is_some() && len > 1)
+    len >= target.threshold(MIN_COMPARED, &settings::COMPARED_SPLIT)
+        || (target.overrides.split.is_some() && len > 1)
 }
 
 /// Sorts the whole of the pairs. With `checks_order`, it first looks whether they are sorted.

@@ -15,6 +15,7 @@ use crate::args::Io;
 use crate::exec::{Arg, Call, Executor, Len, Target};
 use crate::items::Items;
 use crate::items::function::Fold;
+use crate::tuning::settings;
 
 /// One scan, as a step of any driver.
 #[derive(Clone, Copy)]
@@ -44,7 +45,11 @@ pub(super) struct Runs<'a> {
 fn choose(item_bytes: usize, widest: usize, count_bytes: Option<usize>, target: Target) -> Method {
     let item: usize = item_bytes.max(1);
     let Some(count) = count_bytes else {
-        return chain::choose(target.tile(tuning::PLAIN_SCAN, widest), item, target);
+        return chain::choose(
+            target.tuned_tile(tuning::PLAIN_SCAN, &settings::SCAN, widest),
+            item,
+            target,
+        );
     };
     // Beside a count, a total is padded to the alignment of either.
     let align: usize = 1 << (item.next_multiple_of(4) | 16).trailing_zeros();

@@ -17,6 +17,7 @@ use crate::items::Items;
 use crate::items::function::{Fold, Not, Relation, Unary};
 use crate::kernel::Ptr;
 use crate::op::{Folding, Plus};
+use crate::tuning::settings;
 
 /// What becomes of the keys, and of any values beside them.
 pub(crate) enum Selection<'a> {
@@ -71,7 +72,7 @@ impl<'a> Select<'a> {
 }
 
 fn choose(widest: usize, count_bytes: usize, target: Target) -> Method {
-    chain::choose(target.tile(tuning::SELECT, widest), count_bytes, target)
+    chain::choose(target.tuned_tile(tuning::SELECT, &settings::SELECT, widest), count_bytes, target)
 }
 
 pub(crate) fn select<'a>(

@@ -69,7 +69,8 @@ impl<'a> Held<'a> {
             (index_bytes + key_bytes).next_multiple_of(if key_bytes == 16 { 16 } else { 8 });
         let bytes: usize = keys.widest().max(key_bytes);
         let long: Tile = tuning::LONG.tile(target.arch, bytes);
-        let shared: usize = if target.arch == Arch::Hopper { 96 << 10 } else { 60 << 10 };
+        let shared: usize =
+            if target.arch.shared_bytes() > 128 << 10 { 96 << 10 } else { 60 << 10 };
         // An odd number spreads the threads' runs over the banks.
         let slots: usize = ((shared / entry_bytes / long.threads as usize - 1) | 1).min(9);
         let (order, sift) = (order.sorting().function(), target.tile(tuning::SIFT, bytes));
@@ -96,7 +97,7 @@ impl<'a> Held<'a> {
 
     /// The smallest tile for a segment of `len` items, or else the largest, if `count` suits any.
     fn short(self, len: usize, count: usize, arch: Arch) -> Option<Tile> {
-        let (wave, most) = (wave(arch) as usize, self.sift.items as usize);
+        let (wave, most) = (arch.wave() as usize, self.sift.items as usize);
         let max_threads: usize = if self.entry_bytes > 8 { 256 } else { 512 };
         let fewest: usize = groups(count).max(wave);
         let threads: usize = len.div_ceil(most).next_power_of_two().min(max_threads).max(fewest);
@@ -118,10 +119,6 @@ impl Parameter for Held<'_> {
         all.constant::<u32>("entry_bytes", self.entry_bytes as u64);
         all.constant::<u32>("slots", self.slots as u64);
     }
-}
-
-pub(super) fn wave(arch: Arch) -> u32 {
-    if arch == Arch::Cdna { 64 } else { 32 }
 }
 
 /// Into how many groups a short segment is cut.

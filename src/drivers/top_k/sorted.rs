@@ -85,7 +85,7 @@ pub(super) unsafe fn collect(gpu: Gpu<'_>, selection: Selection<'_>, held: Held<
 
             let tile = Tile { threads: 128, ..held.sift };
             let blocks: usize =
-                (rows * pieces).div_ceil((tile.threads / gpu::wave(gpu.target.arch)) as usize);
+                (rows * pieces).div_ceil((tile.threads / gpu.target.arch.wave()) as usize);
             gpu.launch(&TopKMark { held }, tile, blocks, &args)?;
             gpu.launch(
                 &TopKCollect { keys, best: &collected, positions: &from },
