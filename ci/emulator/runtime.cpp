@@ -48,7 +48,13 @@ struct Function {
 struct Fuse {
     unsigned long long left;
     bool stays_blown = false;
-    bool blows() { return (stays_blown && left == 1) || (left > 0 && --left == 0); }
+    // How many calls all the fuses have failed.
+    static inline unsigned long long failed = 0;
+
+    bool blows() {
+        const bool fails = (stays_blown && left == 1) || (left > 0 && --left == 0);
+        return failed += fails, fails;
+    }
 };
 
 struct State {
@@ -182,7 +188,7 @@ extern "C" {
 int hipInit(unsigned flags) { return flags ? INVALID_VALUE : state.devices ? SUCCESS : NO_DEVICE; }
 int hipGetDeviceCount(int* count) { return *count = state.devices, hipInit(0); }
 int hipRuntimeGetVersion(int* version) {
-    return *version = rocm_major() * 10'000'000 + 2 * 100'000, SUCCESS;
+    return *version = rocm_major() * 10'000'000 + (rocm_major() == 6 ? 3 : 2) * 100'000, SUCCESS;
 }
 int hipGetDevice(int* device) { return *device = current_device, SUCCESS; }
 
@@ -487,6 +493,10 @@ void hipemu_fail_copy(unsigned long long nth) {
 void hipemu_fail_copies_from(unsigned long long nth) {
     LOCK;
     state.copy_fuse = {nth, true};
+}
+unsigned long long hipemu_failed_calls() {
+    LOCK;
+    return Fuse::failed;
 }
 // The most device memory, and page-locked memory, that was in use since the last time of asking.
 unsigned long long hipemu_peak_bytes() {

@@ -1,5 +1,6 @@
 // What the run-time compilers offer beyond standard C++.
 #pragma once
+#include "arch/bare_hip.hpp"
 
 #define HT_INLINE __attribute__((always_inline))
 #define HT_FN __device__ inline HT_INLINE

@@ -93,10 +93,13 @@ impl Source {
         }
     }
 
-    /// The number by which a kernel reports a fault at `location`.
+    /// The number by which a kernel reports a fault at `location`. It is the same each time, so
+    /// that a function which is written twice has one text, and so one type.
     pub fn site(&mut self, location: &'static Location<'static>) -> String {
-        self.sites.push(location);
-        self.sites.len().to_string()
+        if !self.sites.contains(&location) {
+            self.sites.push(location);
+        }
+        (1 + self.sites.iter().take_while(|other| **other != location).count()).to_string()
     }
 
     /// Makes [`finish`](Self::finish) fail, and returns a name to go on with.

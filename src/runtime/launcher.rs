@@ -186,7 +186,9 @@ impl<'a> Launcher<'a> {
             return Ok(());
         }
         // SAFETY: the caller vouches for the memory.
-        self.persist(|| unsafe { self.stream.device.gpu.copy(dst, src, bytes, direction, self.stream.raw) })
+        self.persist(|| unsafe {
+            self.stream.device.gpu.copy(dst, src, bytes, direction, self.stream.raw)
+        })
     }
 
     /// The same to or from host memory that may not be page-locked. The host may wait.

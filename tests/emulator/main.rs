@@ -4,11 +4,12 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod failures;
 mod host_data;
 mod plants;
 mod pool;
+mod tuning;
 
-use common::algorithms::{Algorithm, Data, algorithms};
 use common::*;
 use hipthrust::order::Less;
 use hipthrust::{DeviceVec, ErrorKind, Policy, prim};
@@ -30,49 +31,6 @@ fn the_host_cannot_touch_device_memory() {
     } else if is_emulated() || skip("the emulator").unwrap_or(false) {
         let output = child("child").output().unwrap();
         assert_eq!(output.status.code(), None, "it should end by a signal: {output:?}");
-    }
-}
-
-/// Sets `fuse` to each count in turn, until an algorithm gets through. Returns how often each
-/// failed.
-fn fail_in_turn(fuse: &str, kind: ErrorKind) -> Vec<u64> {
-    let input = Data::new(3000);
-    let failures = |algorithm: &Algorithm| {
-        let (name, expected) = (algorithm.name, algorithm.expected(&input));
-        let fails = |nth: &u64| {
-            let (p, mut data) = (policy(), input.clone());
-            control(fuse, *nth);
-            let result = (algorithm.call)(&p, &mut data);
-            control(fuse, 0);
-            if let Err(error) = &result {
-                assert!(error.kind() == kind && data == input, "{name}: {error}");
-                (algorithm.call)(&p, &mut data).unwrap();
-            }
-            assert!(data == expected, "{name}");
-            drop(p);
-            assert_eq!(control("bytes_in_use", 0), 0, "{name}");
-            result.is_err()
-        };
-        (1..).take_while(fails).count() as u64
-    };
-    algorithms().map(failures).collect()
-}
-
-#[test]
-fn each_failed_allocation_is_an_error_that_loses_nothing() {
-    if in_own_process(&[]) {
-        assert!(!fail_in_turn("fail_allocations_from", ErrorKind::OutOfMemory).contains(&0));
-        // One that fails only once is tried again, after the pools have been emptied.
-        assert!(
-            fail_in_turn("fail_allocation", ErrorKind::OutOfMemory).iter().all(|count| *count == 0)
-        );
-    }
-}
-
-#[test]
-fn each_failed_launch_is_an_error_that_loses_nothing() {
-    if in_own_process(&[]) {
-        assert!(!fail_in_turn("fail_launch", ErrorKind::Runtime).contains(&0));
     }
 }
 

@@ -56,7 +56,7 @@ faults! {
     a_step_that_does_not_wait: "segmented_sort of many segments", LONG, "kernels/radix_sort/segment_steps.hpp", "await_steps(args.list, number, step);" => "";
     a_position_that_does_not_wrap: "segmented_sort_by_key of rows", SHORT, "kernels/segments/number.hpp", "step - width" => "step";
     a_ballot_that_only_some_lanes_reach: "copy_if", SHORT, "kernels/select/select.hpp", "= ballot(is_kept);" => "= is_kept ? ballot(true) : 0;";
-    a_bound_read_before_its_barrier: "segmented_top_k", 1000, "kernels/top_k/short.hpp", "block_sync();\n        const Entry bound" => "const Entry bound";
+    a_count_read_before_its_barrier: "segmented_top_k", 1000, "kernels/top_k/short.hpp", "block_sync();\n        return shared.found;" => "return shared.found;";
     rows_folded_before_their_barrier: "segmented_reduce of rows", SHORT, "kernels/segmented_reduce/rows.hpp", "block_sync();" => "";
     a_length_one_short: "inclusive_scan of a prefix", SHORT, "kernels/lengths/check.hpp", "*step.result = a;" => "*step.result = a - 1;";
     keys_stored_before_they_are_packed: "set_union", SHORT, "kernels/set_ops/combine.hpp", "wave_sync();" => "";
@@ -64,6 +64,8 @@ faults! {
     owners_listed_before_their_barrier: "expand", SHORT, "kernels/expand/items.hpp", "count_marks(shared);\n        block_sync();" => "count_marks(shared);";
     a_walk_that_stops_past_the_end: "shuffle", SHORT, "kernels/shuffle/permutation.hpp", "while (at >= len)" => "while (false)";
     a_total_folded_into_itself: "scatter_reduce", SHORT, "kernels/scatter_reduce/steps.hpp", "op(update.old," => "op(update.total,";
+    a_scan_that_reads_past_its_row: "inclusive_scan", SHORT, "arch/amd.hpp", "smaller(reach, lane % ROW)" => "reach";
+    a_broadcast_from_no_one_lane: "inclusive_scan", SHORT, "kernels/scan/scan.hpp", "item_of_lane_before(total)" => "broadcast_item(total, lane - 1)";
     a_key_cut_from_the_wrong_record: "sort by projection", SHORT, "kernels/sort/cut_keys.hpp", "indices ? indices[i] : i]" => "indices ? indices[i] : i + 1]";
 }
 

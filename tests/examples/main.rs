@@ -4,6 +4,7 @@
 mod common;
 mod pipelines;
 mod sort_file;
+mod tune;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -22,6 +22,25 @@ fn each_call_does_what_plain_rust_does() {
     }
 }
 
+/// Each thread starts at another place in the list, so that different calls meet in a pool.
+#[test]
+fn many_threads_on_shared_and_separate_policies_get_right_results() {
+    let (shared, input, count) = (policy(), Data::new(257), algorithms().count());
+    std::thread::scope(|scope| {
+        for thread in 0..6 {
+            let p: Policy = [shared.clone(), shared.nosync(), policy()][thread % 3].clone();
+            let (input, all) = (&input, Vec::from_iter(algorithms()));
+            scope.spawn(move || {
+                for algorithm in all.iter().cycle().skip(thread * count / 6).take(count) {
+                    let mut data: Data = input.clone();
+                    (algorithm.call)(&p, &mut data).unwrap();
+                    assert!(data == algorithm.expected(input), "{}", algorithm.name);
+                }
+            });
+        }
+    });
+}
+
 /// A kernel is any struct in hip/ with a `run`, so a new one fails this until a test reaches it.
 #[test]
 fn these_calls_reach_every_kernel() {

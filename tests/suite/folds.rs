@@ -28,20 +28,20 @@ fn folds<T: Sample + DeviceType>(p: &Policy, op: impl Op<T>, host: impl Fn(T, T)
         };
 
         let (src, mut dst) = (on(p, &items), on(p, &items));
-        let total = hipthrust::reduce(p, &src, init, &op).unwrap();
+        let total = hipthrust::reduce(p, &src, init, op).unwrap();
         assert_same(&[total], &[items.iter().copied().fold(init, host)]);
-        hipthrust::inclusive_scan(p, &mut dst, &op).unwrap();
+        hipthrust::inclusive_scan(p, &mut dst, op).unwrap();
         assert_same(&dst.to_vec().unwrap(), &scanned(&items, host));
-        hipthrust::exclusive_scan(p, (&src, &mut dst), init, &op).unwrap();
+        hipthrust::exclusive_scan(p, (&src, &mut dst), init, op).unwrap();
         assert_same(&dst.to_vec().unwrap(), &exclusive(&items));
-        hipthrust::inclusive_scan_by_key(p, &keys, (&src, &mut dst), &op).unwrap();
+        hipthrust::inclusive_scan_by_key(p, &keys, (&src, &mut dst), op).unwrap();
         assert_same(&dst.to_vec().unwrap(), &by_run(&|run| scanned(run, host)));
         let mut in_place = on(p, &items);
-        hipthrust::exclusive_scan_by_key(p, &keys, &mut in_place, init, &op).unwrap();
+        hipthrust::exclusive_scan_by_key(p, &keys, &mut in_place, init, op).unwrap();
         assert_same(&in_place.to_vec().unwrap(), &by_run(&exclusive));
 
         let mut firsts = keys.clone();
-        let count = hipthrust::reduce_by_key(p, &mut firsts, (&src, &mut dst), &op).unwrap();
+        let count = hipthrust::reduce_by_key(p, &mut firsts, (&src, &mut dst), op).unwrap();
         assert!(firsts[..count].iter().eq(keys.chunk_by(u32::eq).map(|run| &run[0])));
         assert_eq!(firsts[count..], keys[count..]);
         let totals = by_run(&|run| vec![run.iter().copied().reduce(host).unwrap()]);

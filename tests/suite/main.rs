@@ -46,4 +46,5 @@ mod sets;
 mod shuffle;
 mod streams;
 mod top_k;
+mod tuning;
 mod updates;

@@ -70,11 +70,11 @@ fn check_all<T: Sample + DeviceType, I: Index>(
     }
     let blank = |len: usize| DeviceVec::filled(p, T::from_word(u128::MAX / 3), len).unwrap();
     let (mut src, mut dst, mut out) = (on(p, items), blank(items.len()), blank(totals.len()));
-    segmented_reduce(p, &src, segments, init, &op, &mut out).unwrap();
+    segmented_reduce(p, &src, segments, init, op, &mut out).unwrap();
     assert_same(&out.to_vec().unwrap(), &totals);
-    segmented_inclusive_scan(p, (&src, &mut dst), segments, &op).unwrap();
+    segmented_inclusive_scan(p, (&src, &mut dst), segments, op).unwrap();
     assert_same(&dst.to_vec().unwrap(), &inclusive);
-    segmented_exclusive_scan(p, &mut src, segments, init, &op).unwrap();
+    segmented_exclusive_scan(p, &mut src, segments, init, op).unwrap();
     assert_same(&src.to_vec().unwrap(), &exclusive);
 }
 

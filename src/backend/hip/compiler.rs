@@ -13,6 +13,9 @@ use crate::kernel::Program;
 /// `-ffp-contract=off` keeps a multiply and an add apart, as Rust does.
 pub(super) const OPTIONS: [&str; 3] = ["-std=c++17", "-O3", "-ffp-contract=off"];
 
+/// These leave out hipRTC's own header, which halves a compile. See hip/arch/bare_hip.hpp.
+const BARE: [&str; 2] = ["--hiprtc-no-builtin-header", "-nogpuinc"];
+
 /// The further options for a source that starts with [`Program::LOOPS`].
 const FOR_LOOPS: [&CStr; 2] = [c"-mllvm", c"-disable-machine-licm"];
 
@@ -70,7 +73,9 @@ impl Compiler {
             );
         }
         let target = format!("--offload-arch={target}");
-        let options = OPTIONS.into_iter().chain([&*target]).flat_map(CString::new).collect();
+        let bare: &[&str] = if (version.major(), version.minor()) < (6, 3) { &[] } else { &BARE };
+        let options = OPTIONS.iter().chain(bare).copied().chain([&*target]);
+        let options: Vec<CString> = options.flat_map(CString::new).collect();
         Ok(Self { api, options })
     }
 

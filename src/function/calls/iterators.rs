@@ -207,8 +207,8 @@ methods!(move [I: Steps<Item = T>, T, K: Compared<TOTAL> + Ord, M, F: FnMut(&T) 
     max_by_key(f: Passed<M, F>) -> Option<T> as Compares<TOTAL, K> = extreme_key(x, true, f.0)?;
 });
 methods!(move [I: Steps<Item: Totalled<T>>, T: DeviceType + Sum + Product] Chain<I>, |x, site| {
-    sum[T]() -> T as Giving<T> = x.as_iterator(|items| I::Item::total(items, false))?;
-    product[T]() -> T as Giving<T> = x.as_iterator(|items| I::Item::total(items, true))?;
+    sum[T]() -> T as Giving<T> = x.lend_as_iterator(|items| I::Item::total(items, false))?;
+    product[T]() -> T as Giving<T> = x.lend_as_iterator(|items| I::Item::total(items, true))?;
 });
 
 #[inline(always)]

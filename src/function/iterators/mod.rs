@@ -77,7 +77,7 @@ impl<I: Steps> Chain<I> {
 
     /// Lends the items up to any fault to code that wants one of `std`'s iterators.
     #[inline(always)]
-    pub(crate) fn as_iterator<R>(
+    pub(crate) fn lend_as_iterator<R>(
         mut self,
         work: impl FnOnce(UntilFault<'_, I>) -> R,
     ) -> Outcome<R> {

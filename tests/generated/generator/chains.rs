@@ -173,9 +173,9 @@ impl Generator {
     fn searched(&mut self, ty: &Ty) -> Option<String> {
         let (name, item) = (self.fresh("s"), self.integer_type());
         let items: String = self.expr(&item.array(4));
-        let search: String = match ty {
-            &USIZE => format!("partition_point(|x| *x < {})", self.literal(&item)),
-            &BOOL => format!("binary_search(&{}).is_ok()", self.expr(&item)),
+        let search: String = match *ty {
+            USIZE => format!("partition_point(|x| *x < {})", self.literal(&item)),
+            BOOL => format!("binary_search(&{}).is_ok()", self.expr(&item)),
             _ => return None,
         };
         Some(format!("({{ let mut {name} = {items}; {name}.sort(); {name}.{search} }})"))

@@ -1,0 +1,227 @@
+//! For each setting, calls whose time it decides, and what plain Rust gives for them.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use hipthrust::__private::{Setting, Value, device_time};
+use hipthrust::op::{Op, Plus};
+use hipthrust::order::{Less, Project, RadixOrder};
+use hipthrust::{DeviceNum, Discard, device_fn, prim};
+use hipthrust::{DeviceSlice, DeviceSliceMut, DeviceType, DeviceVec, Order, Policy, Result};
+use rayon::prelude::*;
+
+/// One call on one input.
+pub trait Work: Sync {
+    fn compile(&self, p: &Policy) -> Result<()>;
+    fn is_right(&mut self, p: &Policy) -> Result<bool>;
+    fn time(&mut self, p: &Policy) -> Result<Duration>;
+}
+
+type Temp<'a> = Option<DeviceSliceMut<'a, u8>>;
+
+/// A two-call function from an input to an output.
+trait Call<T>:
+    Fn(&Policy, Temp<'_>, DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<usize> + Sync
+{
+}
+impl<T, F> Call<T> for F where
+    F: Fn(&Policy, Temp<'_>, DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<usize> + Sync
+{
+}
+
+trait Item: DeviceType + PartialEq + Debug {}
+impl<T: DeviceType + PartialEq + Debug> Item for T {}
+
+struct Checked<T: Item, F> {
+    input: DeviceVec<T>,
+    output: DeviceVec<T>,
+    expected: Vec<T>,
+    call: F,
+}
+
+impl<T: Item, F: Call<T>> Work for Checked<T, F> {
+    fn compile(&self, p: &Policy) -> Result<()> {
+        let output: *mut T = self.output.as_ptr().cast_mut();
+        // SAFETY: the first of the two calls touches no item.
+        let output = unsafe { DeviceSliceMut::from_raw_parts(p, output, self.output.len()) };
+        (self.call)(p, None, self.input.slice(..), output).map(drop)
+    }
+
+    fn is_right(&mut self, p: &Policy) -> Result<bool> {
+        // The last candidate's result must not pass for this one's.
+        hipthrust::fill(p, &mut self.output, self.input.get(0)?)?;
+        self.time(p)?;
+        let found: Vec<T> = self.output.to_vec()?;
+        Ok(found.par_chunks(1 << 16).zip(self.expected.par_chunks(1 << 16)).all(|(a, b)| a == b))
+    }
+
+    fn time(&mut self, p: &Policy) -> Result<Duration> {
+        let Self { input, output, call, .. } = self;
+        let (queue, mut time) = (p.nosync(), Duration::ZERO);
+        queue.with_scratch(|temp| {
+            let (is_run, mut size) = (temp.is_some(), 0);
+            let work =
+                || call(&queue, temp, input.slice(..), output.slice_mut(..)).map(|n| size = n);
+            if is_run { device_time(p, work).map(|own| time = own) } else { work() }.map(|()| size)
+        })?;
+        Ok(time)
+    }
+}
+
+fn checked<T: Item>(
+    p: &Policy,
+    input: &[T],
+    expected: Vec<T>,
+    call: impl Fn(&Policy, Temp<'_>, DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<usize>
+    + Sync
+    + 'static,
+) -> Result<Box<dyn Work>> {
+    let output = DeviceVec::filled(p, input[0], expected.len())?;
+    Ok(Box::new(Checked { input: DeviceVec::from_slice(p, input)?, output, expected, call }))
+}
+
+fn random<T: Send>(len: usize, item: impl Fn(&mut fastrand::Rng) -> T + Sync) -> Vec<T> {
+    (0..len).into_par_iter().map_init(fastrand::Rng::new, |rng, _| item(rng)).collect()
+}
+
+fn words<const N: usize>(len: usize) -> Vec<[u32; N]> {
+    random(len, |rng| std::array::from_fn(|_| rng.u32(..)))
+}
+
+fn sorted_by<T: Item, K: Ord>(input: &[T], key: fn(&T) -> K) -> Vec<T> {
+    let mut sorted: Vec<T> = input.to_vec();
+    sorted.par_sort_by_key(key);
+    sorted
+}
+
+/// A radix sort by `order`, which is that of `key`.
+fn by_digits<T: Item, K: Ord>(
+    p: &Policy,
+    input: &[T],
+    order: impl RadixOrder<T> + Sync + 'static,
+    key: fn(&T) -> K,
+) -> Result<Box<dyn Work>> {
+    checked(p, input, sorted_by(input, key), move |p, temp, from, to| {
+        prim::radix_sort_keys(p, temp, (from, to), &order)
+    })
+}
+
+/// The same by a comparator.
+fn by_comparing<T: Item, K: Ord>(
+    p: &Policy,
+    input: &[T],
+    order: impl Order<T> + Sync + 'static,
+    key: fn(&T) -> K,
+) -> Result<Box<dyn Work>> {
+    checked(p, input, sorted_by(input, key), move |p, temp, from, to| {
+        prim::merge_sort_keys(p, temp, (from, to), &order)
+    })
+}
+
+/// Two digits are too few for any method but passes.
+fn passes<const N: usize>(p: &Policy, len: usize) -> Result<Box<dyn Work>> {
+    let low_half = Project(device_fn!(|x: &[u32; N]| x[0] as u16));
+    by_digits(p, &words::<N>(len), low_half, |x| x[0] as u16)
+}
+
+fn compared<const N: usize>(p: &Policy, len: usize) -> Result<Box<dyn Work>> {
+    let less = device_fn!(|a: &[u32; N], b: &[u32; N]| a[0] < b[0]);
+    by_comparing(p, &words::<N>(len), less, |x| x[0])
+}
+
+/// Items that start with a key of so many bits.
+fn numbers<const N: usize>(p: &Policy, len: usize, bits: u32) -> Result<Box<dyn Work>> {
+    let mut items: Vec<[u32; N]> = words(len);
+    items.iter_mut().for_each(|item| item[0] >>= 32 - bits);
+    by_digits(p, &items, Project(device_fn!(|x: &[u32; N]| x[0])), |x| x[0])
+}
+
+fn merge(p: &Policy, len: usize) -> Result<Box<dyn Work>> {
+    let (mut input, half) = (random(len, |rng| rng.u32(..)), len / 2);
+    input[..half].par_sort_unstable();
+    input[half..].par_sort_unstable();
+    checked(p, &input, sorted_by(&input, |x| *x), move |p, temp, from, to| {
+        prim::merge(p, temp, from.slice(..half), from.slice(half..), to, Less)
+    })
+}
+
+fn scan<T: Item + DeviceNum + From<u8>>(p: &Policy, len: usize) -> Result<Box<dyn Work>>
+where
+    Plus: Op<T>,
+{
+    let (input, mut total) = (random(len, |rng| T::from(rng.u8(..16))), T::from(0));
+    let sums: Vec<T> = input.iter().map(|&x| (total = total + x, total).1).collect();
+    checked(p, &input, sums, |p, temp, from, to| prim::inclusive_scan(p, temp, (from, to), Plus))
+}
+
+fn select(p: &Policy, len: usize) -> Result<Box<dyn Work>> {
+    let input: Vec<u32> = random(len, |rng| rng.u32(..));
+    let mut kept: Vec<u32> = input.iter().copied().filter(|x| x % 2 == 1).collect();
+    kept.resize(len, input[0]);
+    checked(p, &input, kept, |p, temp, from, to| {
+        prim::copy_if(p, temp, from, to, device_fn!(|x: &u32| x % 2 == 1), Discard)
+    })
+}
+
+fn reduce(p: &Policy, len: usize) -> Result<Box<dyn Work>> {
+    let input: Vec<u32> = random(len, |rng| rng.u32(1..16));
+    checked(p, &input, vec![input.iter().sum()], |p, temp, from, to| {
+        prim::reduce(p, temp, from, 0, Plus, to)
+    })
+}
+
+fn for_tile(p: &Policy, name: &str, bytes: usize, len: usize) -> Result<Box<dyn Work>> {
+    // Past this, a comparator's sort of wide items may leave the merge sort.
+    let (merged, half) = (len.min(1_000_000), len.div_ceil(2));
+    match (name, bytes) {
+        ("radix_pass", 4) => passes::<1>(p, len),
+        ("radix_pass", 8) => passes::<2>(p, len),
+        ("radix_pass", 12) => passes::<3>(p, half),
+        ("radix_pass", 16) => passes::<4>(p, half),
+        ("merge_sort", 4) => compared::<1>(p, len),
+        ("merge_sort", 8) => compared::<2>(p, merged),
+        ("merge_sort", 16) => compared::<4>(p, merged),
+        ("sample_scatter", 8) => compared::<2>(p, len),
+        ("sample_scatter", 12) => compared::<3>(p, half),
+        ("sample_scatter", 16) => compared::<4>(p, half),
+        ("merge", 4) => merge(p, len),
+        ("scan", 4) => scan::<u32>(p, len),
+        ("scan", 8) => scan::<u64>(p, len),
+        ("select", 4) => select(p, len),
+        ("reduce", 4) => reduce(p, len),
+        _ => unreachable!("{name}.{bytes} has no work"),
+    }
+}
+
+/// A plan pays by the digits that it leaves out, so it is also timed on keys that lack some.
+fn for_threshold(p: &Policy, name: &str, len: usize) -> Result<Vec<Box<dyn Work>>> {
+    Ok(match name {
+        "radix_big_tiles_from" => vec![passes::<1>(p, len)?, passes::<2>(p, len)?],
+        "radix_split_from" => vec![by_digits(p, &random(len, |rng| rng.u64(..)), Less, |x| *x)?],
+        "radix_plan_from" => vec![numbers::<2>(p, len, 32)?, numbers::<2>(p, len, 20)?],
+        "radix_narrow_plan_from" => vec![numbers::<1>(p, len, 32)?, numbers::<1>(p, len, 20)?],
+        "four_way_merge_from_bytes" => vec![compared::<1>(p, len)?],
+        "compared_split_from" => vec![compared::<2>(p, len)?],
+        _ => unreachable!("{name} has no work"),
+    })
+}
+
+/// One long input for a tile. For a threshold, inputs between each candidate and the next.
+pub fn of(
+    p: &Policy,
+    setting: Setting,
+    values: &[Value],
+    most: usize,
+) -> Result<Vec<Box<dyn Work>>> {
+    if let Some(bytes) = setting.bytes {
+        return Ok(vec![for_tile(p, setting.name, bytes, most)?]);
+    }
+    let unit: usize = if setting.name.ends_with("_bytes") { size_of::<u32>() } else { 1 };
+    let mut work: Vec<Box<dyn Work>> = Vec::new();
+    for value in &values[..values.len() - 1] {
+        if let Value::From(size) = value {
+            work.extend(for_threshold(p, setting.name, (size / unit * 7 / 5).min(most))?);
+        }
+    }
+    Ok(work)
+}
