@@ -146,6 +146,19 @@ fn one_sort_compiles() {
     assert!(lines.iter().any(|line| line.starts_with("compiled ")), "{lines:?}");
 }
 
+/// `ci/beside-rocprim` runs this one.
+#[test]
+fn the_sorts_that_rocprim_has_compile() {
+    let Some(p) = saving_policy() else { return };
+    let lines: Vec<String> = logged(|| {
+        radix::<u32, ()>(&p, &[LONG], Less);
+        radix::<u32, u32>(&p, &[LONG], Less);
+        radix::<u64, u32>(&p, &[LONG], Less);
+        merge::<u32, ()>(&p, Less);
+    });
+    assert!(lines.iter().any(|line| line.starts_with("compiled MergeFour ")), "{lines:?}");
+}
+
 #[test]
 fn every_kernel_family_compiles() {
     let Some(p) = saving_policy() else { return };
