@@ -96,9 +96,8 @@ std::string host_command(const std::string& processor) {
            " -fno-strict-aliasing -fno-optimize-sibling-calls -ffp-contract=off" KEEP_CALLS_SINGLE
            " -fsanitize=bounds,shift,signed-integer-overflow,integer-divide-by-zero"
            " -fsanitize-undefined-trap-on-error -nostdinc -nodefaultlibs -DEMU_WAVE=" +
-           (processor.rfind("gfx9", 0) == 0 ? "64" : "32") +
-           " -DEMU_LDS_KIB=" + (processor == "gfx950" ? "160" : "64") + " -include " +
-           in_quotes(own_directory() / "device.hpp");
+           (processor.rfind("gfx9", 0) == 0 ? "64" : "32") + " -D__" + processor + "__" +
+           " -include " + in_quotes(own_directory() / "device.hpp");
 }
 
 // Builds each text once, for every process: also for those whose own cache is off or new. The

@@ -10,11 +10,16 @@
 namespace emu {
 
 static Machine* machine;
+#ifdef __gfx950__
+constexpr unsigned LDS_BYTES = MAX_LDS_BYTES;
+#else
+constexpr unsigned LDS_BYTES = 64 << 10;
+#endif
 
 // The bytes of the kernel's one shared variable. The module's constructor sets it.
 static unsigned shared_bytes;
 template <unsigned BYTES> struct SharedSize {
-    static_assert(BYTES <= EMU_LDS_KIB << 10, "a block has less LDS than this");
+    static_assert(BYTES <= LDS_BYTES, "a block has less LDS than this");
     static inline const bool noted = (shared_bytes = BYTES, true);
 };
 

@@ -13,6 +13,12 @@
 
 namespace ht {
 
+#ifdef __gfx950__
+constexpr bool IS_SHARED_SCARCE = false;
+#else
+constexpr bool IS_SHARED_SCARCE = true;
+#endif
+
 HT_FN u32 count_ones(u32 x) { return __builtin_popcount(x); }
 HT_FN u32 count_ones(u64 x) { return __builtin_popcountll(x); }
 HT_FN u32 leading_zeros(u64 x) { return x == 0 ? 64 : __builtin_clzll(x); }

@@ -1,5 +1,6 @@
 // What kernels use in place of a vendor's builtins. amd.hpp and nvidia.hpp each define all of:
 //
+//   IS_SHARED_SCARCE              Whether shared memory, and not registers, limits the waves.
 //   ballot, shuffle, wave_sync    Every lane of a wave must reach these together.
 //   broadcast(value, lane)        A shuffle in which all the lanes name the same one.
 //   from_lane_before(value)       A shuffle by one. What the first lane gets means nothing.

@@ -24,6 +24,8 @@
 
 namespace ht {
 
+constexpr bool IS_SHARED_SCARCE = false;
+
 HT_FN u32 count_ones(u32 x) { return __popc(x); }
 HT_FN u32 count_ones(u64 x) { return __popcll(x); }
 HT_FN u32 leading_zeros(u64 x) { return __clzll(x); }

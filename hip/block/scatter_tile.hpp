@@ -20,10 +20,20 @@ template <class Config, class Offset> struct ScatterTile {
     using Values = ValueColumn<Config>;
     static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS, TILE = THREADS * ITEMS;
 
-    // The tile in sorted order.
-    typename Keys::Item sorted_keys[TILE + TILE / 32];
-    typename Values::Item sorted_values[Values::EXISTS ? TILE + TILE / 32 : 1];
-    RadixRank<THREADS, ITEMS> ranking;
+    // The counts, and then the tile's keys and values in sorted order.
+    struct SideBySide {
+        typename Keys::Item keys[TILE + TILE / 32];
+        typename Values::Item values[Values::EXISTS ? TILE + TILE / 32 : 1];
+        RadixRank<THREADS, ITEMS> ranking;
+    };
+    // Taking turns in one place costs barriers, but lets twice as many waves hide the loads.
+    union InTurn {
+        decltype(SideBySide::keys) keys;
+        decltype(SideBySide::values) values;
+        RadixRank<THREADS, ITEMS> ranking;
+    };
+    static constexpr bool TAKES_TURNS = IS_SHARED_SCARCE;
+    Choose<TAKES_TURNS, InTurn, SideBySide> room;
     // For each digit, what turns a rank in the tile into a position in the output.
     Offset shifts[DIGITS];
 
@@ -49,6 +59,7 @@ template <class Config, class Offset> struct ScatterTile {
             }
         };
 
+        auto& ranking = room.ranking;
         typename Keys::Item keys[ITEMS];
         each_item([&](u32 i) { keys[i] = Keys::load(from.keys, own_first + i * WAVE); });
         offsets.prepare();
@@ -66,10 +77,14 @@ template <class Config, class Offset> struct ScatterTile {
         Ranks<ITEMS> slots;
         each_item([&](u32 i) {
             const u32 digit = again.of_item(i, keys[i]), rank = ranking.rank(digit, in_wave[i]);
-            sorted_keys[padded(rank)] = keys[i];
+            if constexpr (!TAKES_TURNS) room.keys[padded(rank)] = keys[i];
             again.note(rank, digit);
-            if constexpr (Values::EXISTS) slots.set(i, padded(rank));
+            if constexpr (Values::EXISTS || TAKES_TURNS) slots.set(i, padded(rank));
         });
+        if constexpr (TAKES_TURNS) {
+            block_sync();
+            each_item([&](u32 i) { room.keys[slots[i]] = keys[i]; });
+        }
         // The values are loaded now, to arrive during any look-back.
         typename Values::Item values[ITEMS];
         if constexpr (Values::EXISTS)
@@ -79,19 +94,36 @@ template <class Config, class Offset> struct ScatterTile {
 
         const Offset before = offsets.of_own_digit(in_tile);
         if (thread_id() < DIGITS) shifts[thread_id()] = before - start;
-        if constexpr (Values::EXISTS)
-            each_item([&](u32 i) { sorted_values[slots[i]] = values[i]; });
+        const auto put_values = [&] {
+            each_item([&](u32 i) { room.values[slots[i]] = values[i]; });
+        };
+        if constexpr (Values::EXISTS && !TAKES_TURNS) put_values();
         block_sync();
 
-        HT_UNROLL
-        for (u32 i = 0; i < ITEMS; i++) {
-            const u32 rank = i * THREADS + thread_id(),
-                      slot = padded(i * THREADS) + padded(thread_id());
-            if (!FULL && rank >= count) break;
-            const typename Keys::Item key = sorted_keys[slot];
-            const Offset at = shifts[digits.of_rank(rank, key)] + rank;
-            if (!Values::EXISTS || to.keys) Keys::store(to.keys, at, key);
-            if constexpr (Values::EXISTS) Values::store(to.values, at, sorted_values[slot]);
+        // Calls `work` with each round, rank and slot of this thread in the sorted tile.
+        const auto each_sorted = [&](auto work) HT_INLINE {
+            HT_UNROLL
+            for (u32 i = 0; i < ITEMS; i++) {
+                const u32 rank = i * THREADS + thread_id();
+                if (!FULL && rank >= count) break;
+                work(i, rank, padded(i * THREADS) + padded(thread_id()));
+            }
+        };
+        Offset at[ITEMS];
+        each_sorted([&](u32 i, u32 rank, u32 slot) HT_INLINE {
+            const typename Keys::Item key = room.keys[slot];
+            at[i] = shifts[digits.of_rank(rank, key)] + rank;
+            if (!Values::EXISTS || to.keys) Keys::store(to.keys, at[i], key);
+            if constexpr (Values::EXISTS && !TAKES_TURNS)
+                Values::store(to.values, at[i], room.values[slot]);
+        });
+        if constexpr (TAKES_TURNS) block_sync();
+        if constexpr (Values::EXISTS && TAKES_TURNS) {
+            put_values();
+            block_sync();
+            each_sorted(
+                [&](u32 i, u32, u32 slot) { Values::store(to.values, at[i], room.values[slot]); });
+            block_sync();
         }
     }
 };

@@ -15,7 +15,7 @@ pub(crate) struct Tiles {
     /// The least that a tile may hold, which keeps the scratch for its counts small.
     min_bytes: usize,
     /// At least the shared memory of a tile of so many items, of so many bytes, in so many waves.
-    shared_bytes: fn(usize, usize, usize) -> usize,
+    shared_bytes: fn(Arch, usize, usize, usize) -> usize,
 }
 
 /// The size of input from which a driver changes its method. It is a power of two.
@@ -29,9 +29,14 @@ pub(crate) const RADIX_PASS: Tiles = Tiles {
     name: "radix_pass",
     sizes: &[4, 8, 12, 16],
     threads: &[256, 384, 512, 1024],
-    items: &[6, 8, 12, 16, 24],
+    items: &[4, 7, 8, 12, 16, 24],
     min_bytes: 14 << 10,
-    shared_bytes: |len, bytes, waves| (len + len / 32) * bytes + (waves << 10) + 2304,
+    shared_bytes: |arch, len, bytes, waves| {
+        let (items, counts) = ((len + len / 32) * bytes, waves << 10);
+        // See hip/block/scatter_tile.hpp.
+        let takes_turns: bool = matches!(arch, Arch::Cdna | Arch::Rdna);
+        2304 + if takes_turns { items.max(counts) } else { items + counts }
+    },
 };
 
 pub(crate) const SAMPLE_SCATTER: Tiles = Tiles {
@@ -39,7 +44,9 @@ pub(crate) const SAMPLE_SCATTER: Tiles = Tiles {
     sizes: &[8, 12, 16],
     threads: &[256, 512, 1024],
     min_bytes: 32 << 10,
-    shared_bytes: |len, bytes, waves| (RADIX_PASS.shared_bytes)(len, bytes, waves) + len,
+    shared_bytes: |arch, len, bytes, waves| {
+        (RADIX_PASS.shared_bytes)(arch, len, bytes, waves) + len
+    },
     ..RADIX_PASS
 };
 
@@ -49,7 +56,7 @@ pub(crate) const MERGE_SORT: Tiles = Tiles {
     threads: &[128, 256, 512],
     items: &[3, 7, 11, 17],
     min_bytes: 0,
-    shared_bytes: |len, bytes, _| len * (bytes + 2) + 2048,
+    shared_bytes: |_, len, bytes, _| len * (bytes + 2) + 2048,
 };
 
 pub(crate) const MERGE: Tiles =
@@ -62,7 +69,7 @@ pub(crate) const SELECT: Tiles = Tiles {
     name: "select",
     sizes: &[4],
     items: &[8, 16, 32],
-    shared_bytes: |_, _, _| 1024,
+    shared_bytes: |_, _, _, _| 1024,
     ..MERGE_SORT
 };
 
@@ -109,7 +116,7 @@ impl Tiles {
     /// How many such blocks fit a compute unit's shared memory, with 64 registers for each thread.
     pub fn resident(&self, arch: Arch, bytes: usize, threads: u32, items: u32) -> u32 {
         let (len, waves) = ((threads * items) as usize, (threads / arch.wave()) as usize);
-        let by_memory: usize = arch.shared_bytes() / (self.shared_bytes)(len, bytes, waves);
+        let by_memory: usize = arch.shared_bytes() / (self.shared_bytes)(arch, len, bytes, waves);
         (by_memory as u32).min(1024 / threads)
     }
 
