@@ -113,20 +113,22 @@ fn functions(p: &Policy) {
     merge::<[u32; 4], ()>(p, by_chain);
     let dry = p.dry_run();
     hipthrust::sort(&dry, imaginary::<Shape>(p, MEDIUM)).unwrap();
-    macro_rules! every_math_function {
-        ($float:ty) => {
-            let sum = device_fn!(|x: &$float| {
-                let exact = x.floor() + x.ceil() + x.round() + x.round_ties_even() + x.trunc();
-                let powers = x.sqrt() + x.cbrt() + x.exp() + x.exp2() + x.exp_m1() + x.powf(exact);
-                let logs = x.ln() + x.ln_1p() + x.log2() + x.log10() + x.hypot(powers);
-                let angles = x.sin() + x.cos() + x.tan() + x.asin() + x.acos() + x.atan();
-                x.sinh().mul_add(x.cosh(), x.tanh()) % logs.atan2(angles)
-            });
-            hipthrust::transform(&dry, imaginary::<$float>(p, MEDIUM), sum).unwrap();
-        };
+    // All of the math library, a few functions to a kernel, since each holds its constants in registers.
+    macro_rules! math {
+        (|$x:ident| $($body:expr),*) => {$(
+            hipthrust::transform(&dry, imaginary::<f32>(p, MEDIUM), device_fn!(|$x: &f32| $body)).unwrap();
+            hipthrust::transform(&dry, imaginary::<f64>(p, MEDIUM), device_fn!(|$x: &f64| $body)).unwrap();
+        )*};
     }
-    every_math_function!(f32);
-    every_math_function!(f64);
+    math! { |x|
+        x.floor().mul_add(x.ceil(), x.round()) % x.round_ties_even().hypot(x.trunc()) + x.sqrt() + x.cbrt(),
+        x.exp() + x.exp2() + x.exp_m1(),
+        x.ln() + x.ln_1p() + x.log2() + x.log10().powf(*x),
+        x.sin() + x.cos() + x.tan(),
+        x.asin() + x.acos(),
+        x.atan().atan2(*x),
+        x.sinh() + x.cosh() + x.tanh()
+    }
     let turn = device_fn!(|v: &Vec3| Quat::from_xyzw(0.0, 0.6, 0.0, 0.8) * v.normalize_or_zero());
     hipthrust::transform(&dry, imaginary::<Vec3>(p, MEDIUM), turn).unwrap();
     hipthrust::inclusive_scan(&dry, imaginary::<Vec3>(p, MEDIUM), hipthrust::op::Plus).unwrap();

@@ -163,7 +163,17 @@ HT_FN auto expect(const View<Inner, Function>& view, u64 first, u64 count)
 template <u32 AT, u32 BYTES, class Item, class Part>
 HT_FN void zip_load(Item& item, const Part& part, u64 i) {
     const auto loaded = part.load(i);
-    copy_bytes((u8*)&item + AT, &loaded, BYTES);
+    if constexpr (BYTES > 16 && BYTES <= 128 && BYTES % 4 == 0) {
+        // Copied whole, a wide column would wait in memory on AMD.
+        const auto words = bit_cast<Array<u32, BYTES / 4>>(loaded);
+        HT_UNROLL
+        for (u32 k = 0; k < BYTES / 4; k++) {
+            const u32 word = words[k];
+            copy_bytes((u8*)&item + AT + 4 * k, &word, 4);
+        }
+    } else {
+        copy_bytes((u8*)&item + AT, &loaded, BYTES);
+    }
 }
 
 template <u32 AT, u32 BYTES, class Item, class Part>

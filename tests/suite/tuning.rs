@@ -3,6 +3,7 @@
 use hipthrust::__private::{Overrides, Tuning, tuning_of, with_overrides, with_tuning};
 use hipthrust::order::Less;
 use hipthrust::{Policy, device_fn, prim};
+use rayon::prelude::*;
 
 use crate::support::algorithms::{Algorithm, Data};
 use crate::support::*;
@@ -60,7 +61,7 @@ fn check_sorts<const N: usize>(p: &Policy, len: usize) {
 fn no_tile_changes_a_result() {
     let Some(p) = gpu() else { return };
     let input = Data::new(40_000);
-    for p in tuned(&p) {
+    tuned(&p).into_par_iter().for_each(|p| {
         check_sorts::<1>(&p, input.keys.len());
         check_sorts::<2>(&p, input.keys.len());
         check_sorts::<3>(&p, input.keys.len());
@@ -73,7 +74,7 @@ fn no_tile_changes_a_result() {
         let mut sums: Vec<u64> = vec![3; input.keys.len()];
         hipthrust::inclusive_scan(&p, &mut sums, hipthrust::op::Plus).unwrap();
         assert!(sums.into_iter().eq((3..).step_by(3).take(input.keys.len())));
-    }
+    });
 }
 
 #[test]

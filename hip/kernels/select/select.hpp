@@ -49,8 +49,12 @@ template <class Parts, class Config> struct Select {
             const u64 from = first + i * WAVE;
             const Count to = is_kept || !Config::PARTITION ? rank : all_kept + from - rank;
             before += count_ones(kept);
-            if ((Config::PARTITION ? is_live(i) : is_kept) && to < room)
-                parts.output.store(to, HOLDS ? held[HOLDS ? i : 0] : load(parts, from));
+            if ((Config::PARTITION ? is_live(i) : is_kept) && to < room) {
+                if constexpr (HOLDS)
+                    parts.output.store(to, held[i]);
+                else
+                    parts.output.store(to, load(parts, from));
+            }
         }
         if (count > 0 && first + count == live(args.len) && lane_id() == 0)
             *args.capacity.count = before;

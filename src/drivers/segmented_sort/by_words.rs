@@ -71,6 +71,7 @@ kernels! { in "segmented_sort/in_waves.hpp":
         pairs: Pairs,
         max_lanes: usize,
         sorts: bool,
+        loops: bool,
     } takes WaveArgs;
 }
 
@@ -205,7 +206,8 @@ pub(super) unsafe fn sort(
         if shape.is_even { 0 } else { len.div_ceil(4096).min(gpu.blocks_per_unit(8)) };
     // SAFETY: the caller vouches for the pairs, and each list has room for any valid offsets.
     unsafe {
-        let kernel = SegmentsInWaves { offsets, order, pairs, max_lanes: MAX_LANES, sorts };
+        let kernel =
+            SegmentsInWaves { offsets, order, pairs, max_lanes: MAX_LANES, sorts, loops: true };
         // HIP counts a launch's threads in 32 bits.
         let (all, most) = (count.div_ceil(per_block).max(copying), u32::MAX / waves.threads);
         for first_block in (0..all).step_by(most as usize) {

@@ -179,7 +179,7 @@ kernels! { in "top_k/short.hpp":
 }
 
 kernels! { in "top_k/split.hpp":
-    struct TopKGuess<'a> { held: Held<'a>, offsets: &'a Items<'a>, is_first: bool } takes TopKArgs;
+    struct TopKGuess<'a> { held: Held<'a>, offsets: &'a Items<'a>, is_first: bool, loops: bool } takes TopKArgs;
     struct TopKSift<'a> { held: Held<'a>, offsets: &'a Items<'a>, is_first: bool } takes TopKArgs;
 }
 
@@ -257,7 +257,12 @@ unsafe fn split(
         // SAFETY: the caller vouches for the selection, and has taken the scratch.
         unsafe {
             let blocks: usize = rows.min(gpu.blocks_per_unit(1));
-            gpu.launch(&TopKGuess { held, offsets, is_first }, held.long, blocks, &args)?;
+            gpu.launch(
+                &TopKGuess { held, offsets, is_first, loops: true },
+                held.long,
+                blocks,
+                &args,
+            )?;
             gpu.launch(&TopKSift { held, offsets, is_first }, held.sift, windows * pieces, &args)?;
         }
     }
