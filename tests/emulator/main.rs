@@ -10,7 +10,9 @@ mod plants;
 mod pool;
 mod tuning;
 
+use common::algorithms::{Algorithm, Data};
 use common::*;
+use hipthrust::__private::{Overrides, with_overrides};
 use hipthrust::order::Less;
 use hipthrust::{DeviceVec, ErrorKind, Policy, prim};
 
@@ -116,6 +118,28 @@ fn rocm_7_works() {
         let (mut keys, sorted) = random_keys(9_000);
         hipthrust::sort(&policy(), &mut keys).unwrap();
         assert!(keys == sorted);
+    }
+}
+
+/// It has more LDS than the default architecture, and tiles and a layout of its own.
+#[test]
+fn gfx950_works() {
+    if !in_own_process(&[("HIPEMU_ARCH", "gfx950"), ("HIPEMU_WAVE", "64")]) {
+        return;
+    }
+    let input = Data::new(40_000);
+    let long = Overrides { long: true, ..Default::default() };
+    let split = Overrides { split: Some((1, 4)), ..Default::default() };
+    for (name, overrides) in [
+        ("sort_by_key", long),
+        ("sort of wide keys", split),
+        ("sort of wide keys by comparator", split),
+        ("segmented_sort", Overrides::default()),
+        ("top_k", Overrides::default()),
+    ] {
+        let (algorithm, mut data) = (Algorithm::named(name), input.clone());
+        (algorithm.call)(&with_overrides(&policy(), overrides), &mut data).unwrap();
+        assert!(data == algorithm.expected(&input), "{name}");
     }
 }
 
