@@ -113,21 +113,21 @@ fn functions(p: &Policy) {
     merge::<[u32; 4], ()>(p, by_chain);
     let dry = p.dry_run();
     hipthrust::sort(&dry, imaginary::<Shape>(p, MEDIUM)).unwrap();
-    // All of the math library, a few functions to a kernel, since each holds its constants in registers.
+    // All of the math library must link. A kernel takes a few functions, and a thread one wide item,
+    // since the compiler keeps the constants of them all in scalar registers.
     macro_rules! math {
         (|$x:ident| $($body:expr),*) => {$(
-            hipthrust::transform(&dry, imaginary::<f32>(p, MEDIUM), device_fn!(|$x: &f32| $body)).unwrap();
-            hipthrust::transform(&dry, imaginary::<f64>(p, MEDIUM), device_fn!(|$x: &f64| $body)).unwrap();
+            let narrow = device_fn!(|&[$x, ..]: &[f32; 8]| [$body; 8]);
+            hipthrust::transform(&dry, imaginary::<[f32; 8]>(p, MEDIUM), narrow).unwrap();
+            let wide = device_fn!(|&[$x, ..]: &[f64; 4]| [$body; 4]);
+            hipthrust::transform(&dry, imaginary::<[f64; 4]>(p, MEDIUM), wide).unwrap();
         )*};
     }
     math! { |x|
-        x.floor().mul_add(x.ceil(), x.round()) % x.round_ties_even().hypot(x.trunc()) + x.sqrt() + x.cbrt(),
-        x.exp() + x.exp2() + x.exp_m1(),
-        x.ln() + x.ln_1p() + x.log2() + x.log10().powf(*x),
-        x.sin() + x.cos() + x.tan(),
-        x.asin() + x.acos(),
-        x.atan().atan2(*x),
-        x.sinh() + x.cosh() + x.tanh()
+        x.floor().mul_add(x.ceil(), x.round()) % x.round_ties_even().hypot(x.trunc()) + x.sqrt(),
+        x.cbrt() + x.exp() + x.exp2() + x.exp_m1() + x.ln() + x.ln_1p() + x.log2() + x.log10(),
+        x.sin() + x.cos() + x.tan() + x.atan().atan2(x),
+        x.sinh() + x.cosh() + x.tanh() + x.asin() + x.acos().powf(x)
     }
     let turn = device_fn!(|v: &Vec3| Quat::from_xyzw(0.0, 0.6, 0.0, 0.8) * v.normalize_or_zero());
     hipthrust::transform(&dry, imaginary::<Vec3>(p, MEDIUM), turn).unwrap();

@@ -17,7 +17,7 @@ fn widths() -> Vec<usize> {
         true => &[8, 256, 1024, 4096],
         false => &[4, 10, 18, 256, 576, 1024, 1280, 2560, 4096, 5120, 9216, 18_432],
     };
-    edges.iter().flat_map(|edge| [*edge, edge + 1]).chain([1, 100, 7001]).collect()
+    edges.iter().flat_map(|edge| [*edge, edge + 1]).chain([1, 100, 9001]).collect()
 }
 
 /// Where each item of the result comes from, in the whole input.
