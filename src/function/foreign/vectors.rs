@@ -46,7 +46,7 @@ pub struct Both<V>(V);
 pub struct LaneOnRight<V>(V);
 pub struct LaneOnLeft<V>(V);
 
-/// Like [`Is`], for vectors alone.
+/// Like `Is`, for vectors alone.
 pub trait IsVector<V>: Is<V> {}
 
 macro_rules! operators {
