@@ -150,7 +150,11 @@ where
     Plus: Op<T>,
 {
     let (input, mut total) = (random(len, |rng| T::from(rng.u8(..16))), T::from(0));
-    let sums: Vec<T> = input.iter().map(|&x| (total = total + x, total).1).collect();
+    let add = |&x: &T| {
+        total += x;
+        total
+    };
+    let sums: Vec<T> = input.iter().map(add).collect();
     checked(p, &input, sums, |p, temp, from, to| prim::inclusive_scan(p, temp, (from, to), Plus))
 }
 

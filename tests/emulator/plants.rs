@@ -180,7 +180,7 @@ fn runs_of_one_digit_are_not_ranked_on_wave_32() {
     }
     let plant =
         Plant::in_a_sort("block/radix_rank.hpp", "round * WAVE + lane_id()", "round * WAVE");
-    Plant { algorithm: "sort_by_key of runs", len: SHORT, ..plant }.is_caught();
+    Plant { algorithm: "sort of runs", len: SHORT, ..plant }.is_caught();
 }
 
 #[test]

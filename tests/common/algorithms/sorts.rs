@@ -24,6 +24,8 @@ pub const CALLS: &[Algorithm] = algorithms! { |p, d, old|
         => (d.keys.sort(), d.values = pick(&old.values, &old.order(|i| old.keys[i])));
     "sort_by_key of runs": hipthrust::sort_by_key(p, &mut d.falling(), &mut d.map)?
         => d.map = { let keys = old.falling(); pick(&old.map, &old.order(|i| keys[i])) };
+    "sort of runs": { let mut keys = d.falling(); hipthrust::sort(p, &mut keys)?; d.values = keys }
+        => (d.values = old.falling(), d.values.sort());
     "argsort": hipthrust::argsort(p, &d.records, &mut d.values)?
         => write(&mut d.values, old.order(|i| old.records[i]).iter().map(|i| *i as u32));
     "segmented_sort": {
