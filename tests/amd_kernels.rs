@@ -165,7 +165,7 @@ fn the_sorts_that_rocprim_has_compile() {
 fn every_kernel_family_compiles() {
     let Some(p) = saving_policy() else { return };
     let lines = logged(|| {
-        if std::env::var_os("HIPTHRUST_TEST_EVERY_ROW").is_some_and(|set| set == "1") {
+        if wants_every_row() {
             remaining_rows(&p);
         }
         functions(&p);

@@ -1,6 +1,5 @@
 //! For each setting, calls whose time it decides, and what plain Rust gives for them.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use hipthrust::__private::{Setting, Value, device_time};
@@ -20,26 +19,20 @@ pub trait Work: Sync {
 type Temp<'a> = Option<DeviceSliceMut<'a, u8>>;
 
 /// A two-call function from an input to an output.
-trait Call<T>:
-    Fn(&Policy, Temp<'_>, DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<usize> + Sync
-{
-}
-impl<T, F> Call<T> for F where
-    F: Fn(&Policy, Temp<'_>, DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<usize> + Sync
-{
-}
+type Call<T> =
+    dyn Fn(&Policy, Temp<'_>, DeviceSlice<'_, T>, DeviceSliceMut<'_, T>) -> Result<usize> + Sync;
 
-trait Item: DeviceType + PartialEq + Debug {}
-impl<T: DeviceType + PartialEq + Debug> Item for T {}
+trait Item: DeviceType + PartialEq {}
+impl<T: DeviceType + PartialEq> Item for T {}
 
-struct Checked<T: Item, F> {
+struct Checked<T: Item> {
     input: DeviceVec<T>,
     output: DeviceVec<T>,
     expected: Vec<T>,
-    call: F,
+    call: Box<Call<T>>,
 }
 
-impl<T: Item, F: Call<T>> Work for Checked<T, F> {
+impl<T: Item> Work for Checked<T> {
     fn compile(&self, p: &Policy) -> Result<()> {
         let output: *mut T = self.output.as_ptr().cast_mut();
         // SAFETY: the first of the two calls touches no item.
@@ -77,7 +70,8 @@ fn checked<T: Item>(
     + 'static,
 ) -> Result<Box<dyn Work>> {
     let output = DeviceVec::filled(p, input[0], expected.len())?;
-    Ok(Box::new(Checked { input: DeviceVec::from_slice(p, input)?, output, expected, call }))
+    let (input, call) = (DeviceVec::from_slice(p, input)?, Box::new(call));
+    Ok(Box::new(Checked { input, output, expected, call }))
 }
 
 fn random<T: Send>(len: usize, item: impl Fn(&mut fastrand::Rng) -> T + Sync) -> Vec<T> {

@@ -26,6 +26,15 @@ pub struct Source {
     error: Option<Error>,
 }
 
+/// The place of `item` in the list, counted from 1. A new one is added at the end.
+fn number_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    let at: usize = list.iter().take_while(|other| **other != item).count();
+    if at == list.len() {
+        list.push(item);
+    }
+    at + 1
+}
+
 impl Source {
     pub(crate) fn include(&mut self, header: &'static str) {
         self.includes.push(header);
@@ -69,11 +78,7 @@ impl Source {
 
     /// A number that only this type has, or 0 if it is not a user's.
     pub(super) fn number_of(&mut self, ty: &Type) -> usize {
-        let Some(id) = ty.identity.map(|identity| identity()) else { return 0 };
-        if !self.types.contains(&id) {
-            self.types.push(id);
-        }
-        1 + self.types.iter().take_while(|other| **other != id).count()
+        ty.identity.map_or(0, |identity| number_in(&mut self.types, identity()))
     }
 
     /// Runs `write` once for each function, however many call it, and refuses recursion.
@@ -96,10 +101,7 @@ impl Source {
     /// The number by which a kernel reports a fault at `location`. It is the same each time, so
     /// that a function which is written twice has one text, and so one type.
     pub fn site(&mut self, location: &'static Location<'static>) -> String {
-        if !self.sites.contains(&location) {
-            self.sites.push(location);
-        }
-        (1 + self.sites.iter().take_while(|other| **other != location).count()).to_string()
+        number_in(&mut self.sites, location).to_string()
     }
 
     /// Makes [`finish`](Self::finish) fail, and returns a name to go on with.

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::{Tuning, Value};
+use super::{Setting, Tuning, Value};
 
 const FORMAT: u32 = 1;
 
@@ -64,24 +64,26 @@ impl Tuning {
             return Err(format!("it is for another card ({card}), and this one is {own}"));
         }
 
-        let (mut tuning, choices) = (Self { values: Vec::new(), ..self.clone() }, self.choices());
+        let choices: Vec<(Setting, Vec<Value>)> = self.choices();
+        let mut chosen: Vec<Option<(Setting, Value)>> = vec![None; choices.len()];
         let mut skipped: Vec<String> = Vec::new();
         for Line { number, name, value } in settings {
             if name.is_empty() || value.is_empty() {
                 return Err(format!("line {number} should be `setting = value`"));
             }
-            let Some((setting, values)) = choices.iter().find(|(own, _)| own.to_string() == name)
-            else {
+            let Some(slot) = choices.iter().position(|(own, _)| own.to_string() == name) else {
                 skipped.push(format!("line {number}, since this release has no setting {name:?}"));
                 continue;
             };
+            let (setting, values) = &choices[slot];
             let texts: Vec<String> = values.iter().map(Value::to_string).collect();
             let Some(at) = texts.iter().position(|text| *text == plain(value)) else {
                 let all: String = texts.join(", ");
                 return Err(format!("line {number} sets {name} to {value:?}, not one of {all}"));
             };
-            tuning = tuning.with(*setting, Some(values[at]));
+            chosen[slot] = Some((*setting, values[at]));
         }
-        Ok((tuning, skipped))
+        let values = chosen.into_iter().flatten().collect();
+        Ok((Self { card: self.card.clone(), values }, skipped))
     }
 }

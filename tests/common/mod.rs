@@ -26,6 +26,10 @@ pub fn is_emulated() -> bool {
     std::env::var_os("HIPEMU_WAVE").is_some()
 }
 
+pub fn wants_every_row() -> bool {
+    std::env::var_os("HIPTHRUST_TEST_EVERY_ROW").is_some_and(|set| set == "1")
+}
+
 pub fn test_name() -> String {
     std::thread::current().name().unwrap().into()
 }

@@ -5,7 +5,7 @@ use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceVec, ErrorKind, Policy, Positio
 
 use crate::support::{Pattern::*, *};
 
-fn radix_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize
+pub fn radix_size<K: DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize
 where
     Less: hipthrust::order::RadixOrder<K>,
 {

@@ -1,10 +1,10 @@
 //! No tuning changes a result, or lets a size fall.
 
 use hipthrust::__private::{Overrides, Tuning, tuning_of, with_overrides, with_tuning};
-use hipthrust::order::Less;
 use hipthrust::{Policy, device_fn, prim};
 use rayon::prelude::*;
 
+use crate::protocol::radix_size;
 use crate::support::algorithms::{Algorithm, Data};
 use crate::support::*;
 
@@ -13,7 +13,6 @@ use crate::support::*;
 fn tuned(p: &Policy) -> Vec<Policy> {
     let own: &Tuning = tuning_of(p).unwrap();
     let choices = own.choices();
-    let is_thorough = std::env::var_os("HIPTHRUST_TEST_EVERY_ROW").is_some_and(|set| set == "1");
     let most: usize = choices.iter().map(|(_, values)| values.len()).max().unwrap();
     let nth_from_last = |n: usize| {
         let tuning = choices.iter().fold(own.clone(), |tuning, (setting, values)| {
@@ -21,7 +20,7 @@ fn tuned(p: &Policy) -> Vec<Policy> {
         });
         with_tuning(p, tuning)
     };
-    (0..if is_thorough { most } else { 1 }).map(nth_from_last).collect()
+    (0..if wants_every_row() { most } else { 1 }).map(nth_from_last).collect()
 }
 
 /// Items of `4 * N` bytes, by their digits, by merging and by splitting.
@@ -80,22 +79,15 @@ fn no_tile_changes_a_result() {
 #[test]
 fn the_size_never_falls_under_a_tuning() {
     let Some(p) = gpu() else { return };
-    fn radix<K: hipthrust::DeviceOrd, V: Sample>(p: &Policy, len: usize) -> usize
-    where
-        Less: hipthrust::order::RadixOrder<K>,
-    {
-        prim::radix_sort_pairs(p, None, imaginary::<K>(p, len), imaginary::<V>(p, len), Less)
-            .unwrap()
-    }
     fn compared<const N: usize>(p: &Policy, len: usize) -> usize {
         let less = device_fn!(|a: &[u32; N], b: &[u32; N]| a[0] < b[0]);
         prim::merge_sort_keys(p, None, imaginary::<[u32; N]>(p, len), less).unwrap()
     }
     let sizes = [
-        radix::<u32, ()>,
-        radix::<u32, u32>,
-        radix::<u64, ()>,
-        radix::<u64, u32>,
+        radix_size::<u32, ()>,
+        radix_size::<u32, u32>,
+        radix_size::<u64, ()>,
+        radix_size::<u64, u32>,
         compared::<1>,
         compared::<2>,
         compared::<4>,
