@@ -23,9 +23,8 @@
 //   reread(argument)              A kernel's own argument. On AMD, no register keeps it until then.
 //   count_if_less(count, a, b)    Adds one if `a` is less, each being a 64-bit word above a tag.
 //   canonical(x)                  The float with its zeros made one, and its NaNs one positive NaN.
-//   let_next_start                A hint that the next kernel's blocks may come, and wait for this
-//   one. prefetch(first, bytes)        A hint that a block will read these soon. One thread gives
-//   it.
+//   let_next_start                A hint that the next kernel's blocks may come and wait.
+//   prefetch(first, bytes)        One thread's hint that some block will soon read these.
 #pragma once
 #include "arch/amd.hpp"
 #include "arch/nvidia.hpp"

@@ -26,6 +26,20 @@ template <class BFirst> HT_FN u64 wave_merge_path(u64 taken, u64 a_len, u64 b_le
                                 [&](u64 a) { return !b_first(taken - 1 - a, a); });
 }
 
+// Where the item at `at` belongs in the sorted run from `begin` to `end`, which may hold it. Ties go
+// by position. `less` compares the items at two positions.
+template <class Index, class Less>
+HT_FN Index place_in_run(Index begin, Index end, Index at, Less less) {
+    if (begin <= at && at < end) return at;
+    HT_NO_UNROLL
+    while (begin < end) {
+        const Index middle = begin + (end - begin) / 2;
+        const bool is_before = less(larger(middle, at), smaller(middle, at)) == (middle > at);
+        begin = is_before ? middle + 1 : begin, end = is_before ? end : middle;
+    }
+    return begin;
+}
+
 // Two runs in a tile.
 struct Runs {
     u32 a_begin, a_end, b_begin, b_end;

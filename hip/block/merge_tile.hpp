@@ -168,4 +168,8 @@ template <class Key, class Config, bool TRACKED, bool CHECKED> struct MergeTile 
     }
 };
 
+template <class Order, class Config> using TileOf =
+    MergeTile<typename KeyColumn<Config>::Item, Config, ValueColumn<Config>::EXISTS,
+              !Order::IS_VALID>;
+
 } // namespace ht

@@ -389,11 +389,12 @@ impl<'a> Call<'a> {
     }
 }
 
-impl Prepared<'_> {
+impl<'a> Prepared<'a> {
     /// The policy's limit, if all the data is on the device. [`Prepared::run`] applies it to any other.
-    pub fn budget(&self) -> Option<Budget> {
+    pub fn budget(&self) -> Option<Budget<'a>> {
         let limit: usize = self.policy.memory_limit.filter(|_| !self.staging.is_used())?;
         Some(Budget {
+            policy: self.policy,
             limit,
             is_leased: matches!(self.temp, Temp::Pool) && self.policy.allocator.is_none(),
         })

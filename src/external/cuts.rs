@@ -12,6 +12,7 @@ use rayon::slice::ParallelSliceMut;
 use super::plan::Plan;
 use super::table::{self, Table};
 use crate::drivers::sort::SortOrder;
+use crate::drivers::sort::shelf::Shelf;
 use crate::items::Items;
 use crate::memory::region::Region;
 use crate::runtime::device::Place;
@@ -68,8 +69,9 @@ impl Cuts {
         plan: &Plan,
         order: &dyn SortOrder,
     ) -> Result<Self> {
-        let (runs, blocks_per_run) = (plan.runs(), plan.chunk / plan.block);
-        let heads: Vec<usize> = (0..plan.len).step_by(plan.block).collect();
+        let shelf: Shelf = plan.shelf;
+        let (runs, blocks_per_run) = (shelf.runs(), shelf.chunk / shelf.block);
+        let heads: Vec<usize> = (0..shelf.len).step_by(shelf.block).collect();
         // SAFETY: the table's rows are valid, and only numbers below its length are ranked.
         let rank = |rows: &[usize]| unsafe { ranked(policy, table, rows, order) };
 
@@ -82,8 +84,8 @@ impl Cuts {
                 splitters.push(heads[block]);
                 searches.extend(seen.iter().enumerate().map(|(run, &blocks)| {
                     let Range { start, end } = plan.run(run);
-                    start + (blocks * plan.block).saturating_sub(plan.block - 1)
-                        ..end.min(start + blocks * plan.block)
+                    start + (blocks * shelf.block).saturating_sub(shelf.block - 1)
+                        ..end.min(start + blocks * shelf.block)
                 }));
             }
             seen[block / blocks_per_run] += 1;

@@ -69,7 +69,7 @@ impl<'a> Lanes<'a> {
             lane.fill_pool().map(|()| lane)
         };
         loop {
-            match ((0..plan.lanes).map(|_| lane(plan.chunk)).collect(), plan.smaller()) {
+            match ((0..plan.lanes).map(|_| lane(plan.shelf.chunk)).collect(), plan.smaller()) {
                 (Ok(lanes), _) => return Ok((plan, Self { lanes, order })),
                 (Err(error), Some(smaller)) if error.kind() == ErrorKind::OutOfMemory => {
                     plan = smaller

@@ -26,7 +26,7 @@ use crate::{ErrorKind, Policy, Result};
 use cuts::Cuts;
 use lanes::{Lanes, Pieces};
 use plan::Plan;
-use shelf::Shelf;
+use shelf::HostShelf;
 use table::Table;
 
 /// Sorts all at once if there is room. Otherwise host data goes in pieces, and device data takes less scratch.
@@ -64,7 +64,7 @@ pub(crate) fn sort<'a>(
 
     let table = Table::of_outputs(&data)?;
     let (plan, lanes) = Lanes::reserve(policy, plan, &table, order)?;
-    let mut shelf = Shelf::new(&table, &plan)?;
+    let mut shelf = HostShelf::new(&table, plan.shelf)?;
     // SAFETY: the call holds the borrows of all the columns.
     unsafe {
         table.fill_from(&data)?;
@@ -99,7 +99,7 @@ unsafe fn in_pieces(
     table: &Table,
     plan: &Plan,
     lanes: &Lanes<'_>,
-    shelf: &mut Shelf<'_>,
+    shelf: &mut HostShelf<'_>,
 ) -> Result<()> {
     let progress = Progress::new(policy, 2 * table.len * table.row_bytes());
     // SAFETY: the table's items are valid and ours to move, the lanes were made for its rows, and the
@@ -129,7 +129,7 @@ struct Runs<'a> {
 
 impl Pieces for Runs<'_> {
     fn count(&self) -> usize {
-        self.plan.runs()
+        self.plan.shelf.runs()
     }
 
     unsafe fn gather(&self, run: usize, buffer: &Table) -> usize {
@@ -147,7 +147,7 @@ impl Pieces for Runs<'_> {
 
 /// The parts of the output, in order.
 struct Parts<'a, 't> {
-    shelf: &'a mut Shelf<'t>,
+    shelf: &'a mut HostShelf<'t>,
     cuts: &'a Cuts,
     /// How many are in their final places.
     done: usize,

@@ -4,6 +4,7 @@ use std::alloc::Layout;
 use std::ops::Range;
 
 use super::table::Row;
+use crate::drivers::sort::shelf::{BLOCKS_PER_RUN, Shelf};
 use crate::drivers::sort::{self, Data, SortOrder};
 use crate::exec::{Call, block_bytes, over_limit};
 use crate::runtime::allocation::ALIGN;
@@ -16,49 +17,37 @@ const LANES: usize = 3;
 /// these bounds on their bytes, however much the device could hold.
 const CHUNKS: usize = 256;
 const CHUNK_BYTES: Range<usize> = 16 << 20..1 << 30;
-/// A run has so many samples for each run that there is. More of them even out the parts.
-const SAMPLES_PER_RUN: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
-    /// All in rows.
-    pub len: usize,
-    pub chunk: usize,
-    /// Runs are sampled, and moved aside, in blocks. A chunk is a whole number of them.
-    pub block: usize,
+    /// The first row of each block is also a sample of its run.
+    pub shelf: Shelf,
     pub lanes: usize,
 }
 
 impl Plan {
     fn new(len: usize, chunk: usize, lanes: usize) -> Self {
         let chunk: usize = chunk.max(Self::least_chunk(len));
-        let block: usize = (chunk / (SAMPLES_PER_RUN * len.div_ceil(chunk).max(1))).max(1);
-        Self { len, chunk: chunk / block * block, block, lanes }
+        let block: usize = (chunk / (BLOCKS_PER_RUN * len.div_ceil(chunk).max(1))).max(1);
+        Self { shelf: Shelf { len, chunk: chunk / block * block, block }, lanes }
     }
 
-    /// With shorter chunks, the samples would be over a quarter as many as the rows.
+    /// With shorter chunks, the samples would be over a quarter as many as the rows, or too many for a [`Shelf`].
     fn least_chunk(len: usize) -> usize {
-        (5 * len.isqrt()).max(256)
-    }
-
-    pub fn runs(&self) -> usize {
-        self.len.div_ceil(self.chunk)
+        (5 * len.isqrt()).max(256).max(len >> 14)
     }
 
     pub fn run(&self, run: usize) -> Range<usize> {
-        run * self.chunk..self.len.min((run + 1) * self.chunk)
-    }
-
-    pub fn blocks(&self) -> usize {
-        self.len.div_ceil(self.block)
+        self.shelf.start_of(run)..self.shelf.start_of(run + 1)
     }
 
     /// The next plan to try if this one takes too much memory. Overlap is the last thing to go.
     pub fn smaller(&self) -> Option<Self> {
-        let next = Self::new(self.len, self.chunk * 3 / 4, self.lanes);
-        match next.chunk < self.chunk && self.chunk > Self::least_chunk(self.len) {
+        let Shelf { len, chunk, .. } = self.shelf;
+        let next = Self::new(len, chunk * 3 / 4, self.lanes);
+        match next.shelf.chunk < chunk && chunk > Self::least_chunk(len) {
             true => Some(next),
-            false => (self.lanes > 1).then(|| Self::new(self.len, 0, self.lanes - 1)),
+            false => (self.lanes > 1).then(|| Self::new(len, 0, self.lanes - 1)),
         }
     }
 
@@ -80,8 +69,8 @@ impl Plan {
             Ok(leases(policy, row, len, order)?.into_iter().map(leased_bytes).sum())
         };
         // The samples are sorted beside their numbers, in pieces themselves if they must be.
-        let least = Self::new(len, 0, 1);
-        let samples: usize = least.blocks().min(Self::least_chunk(least.blocks()));
+        let blocks: usize = Self::new(len, 0, 1).shelf.blocks();
+        let samples: usize = blocks.min(Self::least_chunk(blocks));
         let least: usize = need(&row, Self::least_chunk(len))?.max(need(&row.numbered(), samples)?);
         if limit < least {
             // A few rows take less all at once.
@@ -94,7 +83,7 @@ impl Plan {
         }
         // A sort takes at least twice its data.
         let mut plan = Self::new(len, ample.min(len).min(limit / (2 * LANES * bytes)), LANES);
-        while plan.lanes * need(&row, plan.chunk)? > limit {
+        while plan.lanes * need(&row, plan.shelf.chunk)? > limit {
             plan = plan.smaller().ok_or_else(|| over_limit(limit, least))?;
         }
         Ok(plan)

@@ -1,64 +1,36 @@
-//! Lets the output overwrite the runs that it is made from, with about a chunk of spare memory.
-//!
-//! The table and the spare are divided into *slots* of one block. A block whose rows have all gone
-//! to the output frees its slot. One that is still needed, and lies where the output is about to
-//! go, moves to a free slot first.
+//! Makes the copies that a [`Shelf`] calls for, in host memory.
 
-use std::collections::BinaryHeap;
 use std::ops::Range;
+use std::sync::atomic::AtomicU32;
 
-use super::plan::Plan;
 use super::table::{self, Table};
 use crate::Result;
+use crate::drivers::sort::shelf::{RowSpan, Shelf};
 use crate::runtime::device::Place;
 
-/// At most one block of each run is partly used, and so wastes part of a slot. The ends of the
-/// output and of the table waste a few more.
-const MORE_SLOTS: usize = 3;
-
-pub(super) struct Shelf<'a> {
+pub(super) struct HostShelf<'a> {
+    shelf: Shelf,
+    books: Vec<AtomicU32>,
     table: &'a Table,
     spare: Table,
-    block: usize,
-    /// Where each block of the runs is now. The spare's slots are numbered after the table's.
-    slot_of: Vec<usize>,
-    /// The block in each slot, if it is still needed.
-    block_in: Vec<Option<usize>>,
-    /// The last is taken first, since the output gets there last.
-    free: BinaryHeap<usize>,
     /// The rows of the output so far.
     written: usize,
 }
 
-impl<'a> Shelf<'a> {
-    pub fn new(table: &'a Table, plan: &Plan) -> Result<Self> {
-        let (blocks, spares) = (plan.blocks(), plan.runs() + MORE_SLOTS);
-        Ok(Self {
-            table,
-            spare: Table::new(Place::Cpu, &table.row, spares * plan.block)?,
-            block: plan.block,
-            slot_of: (0..blocks).collect(),
-            block_in: (0..blocks + spares).map(|slot| (slot < blocks).then_some(slot)).collect(),
-            free: (blocks..blocks + spares).collect(),
-            written: 0,
-        })
+impl<'a> HostShelf<'a> {
+    pub fn new(table: &'a Table, shelf: Shelf) -> Result<Self> {
+        let books = (0..shelf.entries()).map(|entry| shelf.opening(entry).into()).collect();
+        let spare = Table::new(Place::Cpu, &table.row, shelf.spare_rows())?;
+        Ok(Self { shelf, books, table, spare, written: 0 })
     }
 
-    /// A slot's table and its first row there.
-    fn place(&self, slot: usize) -> (&Table, usize) {
-        match slot.checked_sub(self.slot_of.len()) {
-            Some(spare) => (&self.spare, spare * self.block),
-            None => (self.table, slot * self.block),
-        }
-    }
-
-    /// The rows that a block began with. The last block may be short.
-    fn rows_of(&self, block: usize) -> Range<usize> {
-        block * self.block..self.table.len.min((block + 1) * self.block)
+    /// The table that has one of the shelf's rows, and its number there.
+    fn place(&self, row: usize) -> (&Table, usize) {
+        row.checked_sub(self.table.len).map_or((self.table, row), |row| (&self.spare, row))
     }
 
     fn blocks_of(&self, rows: &Range<usize>) -> Range<usize> {
-        if rows.is_empty() { 0..0 } else { rows.start / self.block..rows.end.div_ceil(self.block) }
+        rows.start / self.shelf.block..rows.end.div_ceil(self.shelf.block)
     }
 
     /// Copies ranges of the runs to the buffer, end to end, and gives their length.
@@ -70,12 +42,11 @@ impl<'a> Shelf<'a> {
         let (mut copies, mut len) = (Vec::new(), 0);
         for rows in ranges {
             for block in self.blocks_of(&rows) {
-                let ((from, first), own) = (self.place(self.slot_of[block]), self.rows_of(block));
-                let (start, end) =
-                    (rows.start.max(own.start) - own.start, rows.end.min(own.end) - own.start);
-                copies.push((buffer, len, from, first + start..first + end));
-                len += end - start;
+                let span: RowSpan = self.shelf.find(&self.books, block, rows.start, rows.end);
+                let (from, first) = self.place(span.from);
+                copies.push((buffer, len + span.to, from, first..first + span.len));
             }
+            len += rows.len();
         }
         // SAFETY: the copies write apart, and only to the buffer.
         unsafe { table::copy(copies) };
@@ -93,35 +64,19 @@ impl<'a> Shelf<'a> {
         buffer: &Table,
         len: usize,
     ) {
+        let (Self { shelf, books, .. }, output) = (&*self, self.written..self.written + len);
         for rows in ranges {
-            for block in self.blocks_of(&rows) {
-                if self.rows_of(block).end <= rows.end {
-                    let slot: usize = self.slot_of[block];
-                    self.block_in[slot] = None;
-                    let is_whole: bool =
-                        slot + 1 != self.slot_of.len() || self.rows_of(slot).len() == self.block;
-                    self.free.extend(is_whole.then_some(slot));
-                }
-            }
+            self.blocks_of(&rows)
+                .for_each(|block| shelf.release(books, block, rows.start, rows.end));
         }
-        let output: Range<usize> = self.written..self.written + len;
-        let (in_the_way, mut moves) = (self.blocks_of(&output), Vec::new());
-        for slot in in_the_way.clone() {
-            let Some(block) = self.block_in[slot].take() else { continue };
-            let to: usize = self
-                .free
-                .pop()
-                .filter(|&to| to >= in_the_way.end)
-                .expect("the spare has a slot for each run");
-            (self.slot_of[block], self.block_in[to]) = (to, Some(block));
-            moves.push((to, slot * self.block..slot * self.block + self.rows_of(block).len()));
-        }
+        let moves = self.blocks_of(&output).map(|slot| {
+            let RowSpan { from, to, len } = shelf.vacate(books, slot, output.end);
+            let (table, first) = self.place(to);
+            (table, first, self.table, from..from + len)
+        });
         // SAFETY: each block moves to a free slot past the output, which then holds nothing needed.
         unsafe {
-            table::copy(moves.into_iter().map(|(slot, rows)| {
-                let (to, first) = self.place(slot);
-                (to, first, self.table, rows)
-            }));
+            table::copy(moves);
             table::copy([(self.table, output.start, buffer, 0..len)]);
         }
         self.written = output.end;

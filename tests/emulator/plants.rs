@@ -45,7 +45,8 @@ faults! {
     a_bucket_left_one_short: "sort of wide keys by comparator", SHORT, "kernels/sort/buckets/sort.hpp", "to, first, len);" => "to, first, len - 1);";
     runs_read_before_their_barrier: "sort", SHORT, "kernels/sort/trips/finish.hpp", "done);\n            block_sync();\n        };" => "done);\n        };";
     words_of_the_wrong_records: "sort by slices", SHORT, "kernels/sort/words/next.hpp", "depth, record, pivot, of_pivot" => "depth, record / 2, pivot, of_pivot";
-    moves_listed_before_their_barrier: "sort in little scratch", SHORT, "kernels/sort/lean/spans.hpp", "args.len - first));\n        block_sync();" => "args.len - first));";
+    a_span_that_loses_its_last_row: "sort in little scratch", SHORT, "kernels/sort/lean/copy.hpp", "span.len * args.bytes" => "(span.len - (span.len > 0)) * args.bytes";
+    runs_loaded_before_their_barrier: "sort in little scratch", SHORT, "kernels/sort/merge/runs.hpp", "- 1};\n        block_sync();" => "- 1};";
     a_range_that_misses_a_wave: "sort by columns", SHORT, "kernels/columns/describe.hpp", "lane_id() == 0 &&" => "thread_id() == 0 &&";
     a_batch_read_before_its_barrier: "gather_bytes", SHORT, "kernels/gather_bytes/copy.hpp", "wave_sync();\n            const u64 stop" => "const u64 stop";
     offsets_read_before_their_barrier: "sort of wide keys", SHORT, "kernels/sort/sample/offsets.hpp", "block_sync();\n\n            Offset next" => "Offset next";

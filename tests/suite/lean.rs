@@ -27,6 +27,33 @@ fn pairs_come_out_as_from_a_whole_sort() {
     });
 }
 
+/// In order, one run fills whole parts. In reverse, every block must move.
+#[test]
+fn few_runs_and_many_are_merged_in_one_pass() {
+    let Some(p) = gpu() else { return };
+    let len: usize = if is_emulated() { 4 * LEN } else { 9_000_001 };
+    for (share, pattern) in [(3, Ascending), (3, Descending), (8, Random), (8, FewValues)] {
+        check::<u64, u32>(&p, vec![(len, pattern)], u64::cmp, |k, v| {
+            let lean: Policy = p.memory_limit(len * 12 / share);
+            let merges = choices(&lean, "merge of runs", |p| sort_by_key(p, k, v).unwrap());
+            assert!(merges.len() > share && merges.iter().all(|merge| merge.contains("MergeRuns")));
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn keys_may_be_a_zip() {
+    let Some(p) = gpu() else { return };
+    let (high, low): (Vec<u32>, Vec<u16>) =
+        (generate(FewValues, LEN, &mut rng()), generate(Random, LEN, &mut rng()));
+    let (mut first, mut second) = (on(&p, &high), on(&p, &low));
+    leanly(&p, 1 << 17, |p| sort_with(p, Zip((&mut first, &mut second)), Less)).unwrap();
+    let mut rows = Vec::from_iter(high.into_iter().zip(low));
+    rows.sort();
+    assert!(first.to_vec().unwrap().into_iter().zip(second.to_vec().unwrap()).eq(rows));
+}
+
 #[test]
 fn positions_zips_and_outputs_apart() {
     let Some(p) = gpu() else { return };
@@ -123,5 +150,6 @@ fn a_limit_that_is_too_small_is_refused_with_one_that_does() {
     assert!(error.kind() == ErrorKind::OutOfMemory && data.to_vec().unwrap() == keys);
     let least: usize = error.to_string().rsplit(' ').next().unwrap().parse().unwrap();
     leanly(&p, least, |p| sort_with(p, &mut data, Less)).unwrap();
-    assert!(least <= 1 << 16 && data.to_vec().unwrap().into_iter().eq(0..LEN as u32));
+    assert!(data.to_vec().unwrap().into_iter().eq(0..LEN as u32));
+    assert!(least <= 1 << 16, "{least}");
 }

@@ -9,6 +9,7 @@
 //! | `trips/`, `radix/`, `sample/`, `merge/`, `buckets/`, `words/`, `segments/` | A method runs one step. It chooses nothing, and calls no other method |
 //! | `pairs.rs`, `route.rs`, `job.rs`, `long_segments.rs`, `indices.rs` | What the methods share |
 //! | `lean/` | A sort within a memory budget, made of shorter sorts |
+//! | `shelf.rs` | The books of a merge in place, for that and for the sort of host data in pieces |
 //! | `lone_column.rs` | A sort by one column, as an argsort |
 //! | `cpu/` | The sorts on the CPU |
 
@@ -29,6 +30,7 @@ mod route;
 pub(super) mod run;
 pub(crate) mod sample;
 mod segments;
+pub(crate) mod shelf;
 mod trips;
 mod words;
 
@@ -52,7 +54,7 @@ pub(crate) fn sort<'a>(
     call.derive(Derivation::UnlessEmpty, len, 0)?;
     let call = call.applying(order.function()).taking_unsteady(true).packing_columns();
     let call = call.prepare(&mut data.args(len.most)?)?;
-    let budget: Option<Budget> = call.budget();
+    let budget: Option<Budget<'_>> = call.budget();
     // SAFETY: the columns have been cut alike, and are the call's arguments.
     call.run(&|executor| unsafe {
         match (executor, budget) {

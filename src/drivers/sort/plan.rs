@@ -2,11 +2,14 @@
 //! device, in hip/kernels/sort/radix/plan.hpp. `debug_sync` shows both.
 
 mod keys;
+mod runs;
 mod segments;
 #[cfg(test)]
 mod tests;
 mod trips;
 mod whole;
+
+pub(super) use runs::of_runs;
 
 use super::buckets::Buckets;
 use super::key::{Key, Word};

@@ -30,16 +30,7 @@ pub(in crate::drivers) unsafe fn sort(
     segments: Option<Segments<'_>>,
 ) -> Result<()> {
     let key: Key<'_> = key.within(gpu.target.limits);
-    let plan_for = |pairs: Pairs| {
-        let shape = Shape {
-            len: pairs.len(),
-            key_bytes: pairs.key_bytes(),
-            value_bytes: pairs.value_bytes(),
-            is_in_place: pairs.is_in_place(),
-            segments: segments.map(|all| (all.mean_len(), all.width.is_some())),
-        };
-        plan::plan(shape, key, gpu.target)
-    };
+    let plan_for = |pairs: Pairs| plan::plan(shape_of(pairs, segments), key, gpu.target);
 
     // The size may not fall as the length grows.
     let mut floor: usize = 0;
@@ -50,6 +41,39 @@ pub(in crate::drivers) unsafe fn sort(
     }
     let plan: Plan = gpu.chose("sort", plan_for(pairs));
     gpu.scratch.at_least(floor, || Sort { gpu, key, pairs, segments }.run(&plan))
+}
+
+/// Sorts pairs that are so many sorted runs.
+///
+/// # Safety
+///
+/// As for [`sort`]. `starts` is written scratch, with where each run starts, and then the length.
+pub(super) unsafe fn merge(
+    gpu: Gpu<'_>,
+    key: Key<'_>,
+    pairs: Pairs,
+    runs: usize,
+    starts: Ptr<usize>,
+) -> Result<()> {
+    let key: Key<'_> = key.within(gpu.target.limits);
+    // SAFETY: the key is of an order on the pairs' keys, and so on a sample of those.
+    unsafe {
+        let sort = |pairs: Pairs| sort(gpu, key, pairs, None);
+        match gpu.chose("merge of runs", plan::of_runs(shape_of(pairs, None), runs, gpu.target)) {
+            Some(step) => step.run(Job::new(gpu, key, pairs, [false; 2]), starts, sort),
+            None => sort(pairs),
+        }
+    }
+}
+
+fn shape_of(pairs: Pairs, segments: Option<Segments<'_>>) -> Shape {
+    Shape {
+        len: pairs.len(),
+        key_bytes: pairs.key_bytes(),
+        value_bytes: pairs.value_bytes(),
+        is_in_place: pairs.is_in_place(),
+        segments: segments.map(|all| (all.mean_len(), all.width.is_some())),
+    }
 }
 
 /// The arguments of [`sort`], which keep its contract. Each plan that it is given was made for them.

@@ -1,43 +1,71 @@
 // Finds how many items of each sorted run come before each part of the output.
 #pragma once
+#include "block/merge_path.hpp"
+#include "block/scan.hpp"
 #include "core/order.hpp"
-#include "wave/scan.hpp"
+#include "views/items.hpp"
 
 namespace ht {
 
-// A wave takes one run and one part. Items are ranked by key and then position, so no two tie.
-template <class Order, class Config> struct LeanCuts {
+// A wave takes one run and one part.
+template <class Parts, class Config> struct LeanCuts {
+    using Key = typename decltype(Parts::order)::Item;
     using Shared = Nothing;
 
-    static HT_FN void run(const LeanArgs& args, const Order& order, Shared&) {
+    static HT_FN void run(const LeanArgs& args, const Parts& parts, Shared&) {
         const u64 task = u64(block_id()) * (Config::THREADS / WAVE) + wave_id();
         const u64 own = task % args.runs, rank = (task / args.runs + 1) * args.chunk;
         if (rank >= args.len) return;
-        const auto* keys = static_cast<const typename Order::Item*>(args.keys);
+        const auto key = [&](u64 at) { return bit_cast<Key>(parts.keys.load(at)); };
+        const auto less = [&](u64 a, u64 b) { return parts.order.less(key(a), key(b)); };
         u64 low = own * args.chunk, high = smaller(low + args.chunk, args.len);
         HT_NO_UNROLL
         while (low < high) {
             const u64 middle = (low + high) / 2;
             u64 before = 0;
             HT_NO_UNROLL
-            for (u64 run = lane_id(); run < args.runs; run += WAVE) {
-                const u64 begin = run * args.chunk;
-                u64 first = run == own ? middle : begin;
-                u64 last = run == own ? middle : smaller(begin + args.chunk, args.len);
-                HT_NO_UNROLL
-                while (first < last) {
-                    const u64 at = (first + last) / 2;
-                    const bool is_swapped =
-                        order.less(keys[larger(at, middle)], keys[smaller(at, middle)]);
-                    const bool is_before = is_swapped == (run > own);
-                    first = is_before ? at + 1 : first, last = is_before ? last : at;
-                }
-                before += first - begin;
+            for (u64 begin = lane_id() * args.chunk; begin < args.len; begin += WAVE * args.chunk) {
+                const u64 end = smaller(begin + args.chunk, args.len);
+                before += place_in_run(begin, end, middle, less) - begin;
             }
             const bool is_before = wave_fold(before, WAVE, Add{}) < rank;
             low = is_before ? middle + 1 : low, high = is_before ? high : middle;
         }
-        if (lane_id() == 0) args.cuts[task] = low;
+        if (lane_id() == 0) args.cuts[args.runs + task] = low;
+    }
+};
+
+// Makes each part exactly as long as it should be, even if the order has contradicted itself. One
+// block has a thread for each run.
+template <class Functor, class Config> struct LeanSettle {
+    struct Shared {
+        BlockSum<u64, Config::THREADS> wanted, spare, taken;
+    };
+
+    // A thread's share of `len`, if those before it take up to `before`, and it up to `most`.
+    static HT_FN u64 share(u64 len, u64 before, u64 most) {
+        return smaller(most, len - smaller(len, before));
+    }
+
+    static HT_FN void run(const LeanArgs& args, const Functor&, Shared& shared) {
+        const u64 run = thread_id(), end = smaller((run + 1) * args.chunk, args.len);
+        u64 begin = smaller(run * args.chunk, args.len);
+        if (run < args.runs) args.cuts[run] = begin;
+        HT_NO_UNROLL
+        for (u64 part = 0; part < args.runs; part++) {
+            u64* const cut = args.cuts + (part + 1) * args.runs + run;
+            const u64 len = smaller(args.chunk, args.len - part * args.chunk);
+            const bool is_found = run < args.runs && part + 1 < args.runs;
+            const u64 wanted = is_found ? larger(*cut, begin) - begin : 0;
+            u64 own = share(len, shared.wanted.exclusive(wanted), wanted);
+            const u64 missing = len - smaller(len, shared.wanted.total()), spare = end - begin - own;
+            own += share(missing, shared.spare.exclusive(spare), spare);
+            const u64 place = shared.taken.exclusive(own);
+            if (run >= args.runs) continue;
+            u64* const places = args.places + part * (args.runs + 1);
+            *cut = begin += own, places[run] = place;
+            if (run == 0) places[args.runs] = len;
+        }
     }
 };
 

@@ -35,10 +35,6 @@ HT_FN bool ended_in_spare(const MergeArgs& args) {
     return stopped_at != 0 && (args.pass - stopped_at) % 2 == 0;
 }
 
-template <class Order, class Config> using TileOf =
-    MergeTile<typename KeyColumn<Config>::Item, Config, ValueColumn<Config>::EXISTS,
-              !Order::IS_VALID>;
-
 // The `WAYS` runs that a tile of the output is merged from. They lie end to end.
 template <u32 TILE, u32 WAYS> struct RunGroup {
     u64 begin, run, len;

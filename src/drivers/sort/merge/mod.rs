@@ -1,5 +1,6 @@
 //! The merge sort: each block sorts a tile, and passes then merge the runs until one is left.
 
+pub(super) mod runs;
 pub(super) mod segments;
 pub(super) mod tuning;
 
