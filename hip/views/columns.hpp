@@ -172,4 +172,19 @@ template <class Row> struct ByColumns {
     }
 };
 
+// The start of the first column's cell, which never falls along the order. A top-k goes by it
+// first.
+template <class Row> HT_FN u64 lead_of(const ByColumns<Row>& order, Row item) {
+    if (order.count == 0 || order.columns->view.rows == 0) return 0;
+    const ColumnView& column = order.columns->view;
+    const Cell cell = cell_of(column, order.checked(item, column.rows));
+    u64 start = cell.numbers[1] >> (column.values.width >= 8 ? 2 : 0);
+    if (column.offsets.width && cell.has_value) {
+        const u32 count = u32(smaller<u64>(cell.numbers[2], 6));
+        start = symbols_of(column.values.items + cell.numbers[1], count) << 9 * (6 - count);
+        if (column.is_descending) start ^= ~u64(0) >> 2;
+    }
+    return cell.numbers[0] << 62 | start;
+}
+
 } // namespace ht

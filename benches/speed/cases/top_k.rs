@@ -6,6 +6,7 @@ use hipthrust::op::Plus;
 use hipthrust::order::{Greater, Less};
 use hipthrust::{DeviceOrd, DeviceSliceMut, DeviceType, Order, Policy, Positions};
 use hipthrust::{Result, Rows, device_fn, prim};
+use rayon::prelude::*;
 
 use super::case::{Case, case_at};
 use super::rows::segment;
@@ -80,14 +81,17 @@ impl<K: Item + PartialOrd> Prepared for Ready<'_, K> {
         let (best, positions) =
             (ours.keys.slice(..slots).to_vec()?, ours.values.slice(..slots).to_vec()?);
         // Each result's slot, and where its segment starts.
-        let results: Vec<(usize, usize)> = (offsets.windows(2).enumerate())
-            .flat_map(|(i, ends)| (0..k.min(ends[1] - ends[0])).map(move |j| (i * k + j, ends[0])))
+        let results: Vec<(usize, usize)> = (offsets.par_windows(2).enumerate())
+            .flat_map_iter(|(i, ends)| {
+                (0..k.min(ends[1] - ends[0])).map(move |j| (i * k + j, ends[0]))
+            })
             .collect();
         let from: Vec<usize> =
-            results.iter().map(|&(slot, start)| start + positions[slot] as usize).collect();
+            results.par_iter().map(|&(slot, start)| start + positions[slot] as usize).collect();
         let mut keys: Vec<K> = vec![best[0]; results.len()];
         hipthrust::gather(policy, &from, &input.keys, &mut keys)?;
-        let is_found: bool = results.iter().zip(keys).all(|(&(slot, _), key)| best[slot] == key);
+        let is_found: bool =
+            results.par_iter().zip(keys).all(|(&(slot, _), key)| best[slot] == key);
 
         Ok(Some(
             is_found
@@ -101,11 +105,13 @@ impl<K: Item + PartialOrd> Prepared for Ready<'_, K> {
                         keys == best && (0..slots).all(|i| i % k == 0 || rises(i))
                     }
                     Theirs::Sorted => {
-                        let ranks: Vec<usize> =
-                            results.iter().map(|(slot, start)| start + first + slot % k).collect();
+                        let ranks: Vec<usize> = results
+                            .par_iter()
+                            .map(|(slot, start)| start + first + slot % k)
+                            .collect();
                         let mut expected: Vec<u32> = vec![0; ranks.len()];
                         hipthrust::gather(policy, &ranks, &rival.values, &mut expected)?;
-                        expected.into_iter().map(|at| at as usize).eq(from)
+                        expected.into_par_iter().zip(from).all(|(at, from)| at as usize == from)
                     }
                 },
         ))

@@ -30,6 +30,9 @@ HT_FN void put_result(const TopKArgs& args, const Parts& parts, const Extent& ex
     put_position(parts, extent.segment * args.count + slot, at);
 }
 
+// A number that never falls along an order, and that may spare a dear comparison. Most have none.
+template <class Order, class Item> HT_FN u64 lead_of(const Order&, const Item&) { return 0; }
+
 // A segment's items as entries, and the order of those.
 template <class Parts, class Config> struct Entries {
     using Order = decltype(Parts::order);
@@ -106,6 +109,11 @@ template <class Parts, class Config> struct Entries {
             const Entry earlier = pick(in_order, a, b), later = pick(in_order, b, a);
             return (parts.order.less(item(later), item(earlier)) != in_order) & (a.at != b.at);
         }
+    }
+
+    HT_FN u64 lead(const Entry& entry) const {
+        if constexpr (Config::HOLDS == HOLDS_ITEM) return lead_of(parts.order, item(entry));
+        return 0;
     }
 
     // How far an entry that holds a word lies past `from`, which it is not before. It never falls
@@ -198,10 +206,14 @@ template <class Ranking, u32 THREADS, u32 ITEMS> struct Stripe {
     // A bit for each inside the bracket. Those before it are added to `before`.
     template <class Count>
     HT_FN u32 inside(const Bracket<Entry>& bracket, const Ranking& ranking, Count& before) const {
-        u32 early = 0, late = 0;
-        if (bracket.has_low) early = where([&](const Entry& e) { return ranking(e, bracket.low); });
-        if (bracket.has_high)
-            late = where([&](const Entry& e) { return ranking(bracket.high, e); });
+        const auto beyond = [&](const Entry& end, bool is_low) HT_INLINE {
+            return where([&, bar = ranking.lead(end)](const Entry& entry) HT_INLINE {
+                if (const u64 own = ranking.lead(entry); own != bar) return (own < bar) == is_low;
+                return is_low ? ranking(entry, end) : ranking(end, entry);
+            });
+        };
+        const u32 early = bracket.has_low ? beyond(bracket.low, true) : 0;
+        const u32 late = bracket.has_high ? beyond(bracket.high, false) : 0;
         before += count_ones(early);
         return all() & ~(early | late);
     }
