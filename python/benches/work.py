@@ -114,6 +114,7 @@ def short_calls() -> Iterator[Case]:
     yield sort("One row of 151,936 bf16", normal(1, VOCABULARY, dtype=torch.bfloat16))
     yield sort("1,000 f32", normal(1000))
     yield sort("131,072 int64 ids of 64 experts, with no `bits`", ids(131_072, below=64), stable=True)
+    yield search("`searchsorted`, 16M in 255 f32", normal(255), normal(16_000_000))
     yield search("`searchsorted`, 257 in 131,072 int64", ids(131_072, below=256), ids(257, below=257))
     yield unique("`unique`, 4,096 ids of 64", ids(4096, below=64), inverse=True, counts=True)
     yield unique("`unique`, 1.7M Zipf ids of 10M", zipf(1_700_000, 10**7), inverse=True, counts=True)

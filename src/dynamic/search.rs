@@ -2,17 +2,16 @@
 
 use super::arguments::rows_in;
 use super::sort::{gather, sort_step};
-use super::views::{Buffer, View};
+use super::views::Buffer;
 use super::{Keys, Number, Numbers, NumbersMut, Segments, Values};
 use crate::args::sealed::Read as _;
 use crate::drivers::search as driver;
 use crate::error::Result;
 use crate::exec::Call;
 use crate::items::Items;
-use crate::memory::room::Room;
 use crate::order::relation::{Related, Test};
 use crate::order::{Less, Order};
-use crate::{Counting, DeviceSlice, DeviceType, Map, Policy, Zip, device_fn};
+use crate::{Counting, DeviceType, Map, Policy, Zip, device_fn};
 
 /// The options of a [`search`]. The default is a [`lower_bound`](crate::lower_bound).
 ///
@@ -54,10 +53,8 @@ pub fn search(
     let (width, each) = (rows_in(sorted.len(), rows)?, rows_in(needles.len(), rows)?);
     positions.check_positions("positions", needles.len(), width)?;
     let taken = sorter.map(|sorter| in_order(policy, sorted, sorter, width)).transpose()?;
-    let wanted: Wanted = match rows {
-        1 => Wanted::Bound { after_ties },
-        _ => Wanted::BoundInRow { after_ties, width, each },
-    };
+    let rows = (rows != 1).then_some([width, each]);
+    let wanted = Wanted::Bound { after_ties, rows };
     Lookup { policy, wanted, output: positions }
         .of(taken.as_ref().map_or(sorted, Buffer::get), needles)
 }
@@ -118,15 +115,7 @@ pub fn contains(
 #[derive(Clone, Copy)]
 enum Wanted {
     Presence,
-    Bound {
-        after_ties: bool,
-    },
-    /// A row has `width` items, and `each` needles.
-    BoundInRow {
-        after_ties: bool,
-        width: usize,
-        each: usize,
-    },
+    Bound { after_ties: bool, rows: Option<driver::Rows> },
 }
 
 #[derive(Clone, Copy)]
@@ -167,36 +156,12 @@ impl Lookup<'_> {
                 driver::contains(Call::pooled(policy), sorted, needles, output.items(), &less)
                     .map(drop)
             }
-            Wanted::Bound { after_ties } => {
+            Wanted::Bound { after_ties, rows } => {
                 let test: Test = if after_ties { Test::IsNotGreater } else { Test::IsLess };
                 let (is_before, output) =
                     (Related::new((&less, test))?, output.integers("positions")?);
-                driver::search(Call::pooled(policy), sorted, needles, output, &is_before).map(drop)
-            }
-            Wanted::BoundInRow { after_ties, width, each } => {
-                let room: Room<'_>;
-                let region = match sorted.kind {
-                    crate::items::Kind::Buffer(_, Some(region)) => region,
-                    _ => {
-                        room = Room::new(policy, sorted.len.max(1).saturating_mul(size_of::<T>()))?;
-                        let region = room.region(sorted.len);
-                        crate::copy(
-                            policy,
-                            View::<T>::new(sorted),
-                            View::new(Items::of::<T>(region)),
-                        )?;
-                        region
-                    }
-                };
-                // SAFETY: the region holds written items of `T`, which the search only reads.
-                let sorted: DeviceSlice<'_, T> = unsafe { DeviceSlice::new(region) };
-                let bound = device_fn!([sorted: &[T], less: impl Order<T>, after_ties: bool, width: usize, each: usize] |at: &(usize, T)| {
-                    let start = at.0 / each * width;
-                    let is_before = |item: &T| if after_ties { !less(&at.1, item) } else { less(item, &at.1) };
-                    sorted[start..start + width].partition_point(is_before) as u64
-                });
-                let needles = Zip((Counting(0..needles.len), View::<T>::new(needles)));
-                crate::copy(policy, Map(needles, bound), output.taking_words())
+                driver::search_rows(Call::pooled(policy), sorted, needles, rows, output, &is_before)
+                    .map(drop)
             }
         }
     }

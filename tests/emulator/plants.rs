@@ -55,7 +55,7 @@ faults! {
     a_last_tile_taken_as_full: "sort by comparator", SHORT, "kernels/sort/merge/sort_tiles.hpp", "live(args.columns.len) - first" => "Config::TILE";
     wave_totals_without_their_barrier: "reduce", SHORT, "kernels/reduce/reduce.hpp", "block_sync();" => "";
     a_transpose_without_its_wave_barrier: "inclusive_scan", SHORT, "kernels/scan/scan.hpp", "wave_sync();\n\n        if constexpr (RUNS)" => "if constexpr (RUNS)";
-    a_search_that_stops_early: "lower_bound", SHORT, "kernels/search/each.hpp", "low += step;" => "break;";
+    a_search_that_stops_early: "lower_bound", SHORT, "kernels/search/each.hpp", "found[i] += step;" => "found[i] += step / 2;";
     a_store_where_an_atomic_must_be: "segmented_sort_by_key", SHORT, "kernels/sort/segments/mark.hpp", "global_add(args.marks" => "global_store(args.marks";
     a_team_stored_before_it_is_sorted: "segmented_sort", SHORT, "kernels/sort/segments/in_waves.hpp", "wave_sync();\n            store(" => "store(";
     a_step_that_does_not_wait: "segmented_sort of many segments", LONG, "kernels/sort/radix/segment_steps.hpp", "await_steps(args.list, number, step);" => "";

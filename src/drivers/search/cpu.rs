@@ -9,25 +9,29 @@ use crate::items::chunk::Chunk;
 ///
 /// The relation is on the items and the needles, and the output is as long as the needles.
 pub(super) unsafe fn search(search: Search<'_>, faults: &Faults) {
-    let Search { sorted, needles, is_before, output, finds } = search;
+    let Search { sorted, needles, is_before, output, finds, rows } = search;
+    let [width, each] = rows.unwrap_or([sorted.len, usize::MAX]);
     // SAFETY: the chunks are in bounds, and apart.
     pieces(needles.len, needles, |range| unsafe {
         let chunk: Chunk = needles.read(range.clone(), faults);
         let item = |at: usize| sorted.read_one(at, faults);
         let mut positions: Vec<usize> = vec![0; range.len()];
-        if let Some(items) = sorted.as_plain() {
-            is_before.count_before(
-                [items.bytes(), chunk.at(0)].map(<*mut u8>::cast_const),
-                sorted.len,
-                &mut positions,
-                faults,
-            );
-        } else {
-            for (i, position) in positions.iter_mut().enumerate() {
-                *position = partition_point(0, sorted.len, |at| {
-                    is_before.holds(item(at).at(0), chunk.at(i), faults)
-                });
+        let mut done: usize = 0;
+        while done < range.len() {
+            let (row, skipped) = ((range.start + done) / each, (range.start + done) % each);
+            let (first, count) = (row * width, (each - skipped).min(range.len() - done));
+            let own: &mut [usize] = &mut positions[done..][..count];
+            if let Some(items) = sorted.as_plain() {
+                let starts = [items.bytes().add(first * sorted.bytes()), chunk.at(done)];
+                is_before.count_before(starts.map(<*mut u8>::cast_const), width, own, faults);
+            } else {
+                for (i, position) in (done..).zip(own) {
+                    *position = partition_point(0, width, |at| {
+                        is_before.holds(item(first + at).at(0), chunk.at(i), faults)
+                    });
+                }
             }
+            done += count;
         }
         if !finds {
             return output.write(range.start, range.len(), positions.as_ptr().cast(), faults);

@@ -27,7 +27,9 @@ const MIN_WAVE_LEN: usize = 64;
 
 shared! {
     struct SearchArgs {
+        /// The items and the needles of one row, or else all.
         len: Len,
+        in_row: usize,
         /// The needles from `first` up to this are answered.
         needles: Len,
         first: usize,
@@ -39,13 +41,21 @@ shared! {
 }
 
 kernels! { in "search/each.hpp":
+    struct SearchByWaves<'a> {
+        sorted: &'a Items<'a>,
+        needles: &'a Items<'a>,
+        is_before: &'a dyn Functor,
+        output: &'a Items<'a>,
+        finds: bool,
+    } takes SearchArgs;
+
     struct SearchEach<'a> {
         sorted: &'a Items<'a>,
         needles: &'a Items<'a>,
         is_before: &'a dyn Functor,
         output: &'a Items<'a>,
         finds: bool,
-        by_waves: bool,
+        index_bytes: usize,
     } takes SearchArgs;
 }
 
@@ -75,14 +85,15 @@ struct Shape {
     widest: usize,
     /// Those of an output that may hold an index for a while, or else 0.
     spare_bytes: usize,
+    has_rows: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Method {
     /// A wave takes one needle, and waits for a fifth as many loads in a row as a thread would.
     Waves,
-    /// A thread takes one needle.
-    Threads,
+    /// A thread takes so many needles.
+    Threads(u32),
     /// Each block keeps the top of the search on chip.
     Tree(Tile),
     /// Below the tree comes an index of one item in so many.
@@ -90,14 +101,17 @@ enum Method {
 }
 
 fn choose(
-    Shape { len, needles, item_bytes, widest, spare_bytes }: Shape,
+    Shape { len, needles, item_bytes, widest, spare_bytes, has_rows }: Shape,
     target: Target,
 ) -> Method {
     let limits = target.limits;
     let is_many: bool = len > 0 && needles >= limits.search_tree_from;
+    if has_rows {
+        return Method::Threads(if is_many && widest <= 8 { 4 } else { 1 });
+    }
     let Some(tile) = tuning::MANY.find(target.arch, widest).filter(|_| is_many) else {
         let is_few: bool = needles <= WAVES_A_UNIT * target.units && len >= MIN_WAVE_LEN;
-        return if is_few { Method::Waves } else { Method::Threads };
+        return if is_few { Method::Waves } else { Method::Threads(1) };
     };
     let bytes: usize = len.saturating_mul(item_bytes);
     let from: usize = limits.search_index_from_bytes;
@@ -126,7 +140,7 @@ pub(super) unsafe fn search(
     search: Search<'_>,
     spare: Option<&Items<'_>>,
 ) -> Result<()> {
-    let Search { sorted, needles, is_before, output, finds } = search;
+    let Search { sorted, needles, is_before, output, finds, rows } = search;
     let is_whole: bool = sorted.live.is_none() && needles.live.is_none();
     let spare: Option<(Ptr, usize)> = spare
         .filter(|spare| is_whole && !spare.is_pinned())
@@ -137,24 +151,32 @@ pub(super) unsafe fn search(
         item_bytes: sorted.bytes(),
         widest: sorted.widest().max(needles.widest()),
         spare_bytes: spare.map_or(0, |(_, bytes)| bytes * needles.len),
+        has_rows: rows.is_some(),
     };
     let args = SearchArgs {
-        len: sorted.length(),
+        len: rows.map_or(sorted.length(), |[items, _]| items.into()),
+        in_row: rows.map_or(needles.len, |[_, needles]| needles),
         needles: needles.length(),
         first: 0,
         stride: 1,
         leaves: 0,
     };
-    let each = |by_waves| SearchEach { sorted, needles, is_before, output, finds, by_waves };
     // SAFETY: the lengths agree. The index lies inside the output, past the answers that are written
     // while it is read, and the last launch overwrites all of it.
     unsafe {
         match (gpu.chose("search", choose(shape, gpu.target)), spare) {
             (Method::Waves, _) => {
                 let threads: usize = needles.len * gpu.target.arch.wave() as usize;
-                gpu.launch(&each(true), PLAIN, threads.div_ceil(PLAIN.len()), &args)
+                let kernel = SearchByWaves { sorted, needles, is_before, output, finds };
+                gpu.launch(&kernel, PLAIN, threads.div_ceil(PLAIN.len()), &args)
             }
-            (Method::Threads, _) => gpu.launch_over(&each(false), needles.len, &args),
+            (Method::Threads(items), _) => {
+                let index_bytes: usize = gpu.target.limits.count_bytes(sorted.len.max(needles.len));
+                let kernel = SearchEach { sorted, needles, is_before, output, finds, index_bytes };
+                let tile = Tile { items, ..PLAIN };
+                let blocks: usize = needles.len.div_ceil(tile.len()).min(gpu.blocks_per_unit(64));
+                gpu.launch(&kernel, tile, blocks, &args)
+            }
             (Method::Indexed(tile, stride), Some((start, bytes))) => {
                 let entries: usize = sorted.len / stride;
                 let first: usize =
@@ -182,7 +204,7 @@ pub(super) unsafe fn search(
 unsafe fn many(
     gpu: Gpu<'_>,
     tile: Tile,
-    Search { sorted, needles, is_before, output, finds }: Search<'_>,
+    Search { sorted, needles, is_before, output, finds, .. }: Search<'_>,
     index: Option<&Items<'_>>,
     args: SearchArgs,
 ) -> Result<()> {
@@ -225,18 +247,25 @@ mod tests {
         const M: usize = 1 << 20;
         for (len, needles, bytes, spare_bytes, method) in [
             (131_072, 257, 4, 0, "Waves"),
-            (9, 257, 4, 0, "Threads"),
-            (99, M - 1, 4, 0, "Threads"),
+            (9, 257, 4, 0, "Threads(1)"),
+            (99, M - 1, 4, 0, "Threads(1)"),
             (9, M, 4, 0, "Tree(512x8)"),
             (9, M, 16, 0, "Tree(512x4)"),
-            (9, M, 17, 0, "Threads"),
-            (0, M, 4, 0, "Threads"),
+            (9, M, 17, 0, "Threads(1)"),
+            (0, M, 4, 0, "Threads(1)"),
             (15 * M, 20 * M, 4, 80 * M, "Tree(512x8)"),
             (100 * M, 20 * M, 4, 80 * M, "Indexed(512x8, 128)"),
             (100 * M, 100 * M, 4, 800 * M, "Indexed(512x8, 32)"),
             (100 * M, 20 * M, 4, 0, "Tree(512x8)"),
         ] {
-            let shape = Shape { len, needles, item_bytes: bytes, widest: bytes, spare_bytes };
+            let shape = Shape {
+                len,
+                needles,
+                item_bytes: bytes,
+                widest: bytes,
+                spare_bytes,
+                has_rows: false,
+            };
             assert_eq!(format!("{:?}", choose(shape, crate::backend::Arch::Cdna.into())), method);
         }
     }

@@ -18,17 +18,36 @@ struct Search<'a> {
     output: &'a Items<'a>,
     /// Whether the output takes `bool`s that say if each needle is there, and not positions.
     finds: bool,
+    rows: Option<Rows>,
 }
+
+/// The items and the needles of one row. A needle is then sought only in its own.
+pub(crate) type Rows = [usize; 2];
 
 /// For each needle, writes how many of the sorted items are before it.
 pub(crate) fn search<'a>(
     call: Call<'a>,
     sorted: Items<'a>,
     needles: Items<'a>,
+    positions: Integers<'a>,
+    is_before: &'a dyn Relation,
+) -> Result<usize> {
+    search_rows(call, sorted, needles, None, positions, is_before)
+}
+
+/// A [`search`] in any rows, whose positions count from the start of each.
+pub(crate) fn search_rows<'a>(
+    call: Call<'a>,
+    sorted: Items<'a>,
+    needles: Items<'a>,
+    rows: Option<Rows>,
     Integers { items: positions, limit }: Integers<'a>,
     is_before: &'a dyn Relation,
 ) -> Result<usize> {
-    run(call, sorted, needles, positions, Some(limit), is_before)
+    let is_whole =
+        |[items, each]: Rows| needles.len == 0 || needles.len.div_ceil(each) * items <= sorted.len;
+    assert!(rows.is_none_or(is_whole), "each needle has a row");
+    run(call, sorted, needles, rows, positions, Some(limit), is_before)
 }
 
 /// For each needle, writes whether one of the sorted items ties with it.
@@ -39,7 +58,7 @@ pub(crate) fn contains<'a>(
     found: Items<'a>,
     less: &'a dyn Relation,
 ) -> Result<usize> {
-    run(call, sorted, needles, found, None, less)
+    run(call, sorted, needles, None, found, None, less)
 }
 
 /// If the output takes positions, `limit` has the name of their type and the most that it holds.
@@ -47,6 +66,7 @@ fn run<'a>(
     mut call: Call<'a>,
     mut sorted: Items<'a>,
     mut needles: Items<'a>,
+    rows: Option<Rows>,
     mut output: Items<'a>,
     limit: Option<(&'static str, u128)>,
     is_before: &'a dyn Relation,
@@ -55,7 +75,8 @@ fn run<'a>(
     call.cut("sorted items", &mut sorted)?;
     let is_discarded: bool = output.is_discarded();
     if let (Some(limit), false) = (limit, is_discarded) {
-        check_positions(limit, sorted.len, sorted.len)?;
+        let width: usize = rows.map_or(sorted.len, |[items, _]| items);
+        check_positions(limit, width, width)?;
     }
     let args = &mut [
         Arg::reads("sorted items", &mut sorted),
@@ -70,8 +91,14 @@ fn run<'a>(
         Some((_, largest)) => output.counts(largest, None),
         None => output,
     };
-    let search =
-        Search { sorted: &sorted, needles: &needles, is_before, output, finds: limit.is_none() };
+    let search = Search {
+        sorted: &sorted,
+        needles: &needles,
+        is_before,
+        output,
+        finds: limit.is_none(),
+        rows,
+    };
     // SAFETY: the lengths agree.
     call.run(&|executor| unsafe {
         match executor {

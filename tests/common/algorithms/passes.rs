@@ -76,6 +76,10 @@ pub const CALLS: &[Algorithm] = algorithms! { |p, d, old|
 
     "lower_bound": hipthrust::lower_bound(p, &[1 << 28, 3 << 28], &d.keys, &mut d.values)?
         => write(&mut d.values, old.keys.iter().map(|x| [1 << 28, 3 << 28].partition_point(|y| y < x) as u32));
+    "lower_bound of few needles": {
+        let few: usize = d.len().min(9);
+        hipthrust::lower_bound(p, Counting(0..d.len() as u32), &d.map[..few], &mut d.values[..few])?
+    } => write(&mut d.values, old.map.iter().copied().take(9));
     "upper_bound": hipthrust::upper_bound(p, &[1 << 28, 3 << 28], &d.keys, &mut d.values)?
         => write(&mut d.values, old.keys.iter().map(|x| [1 << 28, 3 << 28].partition_point(|y| y <= x) as u32));
     "partition_point": {
