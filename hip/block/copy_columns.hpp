@@ -11,8 +11,15 @@ template <class Items, u32 THREADS> HT_FN void copy_column(const void* from, voi
         return grid_stride<THREADS>(
             len, [&](u64 i) { Items::store(to, i, Items::load_or_position(from, i)); });
     }
-    each_key<Items, THREADS>(from, len, block_id(), block_count(),
-                             [&](const auto& item, u64 i) { Items::store(to, i, item); });
+    // Most of an aligned column goes by the widest loads.
+    using Wide = Column<16, 16>;
+    constexpr u32 BYTES = sizeof(typename Items::InMemory);
+    const u64 wide = (u64(from) | u64(to)) % 16 ? 0 : len / 16 * BYTES, done = wide * 16 / BYTES;
+    each_key<Wide, THREADS>(from, wide, block_id(), block_count(),
+                            [&](const auto& item, u64 i) { Wide::store(to, i, item); });
+    each_key<Items, THREADS>(static_cast<const u8*>(from) + done * BYTES, len - done, block_id(),
+                             block_count(),
+                             [&](const auto& item, u64 i) { Items::store(to, done + i, item); });
 }
 
 template <class Config> HT_FN void copy_columns(Buffer from, Buffer to, u64 len) {

@@ -26,8 +26,8 @@ template <class BFirst> HT_FN u64 wave_merge_path(u64 taken, u64 a_len, u64 b_le
                                 [&](u64 a) { return !b_first(taken - 1 - a, a); });
 }
 
-// Where the item at `at` belongs in the sorted run from `begin` to `end`, which may hold it. Ties go
-// by position. `less` compares the items at two positions.
+// Where the item at `at` belongs in the sorted run from `begin` to `end`, which may hold it. Ties
+// go by position. `less` compares the items at two positions.
 template <class Index, class Less>
 HT_FN Index place_in_run(Index begin, Index end, Index at, Less less) {
     if (begin <= at && at < end) return at;

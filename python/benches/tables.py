@@ -48,6 +48,12 @@ def timed(call: Callable[[], Any], runs: int) -> tuple[Any, float]:
     return result, 1e3 * statistics.median(times)
 
 
+def new_list_ms(table: pa.Table) -> float:
+    """The time of the GPU's first sort by a list of columns, once it has sorted by others of those kinds."""
+    keys = [("price", "ascending"), ("time", "descending"), ("word", "descending"), ("price", "descending")]
+    return timed(functools.partial(ht.sort_indices, table, keys, null_placement="at_start", device="gpu"), 1)[1]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lengths", nargs="*", type=int, default=[20_000_000, 1_000_000, 30_000, 1000])
@@ -71,6 +77,8 @@ def main() -> None:
                         TOPIC, f"{length:,} rows by {name}, on {device}", ours, ours, f"Polars {pl.__version__}", theirs
                     )
                 )
+        if "gpu" in options.devices:
+            print(f"{length:,} rows by a new list of columns, first call: {new_list_ms(table):.1f} ms")
     show(rows, TOPIC)
     if options.results:
         record(rows, options.results, ht._core.chosen_device().partition("(")[2].split(",")[0].rstrip(")"))

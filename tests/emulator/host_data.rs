@@ -106,10 +106,10 @@ fn with_no_limit_a_sort_takes_what_is_free() {
 /// Device data that leaves a tenth of the device free, and then ten times as much under a limit.
 #[test]
 fn device_data_sorts_in_the_memory_that_is_left() {
-    if !in_own_process(&[("HIPEMU_MEMORY", "2200000")]) {
+    if !in_own_process(&[("HIPEMU_MEMORY", "4400000")]) {
         return;
     }
-    for (len, limit) in [(25_000, Some(1 << 15)), (250_000, None)] {
+    for (len, limit) in [(50_000, Some(1 << 16)), (500_000, None)] {
         let (p, keys) = (policy(), Vec::from_iter((0..len).map(|i: u64| i * 7919 % len)));
         let mut data =
             DeviceVec::from_slice(&with_limits(&p, |it| it.exact_vectors = true), &keys).unwrap();
@@ -119,7 +119,7 @@ fn device_data_sorts_in_the_memory_that_is_left() {
         let scratch: u64 = control("peak_bytes", 0) - 8 * len;
         eprintln!("{} bytes of data: {scratch} more on the device", 8 * len);
         assert!(
-            scratch <= limit.unwrap_or(200_000) as u64
+            scratch <= limit.unwrap_or(400_000) as u64
                 && data.to_vec().unwrap().into_iter().eq(0..len)
         );
     }

@@ -35,6 +35,16 @@ fn pairs_in_place() {
 }
 
 #[test]
+fn keys_of_one_digit_take_one_launch() {
+    let Some(p) = gpu() else { return };
+    check::<i8, u32>(&p, every_pattern([8192, 20_000]), Ord::cmp, |k, v| {
+        let plans = choices(&p, "sort", |p| sort_by_key(p, k, v).unwrap());
+        assert!(plans[0].contains("tally: Recount"), "{plans:?}");
+        Ok(())
+    });
+}
+
+#[test]
 fn words_of_128_bits() {
     let Some(p) = gpu() else { return };
     for (steps, len) in [("OneBlock", 1000), ("OneTrip", 2100), ("TwoTrips", 17_000)] {

@@ -58,7 +58,8 @@ template <class Functor, class Config> struct LeanSettle {
             const bool is_found = run < args.runs && part + 1 < args.runs;
             const u64 wanted = is_found ? larger(*cut, begin) - begin : 0;
             u64 own = share(len, shared.wanted.exclusive(wanted), wanted);
-            const u64 missing = len - smaller(len, shared.wanted.total()), spare = end - begin - own;
+            const u64 missing = len - smaller(len, shared.wanted.total()),
+                      spare = end - begin - own;
             own += share(missing, shared.spare.exclusive(spare), spare);
             const u64 place = shared.taken.exclusive(own);
             if (run >= args.runs) continue;

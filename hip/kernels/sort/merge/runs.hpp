@@ -40,8 +40,8 @@ template <class Order, class Config> struct RunsCut {
     }
 };
 
-// A block loads its stretch of each run, and merges those two by two. A stretch starts at a multiple
-// of `ITEMS` slots, so that no thread has a share in two merges.
+// A block loads its stretch of each run, and merges those two by two. A stretch starts at a
+// multiple of `ITEMS` slots, so that no thread has a share in two merges.
 template <class Order, class Config> struct RunsMerge {
     static constexpr u32 THREADS = Config::THREADS, ITEMS = Config::ITEMS;
 
@@ -101,7 +101,8 @@ template <class Order, class Config> struct RunsMerge {
         // The two groups of `width` stretches that this thread has a share in.
         const auto groups = [&](u32 width) -> Runs {
             const u32 first = own & ~(2 * width - 1);
-            const Before a = before(first), b = before(first + width), c = before(first + 2 * width);
+            const Before a = before(first), b = before(first + width),
+                         c = before(first + 2 * width);
             const u32 a_begin = a.threads * ITEMS, b_begin = b.threads * ITEMS;
             return {a_begin, a_begin + b.items - a.items, b_begin, b_begin + c.items - b.items};
         };

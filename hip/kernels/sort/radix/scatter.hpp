@@ -10,10 +10,14 @@ namespace ht {
 template <class Order, class Config> struct RadixScatter {
     using Offset = Unsigned<Config::OFFSET_BYTES>;
     static constexpr u32 TILE = Config::THREADS * Config::ITEMS, TALLY = Config::TALLY;
+    // Bare keys are fetched into the cache so many bytes before their turn. Pairs gain nothing.
+    static constexpr u32 KEY = Config::KEY_BYTES, AHEAD = 4 << 20;
 
     struct Shared {
         ScatterTile<Config, Offset, Config::JOINS> items;
         BlockSum<Offset, DIGITS> sum;
+        // For each digit, its count in the earlier tiles above that in the whole input.
+        u32 recounted[TALLY == RECOUNT ? DIGITS : 1];
         u32 tile;
     };
 
@@ -36,6 +40,10 @@ template <class Order, class Config> struct RadixScatter {
         }
 
         HT_FN Offset of_own_digit(u32 in_tile) const {
+            if constexpr (TALLY == RECOUNT) {
+                const u32 both = has_digit() ? shared.recounted[thread_id()] : 0;
+                return shared.sum.exclusive(u16(both)) + (both >> 16);
+            }
             Offset before = 0;
             if (TALLY != LOOK_BACK || tile == 0) {
                 const Offset* totals = static_cast<const Offset*>(args.totals) +
@@ -52,6 +60,16 @@ template <class Order, class Config> struct RadixScatter {
             return before;
         }
     };
+
+    static HT_FN void recount(const RadixArgs& args, const KeyDigit<Order>& digit, Shared& shared,
+                              u64 first, u64 len) {
+        if (thread_id() < DIGITS) shared.recounted[thread_id()] = 0;
+        block_sync();
+        each_key<KeyColumn<Config>, Config::THREADS>(
+            args.columns.from.keys, len, 0, 1, [&](const auto& key, u64 at) {
+                shared_add(shared.recounted + digit(key), u32(u32(at) < u32(first)) << 16 | 1);
+            });
+    }
 
     static HT_FN void run(const RadixArgs& args, const Order& order, Shared& shared) {
         // As many blocks take a ticket as there are tiles, or go on until there is none left.
@@ -92,6 +110,11 @@ template <class Order, class Config> struct RadixScatter {
         const KeyDigit<Order> digit{order, args.begin + which * DIGIT_BITS};
         const u64 first = u64(tile) * TILE, left = len - first;
         if (Config::LOOPS && first >= len) return false;
+        if constexpr (TALLY == RECOUNT) recount(args, digit, shared, first, len);
+        if (Config::VALUE_BYTES == 0 && thread_id() == 0 && left * KEY >= AHEAD + TILE * KEY) {
+            const void* keys = after(args, args.pass, passes).keys;
+            prefetch(static_cast<const u8*>(keys) + first * KEY + AHEAD, TILE * KEY);
+        }
         if (left >= TILE) {
             shared.items.template scatter<true>(from, to, first, TILE, digit,
                                                 TileOffsets<true>{args, shared, digit, tile});

@@ -54,12 +54,19 @@ impl Planner<'_> {
     pub(super) fn by_digits(self, word: Word) -> Steps {
         let (len, bytes, target) = (self.shape.len, self.pair_bytes(), self.target);
         let (limits, digits) = (target.limits, radix::digits_of(word));
-        let two_trips = || self.two_trips().filter(|_| digits > PASSES_FOR_TWO_TRIPS);
-        if let Some(steps) = self.one_trip().or_else(two_trips) {
+        let recounts: bool = digits == 1
+            && (limits.one_trip_below / 4..limits.one_trip_below.min(1 << 16)).contains(&len);
+        // The passes over narrow items are short enough to win sooner.
+        let are_passes_quick: bool =
+            digits <= PASSES_FOR_TWO_TRIPS || (bytes <= 4 && len >= limits.trips_below / 4);
+        let two_trips = || self.two_trips().filter(|_| !are_passes_quick);
+        if let Some(steps) = self.one_trip().filter(|_| !recounts).or_else(two_trips) {
             return steps;
         }
         let short: Tile = target.tile(radix::tuning::SHORT_PASS, bytes);
-        let has_huge: bool = bytes == 8 && radix::tuning::HUGE_PASS.find(target.arch, 8).is_some();
+        let has_huge: bool = self.shape.key_bytes == 8
+            && bytes == 8
+            && radix::tuning::HUGE_PASS.find(target.arch, 8).is_some();
         let tile: Tile = match () {
             () if has_huge && len >= MIN_HUGE_TILES => target.tile(radix::tuning::HUGE_PASS, bytes),
             () if len >= limits.big_tiles_from => {
@@ -67,7 +74,11 @@ impl Planner<'_> {
             }
             () => short,
         };
-        let tally: Tally = if limits.can_spin { Tally::LookBack } else { Tally::FromTable };
+        let tally: Tally = match () {
+            () if recounts => Tally::Recount,
+            () if limits.can_spin => Tally::LookBack,
+            () => Tally::FromTable,
+        };
         let route = Route { moves: digits, leaves_home: self.shape.is_in_place };
         // Short tiles have so many counts that the table keeps that size until big ones need more.
         let rows: usize =

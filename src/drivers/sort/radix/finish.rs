@@ -48,7 +48,7 @@ impl Finish {
         unsafe {
             gpu.launch(&find, PLAIN, blocks.div_ceil(PLAIN.len() - 1), &args)?;
             // Most plans have no use for it, and fewer blocks are then over sooner.
-            let (blocks, loops) = gpu.blocks_for(blocks, true, 12);
+            let (blocks, loops) = gpu.blocks_for(blocks, true, 32);
             gpu.launch(&RadixFinish { order, pairs, stride, loops }, self.0, blocks, &args)?;
         }
         // That length is the first field.

@@ -173,8 +173,11 @@ pub(crate) enum Tally {
     LookBack,
     /// From a table that earlier kernels have filled, so that no block waits for another.
     FromTable,
+    /// By counting the whole input itself, in less time than another launch takes. That is for the one
+    /// pass over under 2^16 items.
+    Recount,
 }
-shared_enum!(Tally: LookBack, FromTable);
+shared_enum!(Tally: LookBack, FromTable, Recount);
 
 /// Passes through global memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -202,7 +205,9 @@ impl Passes {
         // An entry of the look-back table has two bits of state beside its count.
         let (offset_bytes, digits) = (job.count_bytes(2), digits_of(word));
         let tiles: usize = pairs.len().div_ceil(tile.len());
-        let totals: usize = (MAX_PASSES * DIGITS) as usize * offset_bytes;
+        // Anything that starts as zeros costs a launch.
+        let counted: usize = if tally == Tally::Recount { 0 } else { MAX_PASSES as usize };
+        let totals: usize = counted * DIGITS as usize * offset_bytes;
         let spilt: usize = if self.joins { 2 * tile.len() + 4 } else { 0 };
         let args = RadixArgs {
             columns: pairs.columns(),
@@ -210,7 +215,7 @@ impl Passes {
             spare,
             totals: gpu.zeroed::<u8>(totals)?.cast(),
             table: gpu.scratch.take_words(offset_bytes, self.rows * DIGITS as usize),
-            tickets: gpu.zeroed(MAX_PASSES as usize)?,
+            tickets: gpu.zeroed(counted)?,
             spills: [(); 2].map(|()| gpu.scratch.take(spilt * 2 * pairs.key_bytes())),
             plan: self.limits.map(|_| gpu.zeroed(1)).transpose()?,
             buckets: None,

@@ -46,7 +46,7 @@ pub(in crate::drivers::sort) const SHORT_PASS: Table = Table(&[
     Row { on: ALL, bytes: 32, threads: 256, items: 4, resident: 2, timed: false },
 ]);
 
-/// For 8-byte pairs in an input of very many tiles. Such a tile takes a multiprocessor to itself,
+/// For bare 8-byte keys in an input of very many tiles. Such a tile takes a multiprocessor to itself,
 /// and its longer runs of each digit waste less of the output's cache lines.
 pub(in crate::drivers::sort) const HUGE_PASS: Table =
     Table(&[Row { on: HOPPER, bytes: 8, threads: 1024, items: 16, resident: 1, timed: true }]);
