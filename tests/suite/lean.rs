@@ -2,8 +2,8 @@
 
 use hipthrust::order::{Greater, Less};
 use hipthrust::{
-    DeviceVec, ErrorKind, Policy, Positions, Zip, device_fn, prim, sort_by_key, sort_by_key_with,
-    sort_with,
+    DeviceVec, ErrorKind, Policy, Positions, Prefix, Zip, device_fn, prim, sort_by_key,
+    sort_by_key_with, sort_with,
 };
 
 use crate::support::{Pattern::*, *};
@@ -52,6 +52,24 @@ fn keys_may_be_a_zip() {
     let mut rows = Vec::from_iter(high.into_iter().zip(low));
     rows.sort();
     assert!(first.to_vec().unwrap().into_iter().zip(second.to_vec().unwrap()).eq(rows));
+}
+
+#[test]
+fn a_prefix_leaves_the_rest_as_it_was() {
+    let Some(p) = gpu() else { return };
+    let keys: Vec<u32> = generate(Random, LEN, &mut rng());
+    let numbers = Vec::from_iter(0..LEN as u32);
+    for live in [0, 777, LEN / 2, LEN - 1, LEN] {
+        let (mut own, mut values, len) = (on(&p, &keys), on(&p, &numbers), on(&p, &[live]));
+        // A call of `prim` leaves the length on the device.
+        let mut temp = DeviceVec::filled(&p, 0xa5, 100_000).unwrap();
+        let (temp, prefix) = (Some(temp.slice_mut(..)), Prefix(&mut own, &len));
+        leanly(&p, 100_000, |p| prim::sort_pairs(p, temp, prefix, &mut values, Less)).unwrap();
+        let mut order: Vec<usize> = expected_order(&keys[..live], Ord::cmp);
+        order.extend(live..LEN);
+        assert_permuted(&own.to_vec().unwrap(), &keys, &order, "keys");
+        assert_permuted(&values.to_vec().unwrap(), &numbers, &order, "values");
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ const USAGE: &str = "usage: --quick [OPTION]... [NAME[@SIZE,...]]... [@SIZE,...]
   SIZE            a length such as 1000, 50K or 3M, or a power of two such as 26;
                   with no NAME before it, for every NAME that has none
   --all           every size and every skewed input
+  --list          only print each case's name and length
   --profile       also print the method and each kernel's time, from one more run
   --tile=512x16   time this tile in place of the tuning table's; may be repeated
   --results=FILE  also add the figures to this file
@@ -41,6 +42,7 @@ struct Row<'a> {
 #[derive(Default)]
 struct Options {
     all: bool,
+    list: bool,
     profile: bool,
     variants: Vec<(String, Option<(u32, u32)>)>,
     only: Vec<Pattern>,
@@ -54,6 +56,7 @@ impl Options {
         for argument in arguments::of_mode("--quick") {
             match (argument.as_str(), argument.strip_prefix("--tile=")) {
                 ("--all", _) => options.all = true,
+                ("--list", _) => options.list = true,
                 ("--profile", _) => options.profile = true,
                 (_, Some(tile)) => {
                     let (threads, items) = tile.split_once('x')?;
@@ -124,6 +127,10 @@ pub fn print(policy: &Policy) -> Result<(), Box<dyn Error>> {
     let cases: Vec<Case> = options.cases(policy)?;
     let mut rows: Vec<Row<'_>> = cases.iter().flat_map(|case| options.rows(case)).collect();
     rows.retain(|row| row.len <= size::max_len(policy));
+    if options.list {
+        rows.iter().for_each(|row| println!("{}@{}", row.case.name, row.len));
+        return Ok(());
+    }
     let works: Vec<(&Policy, &dyn Prepare, usize)> = variants
         .iter()
         .flat_map(|(_, policy)| rows.iter().map(move |row| (policy, &*row.case.work, row.len)))

@@ -59,7 +59,8 @@ pub(super) unsafe fn merge(
     // SAFETY: the key is of an order on the pairs' keys, and so on a sample of those.
     unsafe {
         let sort = |pairs: Pairs| sort(gpu, key, pairs, None);
-        match gpu.chose("merge of runs", plan::of_runs(shape_of(pairs, None), runs, gpu.target)) {
+        let step = plan::of_runs(shape_of(pairs, None), pairs.length(), runs, gpu.target);
+        match gpu.chose("merge of runs", step) {
             Some(step) => step.run(Job::new(gpu, key, pairs, [false; 2]), starts, sort),
             None => sort(pairs),
         }

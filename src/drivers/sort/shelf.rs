@@ -32,6 +32,10 @@ shared! {
     }
 }
 
+impl RowSpan {
+    pub const NONE: Self = Self { from: 0, to: 0, len: 0 };
+}
+
 /// The lengths of the data, of a run and of a block, in rows. A run is a whole number of blocks, and
 /// the slots are under 2^32.
 #[derive(Clone, Copy, Debug, DeviceType)]
@@ -113,7 +117,7 @@ impl Shelf {
         let own: usize = block * self.block;
         let (first, last) = (begin.max(own), end.min(own + self.block));
         if first >= last {
-            return RowSpan { from: 0, to: 0, len: 0 };
+            return RowSpan::NONE;
         }
         let slot: usize = books[self.slot_of(block)].load(Relaxed) as usize;
         RowSpan { from: self.first_row(slot) + first - own, to: first - begin, len: last - first }
@@ -137,7 +141,7 @@ impl Shelf {
     pub fn vacate(&self, books: &[AtomicU32], slot: usize, end: usize) -> RowSpan {
         let block: u32 = books[self.block_in(slot)].swap(NOTHING, Relaxed);
         if block == NOTHING {
-            return RowSpan { from: 0, to: 0, len: 0 };
+            return RowSpan::NONE;
         }
         loop {
             let i: usize = books[self.free_count()].fetch_sub(1, Relaxed) as usize - 1;

@@ -2,10 +2,25 @@
 #pragma once
 #include "block/merge_path.hpp"
 #include "block/scan.hpp"
+#include "core/len.hpp"
 #include "core/order.hpp"
 #include "views/items.hpp"
 
 namespace ht {
+
+// The first row of a run or a part, or the end of the live rows.
+HT_FN u64 start_of(const LeanArgs& args, u64 number) {
+    return smaller(number * args.chunk, live(args.len));
+}
+
+template <class Functor, class Config> struct LeanLengths {
+    using Shared = Nothing;
+
+    static HT_FN void run(const LeanArgs& args, const Functor&, Shared&) {
+        if (const u64 run = thread_id(); run < args.runs)
+            args.lens[run] = start_of(args, run + 1) - start_of(args, run);
+    }
+};
 
 // A wave takes one run and one part.
 template <class Parts, class Config> struct LeanCuts {
@@ -15,17 +30,18 @@ template <class Parts, class Config> struct LeanCuts {
     static HT_FN void run(const LeanArgs& args, const Parts& parts, Shared&) {
         const u64 task = u64(block_id()) * (Config::THREADS / WAVE) + wave_id();
         const u64 own = task % args.runs, rank = (task / args.runs + 1) * args.chunk;
-        if (rank >= args.len) return;
+        const u64 len = live(args.len);
+        if (rank >= len) return;
         const auto key = [&](u64 at) { return bit_cast<Key>(parts.keys.load(at)); };
         const auto less = [&](u64 a, u64 b) { return parts.order.less(key(a), key(b)); };
-        u64 low = own * args.chunk, high = smaller(low + args.chunk, args.len);
+        u64 low = start_of(args, own), high = start_of(args, own + 1);
         HT_NO_UNROLL
         while (low < high) {
             const u64 middle = (low + high) / 2;
             u64 before = 0;
             HT_NO_UNROLL
-            for (u64 begin = lane_id() * args.chunk; begin < args.len; begin += WAVE * args.chunk) {
-                const u64 end = smaller(begin + args.chunk, args.len);
+            for (u64 begin = lane_id() * args.chunk; begin < len; begin += WAVE * args.chunk) {
+                const u64 end = smaller(begin + args.chunk, len);
                 before += place_in_run(begin, end, middle, less) - begin;
             }
             const bool is_before = wave_fold(before, WAVE, Add{}) < rank;
@@ -48,14 +64,14 @@ template <class Functor, class Config> struct LeanSettle {
     }
 
     static HT_FN void run(const LeanArgs& args, const Functor&, Shared& shared) {
-        const u64 run = thread_id(), end = smaller((run + 1) * args.chunk, args.len);
-        u64 begin = smaller(run * args.chunk, args.len);
+        const u64 run = thread_id(), end = start_of(args, run + 1);
+        u64 begin = start_of(args, run);
         if (run < args.runs) args.cuts[run] = begin;
         HT_NO_UNROLL
         for (u64 part = 0; part < args.runs; part++) {
             u64* const cut = args.cuts + (part + 1) * args.runs + run;
-            const u64 len = smaller(args.chunk, args.len - part * args.chunk);
-            const bool is_found = run < args.runs && part + 1 < args.runs;
+            const u64 len = args.lens[part];
+            const bool is_found = run < args.runs && start_of(args, part + 1) < live(args.len);
             const u64 wanted = is_found ? larger(*cut, begin) - begin : 0;
             u64 own = share(len, shared.wanted.exclusive(wanted), wanted);
             const u64 missing = len - smaller(len, shared.wanted.total()),

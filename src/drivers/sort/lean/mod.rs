@@ -12,7 +12,7 @@ use super::shelf::{BLOCKS_PER_RUN, Shelf};
 use super::{Data, run, sort_checked};
 use crate::args::{Io, SortValues};
 use crate::drivers::map;
-use crate::exec::{Budget, Executor, Gpu};
+use crate::exec::{Budget, Executor, Gpu, Len};
 use crate::items::{Items, Kind};
 use crate::kernel::Ptr;
 use crate::{Policy, Result};
@@ -80,15 +80,6 @@ fn each_buffer(items: &mut Items<'_>, visit: &mut dyn FnMut(&mut Ptr, std::alloc
     }
 }
 
-/// The first `len` rows of a column.
-fn cut(mut items: Items<'_>, len: usize) -> Items<'_> {
-    let _cannot_fail = items.walk(&mut |part| {
-        part.len = len;
-        Ok(())
-    });
-    items
-}
-
 fn is_stored(items: &Items<'_>) -> bool {
     match &items.kind {
         Kind::Zip(parts) => parts.iter().all(|(_, part)| is_stored(part)),
@@ -106,7 +97,7 @@ fn is_same(a: &Items<'_>, b: &Items<'_>) -> bool {
 
 impl<'a> Sort<'a> {
     fn of(data: &'a Data<'a>, order: &'a dyn SortOrder) -> Option<Self> {
-        let keys = data.keys_out.as_ref().filter(|keys| is_stored(keys) && keys.live.is_none())?;
+        let keys = data.keys_out.as_ref().filter(|keys| is_stored(keys))?;
         let values: Option<&Items<'_>> =
             data.values_out.as_ref().filter(|values| !values.is_discarded());
         values.is_none_or(is_stored).then_some(Self { data, keys, values, order })
@@ -115,13 +106,13 @@ impl<'a> Sort<'a> {
     /// The keys and any values, as `len` rows whose buffers start where `place` says.
     fn view(
         &self,
-        len: usize,
+        len: Len,
         mut place: impl FnMut(Ptr, std::alloc::Layout) -> Ptr,
     ) -> (Items<'a>, Option<Items<'a>>) {
         let mut moved = |items: &Items<'a>| {
             let mut items: Items<'a> = items.clone();
             each_buffer(&mut items, &mut |ptr, item| *ptr = place(*ptr, item));
-            cut(items, len)
+            items.with_length(len)
         };
         (moved(self.keys), self.values.map(moved))
     }
@@ -131,9 +122,10 @@ impl<'a> Sort<'a> {
     /// As for [`sort_checked`], and the shelf is for the data's length.
     unsafe fn run(&self, gpu: Gpu<'_>, policy: &Policy, shelf: Shelf) -> Result<()> {
         let (executor, Self { data, keys, values, order }) = (Executor::Gpu(gpu), *self);
-        let chunk = |number: usize| {
+        let mut parts = Parts::new(gpu, policy, shelf, keys.length())?;
+        let chunk = |number: usize, len: Len| {
             let first: usize = shelf.start_of(number);
-            self.view(shelf.start_of(number + 1) - first, |ptr, item| {
+            self.view(len, |ptr, item| {
                 Ptr::new(ptr.bytes().wrapping_add(first * item.size()).cast())
             })
         };
@@ -142,24 +134,25 @@ impl<'a> Sort<'a> {
         unsafe {
             for (from, to) in [(Some(&data.keys), Some(keys)), (data.values.as_ref(), values)] {
                 let Some(to) = to else { continue };
-                let positions = Items::positions(to.item, to.len);
+                let positions = Items::positions(to.item, to.len).with_length(to.length());
                 if from.is_none_or(|from| !is_same(from, to)) {
                     map::run_copy(executor, from.unwrap_or(&positions), to)?;
                 }
             }
-            for (keys, values) in (0..shelf.runs()).map(chunk) {
+            for (keys, values) in (0..shelf.runs()).map(|run| chunk(run, parts.len_of(run))) {
                 let data = Data::in_place(keys, values);
                 gpu.scratch.scope(|| sort_checked(executor, &data, order, None))?;
             }
 
-            let mut parts = Parts::new(gpu, policy, shelf);
             let (from_keys, from_values) =
-                self.view(shelf.chunk, |home, item| parts.add_column(home, item));
+                self.view(shelf.chunk.into(), |home, item| parts.add_column(home, item));
             parts.find(keys, order.key().order)?;
             (0..shelf.runs()).try_for_each(|part| {
                 parts.gather(part)?;
-                let (keys, values) = chunk(part);
-                let io = |from: &Items<'a>, to: Items<'a>| Io::apart(cut(from.clone(), to.len), to);
+                let (keys, values) = chunk(part, parts.len_of(part));
+                let io = |from: &Items<'a>, to: Items<'a>| {
+                    Io::apart(from.clone().with_length(to.length()), to)
+                };
                 let keys: Io<'_> = io(&from_keys, keys);
                 let data = match from_values.as_ref().zip(values) {
                     Some((from, to)) => Data::pairs(keys, SortValues::Items(io(from, to))),

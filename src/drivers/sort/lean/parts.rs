@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU32;
 use crate::args::sealed::Read as _;
 use crate::drivers::map;
 use crate::drivers::sort::shelf::{RowSpan, Shelf};
-use crate::exec::{Executor, Gpu, PLAIN};
+use crate::exec::{Executor, Gpu, Len, PLAIN};
 use crate::items::Items;
 use crate::kernel::{Functor, Loops, Ptr, Tile, kernels, shared, widest_load};
 use crate::op::UnaryOp;
@@ -14,12 +14,15 @@ use crate::{Counting, DeviceSlice, DeviceSliceMut, Map, Policy, Result, device_f
 
 /// One block has a thread for each.
 pub(super) const MAX_RUNS: usize = 256;
+const EACH_RUN: Tile = Tile::plain(MAX_RUNS as u32);
 
 shared! {
     struct LeanArgs {
-        len: usize,
+        len: Len,
         chunk: usize,
         runs: usize,
+        /// The live rows of each run, which are also those of the part in its place.
+        lens: Ptr<usize>,
         /// For each part and then for the end, the row at which it begins in each run.
         cuts: Ptr<usize>,
         /// For each part, where each run's rows go in it, and then its length.
@@ -40,6 +43,7 @@ shared! {
 
 kernels! { in "sort/lean/cuts.hpp":
     struct LeanCuts<'a> { keys: &'a Items<'a>, order: &'a dyn Functor, loops: Loops } takes LeanArgs;
+    struct LeanLengths {} takes LeanArgs;
     struct LeanSettle {} takes LeanArgs;
 }
 
@@ -64,12 +68,22 @@ fn most_spans(shelf: Shelf) -> usize {
 }
 
 impl<'a> Parts<'a> {
-    pub fn new(gpu: Gpu<'a>, policy: &'a Policy, shelf @ Shelf { len, chunk, .. }: Shelf) -> Self {
+    /// The shelf is for the most rows that there can be. Any past the live length stay where they are.
+    pub fn new(gpu: Gpu<'a>, policy: &'a Policy, shelf: Shelf, len: Len) -> Result<Self> {
         let (scratch, runs) = (gpu.scratch, shelf.runs());
         let [cuts, places] = [(); 2].map(|()| scratch.take((runs + 1) * runs));
         let (books, spans) = (scratch.take(shelf.entries()), scratch.take(most_spans(shelf)));
-        let args = LeanArgs { len, chunk, runs, cuts, places };
-        Self { gpu, policy, shelf, args, books, spans, columns: Vec::new() }
+        let args =
+            LeanArgs { len, chunk: shelf.chunk, runs, lens: scratch.take(runs), cuts, places };
+        // SAFETY: it writes a length for each run.
+        unsafe { gpu.launch(&LeanLengths {}, EACH_RUN, 1, &args) }?;
+        Ok(Self { gpu, policy, shelf, args, books, spans, columns: Vec::new() })
+    }
+
+    /// The length of a run, and of the part that takes its place.
+    pub fn len_of(&self, number: usize) -> Len {
+        let most: usize = self.shelf.start_of(number + 1) - self.shelf.start_of(number);
+        Len { most, live: self.args.len.live.map(|_| Ptr::new(self.args.lens.at(number))) }
     }
 
     /// Takes scratch for a buffer of the data, and gives the place of a gathered part.
@@ -97,7 +111,7 @@ impl<'a> Parts<'a> {
         // SAFETY: the searches stay inside their runs, and each table has room for what fills it.
         unsafe {
             gpu.launch(&cuts, PLAIN, blocks, &args)?;
-            gpu.launch(&LeanSettle {}, Tile::plain(MAX_RUNS as u32), 1, &args)?;
+            gpu.launch(&LeanSettle {}, EACH_RUN, 1, &args)?;
             self.tabulate(self.books, shelf.entries(), opening)
         }
     }
@@ -115,14 +129,15 @@ impl<'a> Parts<'a> {
         unsafe {
             let cuts =
                 DeviceSlice::from_raw_parts(policy, self.args.cuts.at(part * runs), 2 * runs);
-            let places = DeviceSlice::from_raw_parts(policy, self.starts(part).raw(), runs);
+            let places = DeviceSlice::from_raw_parts(policy, self.starts(part).raw(), runs + 1);
             let mut books =
                 DeviceSliceMut::from_raw_parts(policy, self.books.raw(), shelf.entries());
             let take = device_fn!([shelf: Shelf, books: &[AtomicU32], cuts: &[usize], places: &[usize]] |i: &usize| {
                 // The number of a run's first span. Those that it has no use for are empty.
                 let first_of = |run: usize| places[run] / shelf.block + 2 * run;
-                let run: usize = (1..places.len()).filter(|run| first_of(*run) <= *i).count();
-                let (begin, end) = (cuts[run], cuts[places.len() + run]);
+                let runs: usize = shelf.runs();
+                let run: usize = (1..runs).filter(|run| first_of(*run) <= *i).count();
+                let (begin, end) = (cuts[run], cuts[runs + run]);
                 let block: usize = begin / shelf.block + *i - first_of(run);
                 let mut span: RowSpan = shelf.find(books, block, begin, end);
                 if span.len > 0 {
@@ -132,8 +147,9 @@ impl<'a> Parts<'a> {
                 span
             });
             self.copy(most_spans(shelf), take)?;
-            let vacate = device_fn!([shelf: Shelf, books: &[AtomicU32], first: usize, end: usize] |i: &usize| {
-                shelf.vacate(books, first + *i, end)
+            let vacate = device_fn!([shelf: Shelf, books: &[AtomicU32], places: &[usize], first: usize, end: usize] |i: &usize| {
+                let is_in_the_way: bool = *i * shelf.block < places[shelf.runs()];
+                if is_in_the_way { shelf.vacate(books, first + *i, end) } else { RowSpan::NONE }
             });
             self.copy(end.div_ceil(shelf.block) - first, vacate)
         }

@@ -3,7 +3,7 @@
 use super::Shape;
 use crate::drivers::sort::buckets;
 use crate::drivers::sort::merge::runs::{MAX_MERGED_RUNS, MergeRuns};
-use crate::exec::Target;
+use crate::exec::{Len, Target};
 use crate::kernel::Tile;
 
 /// A tile has a spacing to spare for each run. That is to be one part in so many of it.
@@ -12,9 +12,11 @@ const SPARE_PARTS: usize = 4;
 /// A closer sample would take too long to sort, and a wider one would save nothing.
 const SPACINGS: std::ops::RangeInclusive<usize> = 12..=128;
 
-/// `None` if a whole sort must do: the runs are too many, or their items are too big or in place.
+/// `None` if a whole sort must do: the runs are too many, their items are too big or in place, or only
+/// the device knows their whole length.
 pub(in crate::drivers::sort) fn of_runs(
-    Shape { len, key_bytes, value_bytes, is_in_place, .. }: Shape,
+    Shape { key_bytes, value_bytes, is_in_place, .. }: Shape,
+    len: Len,
     runs: usize,
     target: Target<'_>,
 ) -> Option<MergeRuns> {
@@ -24,7 +26,8 @@ pub(in crate::drivers::sort) fn of_runs(
     let spacing: usize = (room / SPARE_PARTS / runs).min(*SPACINGS.end());
     let suits: bool = key_bytes > 0
         && !is_in_place
-        && len < target.limits.narrow_below
+        && len.live.is_none()
+        && len.most < target.limits.narrow_below
         && runs <= MAX_MERGED_RUNS as usize
         && SPACINGS.contains(&spacing);
     suits.then(|| MergeRuns {
