@@ -54,13 +54,15 @@ impl Planner<'_> {
     pub(super) fn by_digits(self, word: Word) -> Steps {
         let (len, bytes, target) = (self.shape.len, self.pair_bytes(), self.target);
         let (limits, digits) = (target.limits, radix::digits_of(word));
-        let recounts: bool = digits == 1
-            && (limits.one_trip_below / 4..limits.one_trip_below.min(1 << 16)).contains(&len);
+        let short_below: usize = limits.one_trip_below.min(limits.trips_below).min(1 << 16);
+        let recounts: bool = digits == 1 && len < short_below;
+        let one_trip: Option<Steps> =
+            self.one_trip().filter(|_| !recounts || len < short_below / 4);
         // The passes over narrow items are short enough to win sooner.
         let are_passes_quick: bool =
             digits <= PASSES_FOR_TWO_TRIPS || (bytes <= 4 && len >= limits.trips_below / 4);
         let two_trips = || self.two_trips().filter(|_| !are_passes_quick);
-        if let Some(steps) = self.one_trip().filter(|_| !recounts).or_else(two_trips) {
+        if let Some(steps) = one_trip.or_else(two_trips) {
             return steps;
         }
         let short: Tile = target.tile(radix::tuning::SHORT_PASS, bytes);
