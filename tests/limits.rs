@@ -95,7 +95,7 @@ fn sample_sort_in_three_levels() {
     hipthrust::tabulate(&p, &mut keys, device_fn!(|i: &usize| clustered(i * 1_000_003 % LEN)))
         .unwrap();
     let lines = logged(|| hipthrust::sort(&p.debug_sync(), &mut keys).unwrap());
-    for choice in ["levels: 3", "splitters"] {
+    for choice in ["Split { route: Input > Spare > Home > Spare,", "splitters"] {
         assert!(lines.iter().any(|line| line.contains(choice)), "{lines:?}");
     }
     assert_each!(&p, keys, u64, |i| clustered(i));

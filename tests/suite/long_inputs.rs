@@ -172,16 +172,15 @@ fn around_the_lengths_at_which_the_method_changes() {
     assert_eq!(shows((&methods[0], "TwoTrips")), p.to_string().contains("sm_90"), "{methods:?}");
 }
 
-/// From 2^26 pairs an H100 takes its largest tile.
 #[test]
-fn pairs_in_the_largest_tile() {
+fn tens_of_millions_of_joined_pairs() {
     let Some(p) = real_gpu() else { return };
     let (some, copies) = (generate::<u32>(Random, 1_000_003, &mut rng()), 68);
     let (mut keys, mut from) =
         (on(&p, &some.repeat(copies)), on(&p, &vec![0u32; some.len() * copies]));
     let sort = |p: &Policy| hipthrust::sort_by_key(p, &mut keys, Positions(&mut from)).unwrap();
     let method = choices(&p, "sort", sort).remove(0);
-    assert_eq!(method.contains("1024x16"), p.to_string().contains("sm_90"), "{method}");
+    assert!(method.contains("joins: true"), "{method}");
     let order = expected_order(&some, Ord::cmp);
     let len = some.len();
     let ties = order.chunk_by(|&a, &b| some[a] == some[b]);

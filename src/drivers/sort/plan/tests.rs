@@ -61,7 +61,7 @@ fn a_radix_sort_follows_the_length() {
             ((1 << 15) - 1, [8, 4], 64, "OneTrip .. per_block: 249"),
             (1 << 15, [4, 0], 32, "TwoTrips { bits: 7, sample_bits: 10"),
             (1 << 15, [4, 0], 16, "512x4, tally: LookBack .. route: Input > Spare > Home,"),
-            (1 << 14, [4, 4], 6, "512x4, tally: Recount"),
+            (1 << 14, [4, 4], 6, "512x4, tally: Recount .. rows: 0,"),
             (1 << 20, [4, 0], 32, "Passes(Passes { tile: 512x24"),
             (1_000_000, [8, 4], 64, "TwoTrips { bits: 9"),
             (3_000_000, [4, 4], 32, "TwoTrips { bits: 10 .. finish: 1024x9"),

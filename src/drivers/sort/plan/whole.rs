@@ -83,8 +83,10 @@ impl Planner<'_> {
         };
         let route = Route { moves: digits, leaves_home: self.shape.is_in_place };
         // Short tiles have so many counts that the table keeps that size until big ones need more.
-        let rows: usize =
-            len.div_ceil(tile.len()).max(len.min(limits.big_tiles_from).div_ceil(short.len()));
+        let rows: usize = match tally {
+            Tally::Recount => 0,
+            _ => len.div_ceil(tile.len()).max(len.min(limits.big_tiles_from).div_ceil(short.len())),
+        };
         let joins: bool = len >= limits.joined_passes_from
             && tally == Tally::LookBack
             && [[4, 4], [8, 8]].contains(&[self.shape.key_bytes, self.shape.value_bytes]);

@@ -190,7 +190,7 @@ pub(crate) struct Passes {
     pub histogram: Tile,
     /// With `limits`, the longest that the device may take.
     pub route: Route,
-    /// The rows of the table of counts, which is at least one for each tile.
+    /// The rows of the table of counts, which is at least one for each tile unless they recount.
     pub rows: usize,
     /// `None` if every digit gets its pass.
     pub limits: Option<PassLimits>,
